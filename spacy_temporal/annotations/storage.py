@@ -1,0 +1,119 @@
+"""What each task reads from and writes to a Doc. Gold and predicted data are stored alike."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from spacy.tokens import Doc, Span
+
+from .tables import Table, cell, score_of
+
+EVENTS = "events"
+TIMES = "times"
+PREDICATES = "predicates"
+
+VAGUE = "VAGUE"
+SCHEMES = {
+    "start": ("BEFORE", "AFTER", "SIMULTANEOUS", VAGUE),
+    "interval": ("BEFORE", "AFTER", "INCLUDES", "IS_INCLUDED", "SIMULTANEOUS", VAGUE),
+}
+ANCHORS = ("before", "during", "after")
+
+ROLES = Table("roles", ("predicate", "role"))
+WHEREABOUTS = Table("whereabouts", ("entity", "place", "verb", *ANCHORS))
+
+
+class Link(NamedTuple):
+    """A temporal relation. `source` stands before `target` in the text."""
+
+    source: Span
+    target: Span
+    label: str
+    score: float | None = None
+
+
+class RoleSet(NamedTuple):
+    """A predicate and its roles, each a span with the role as its label."""
+
+    predicate: Span
+    roles: list[Span]
+
+
+class Answer(NamedTuple):
+    """Whether an entity is at a place (`yes`, `no` or `unk`), and if so for how long."""
+
+    located: str
+    duration: str | None = None
+    score: float | None = None
+
+    @property
+    def fine_label(self) -> str:
+        return f"{self.located}:{self.duration}" if self.duration else self.located
+
+    @classmethod
+    def from_fine_label(cls, label: str, score: float | None = None) -> "Answer":
+        located, _, duration = label.partition(":")
+        return cls(located, duration or None, score)
+
+
+class Placement(NamedTuple):
+    """An entity and a place, with an answer for before, during and after the verb."""
+
+    entity: Span
+    place: Span
+    verb: Span
+    answers: tuple[Answer, ...]
+
+
+def links_table(scheme: str) -> Table:
+    return Table(f"{scheme}_relations", ("source", "target"))
+
+
+def get_links(doc: Doc, scheme: str) -> list[Link]:
+    rows = links_table(scheme).read(doc)
+    return [Link(source, target, source.label_, score_of(source)) for source, target in rows]
+
+
+def set_links(doc: Doc, scheme: str, links: Iterable[Link]) -> None:
+    rows = ((cell(link.source, link.label, link.score), cell(link.target)) for link in links)
+    links_table(scheme).write(doc, rows)
+
+
+def get_role_sets(doc: Doc) -> list[RoleSet]:
+    role_sets = {span.start: RoleSet(span, []) for span in doc.spans.get(PREDICATES, ())}
+    for predicate, role in ROLES.read(doc):
+        if predicate.start in role_sets:
+            role_sets[predicate.start].roles.append(role)
+    return [role_sets[start] for start in sorted(role_sets)]
+
+
+def set_role_sets(doc: Doc, role_sets: Iterable[RoleSet]) -> None:
+    role_sets = list(role_sets)
+    doc.spans[PREDICATES] = [role_set.predicate for role_set in role_sets]
+    ROLES.write(doc, ((predicate, role) for predicate, roles in role_sets for role in roles))
+
+
+def get_placements(doc: Doc) -> list[Placement]:
+    return [
+        Placement(
+            entity,
+            place,
+            verb,
+            tuple(Answer.from_fine_label(span.label_, score_of(span)) for span in answers),
+        )
+        for entity, place, verb, *answers in WHEREABOUTS.read(doc)
+    ]
+
+
+def set_placements(doc: Doc, placements: Iterable[Placement]) -> None:
+    rows = (
+        [cell(entity), cell(place), cell(verb)]
+        + [cell(verb, answer.fine_label, answer.score) for answer in answers]
+        for entity, place, verb, answers in placements
+    )
+    WHEREABOUTS.write(doc, rows)
+
+
+def get_events(doc: Doc) -> list[Span]:
+    """Return the Doc's events in text order, each once."""
+    events = {(span.start, span.end): span for span in doc.spans.get(EVENTS, ()) if len(span)}
+    return [events[key] for key in sorted(events)]

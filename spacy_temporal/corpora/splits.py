@@ -1,0 +1,57 @@
+"""The one split by document that serves every task."""
+
+import hashlib
+from collections.abc import Collection, Iterable
+
+SPLITS = ("train", "dev", "test")
+
+TBDENSE_DEV = frozenset(
+    {
+        "APW19980227.0487",
+        "CNN19980223.1130.0960",
+        "NYT19980212.0019",
+        "PRI19980216.2000.0170",
+        "ed980111.1130.0089",
+    }
+)
+TBDENSE_TEST = frozenset(
+    {
+        "APW19980227.0489",
+        "APW19980227.0494",
+        "APW19980308.0201",
+        "APW19980418.0210",
+        "CNN19980126.1600.1104",
+        "CNN19980213.2130.0155",
+        "NYT19980402.0453",
+        "PRI19980115.2000.0186",
+        "PRI19980306.2000.1675",
+    }
+)
+
+# A tenth, not TEMPLATE's fifth: TB-Dense's 14 held-out documents are already lost to training.
+_MATRES_DEV_SHARE = 0.1
+
+
+def _lot(name: str) -> float:
+    """Map a name to [0, 1), the same on every machine."""
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:8]) / 2**64
+
+
+def split_timeml(
+    training: Iterable[str], platinum: Iterable[str], tbdense: Collection[str]
+) -> dict[str, str]:
+    """Give each TempEval-3 document its file: `train`, or `dev/` or `test/` and a benchmark."""
+    free = sorted((name for name in training if name not in tbdense), key=_lot)
+    n_dev = max(1, round(len(free) * _MATRES_DEV_SHARE))
+    parts = dict.fromkeys([*free[n_dev:], *tbdense], "train")
+    parts.update(dict.fromkeys(free[:n_dev], "dev/matres"))
+    parts.update(dict.fromkeys(platinum, "test/matres"))
+    parts.update(dict.fromkeys(TBDENSE_DEV & set(tbdense), "dev/tbdense"))
+    parts.update(dict.fromkeys(TBDENSE_TEST & set(tbdense), "test/tbdense"))
+    return parts
+
+
+def split_by_name(name: str) -> str:
+    """Split a corpus that has no split of its own: 70% train, 12% dev and 18% test."""
+    lot = _lot(name)
+    return "test" if lot < 0.18 else "dev" if lot < 0.30 else "train"

@@ -1,0 +1,1 @@
+"""One transformer pass that serves every head."""

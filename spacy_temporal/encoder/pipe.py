@@ -1,0 +1,218 @@
+"""The `temporal_encoder` component."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import registry
+from thinc.api import Model, Optimizer, torch2xp, xp2torch
+
+from ..errors import TemporalError
+from .adapters import set_merged
+from .cache import StateCache
+from .listener import listens_to_encoder
+from .network import EncoderNetwork
+from .saving import FilesPipe
+from .shim import NetworkShim
+from .states import States, put_states
+from .windows import split_pieces
+
+
+@registry.architectures("spacy_temporal.Encoder.v1")
+def build_encoder(
+    name: str,
+    revision: str | None = None,
+    layers: list[int] | None = None,
+    window_pieces: int = 200,
+    adapter_rank: int = 8,
+    adapter_alpha: float = 16.0,
+    learn_rate_scale: float = 1.0,
+) -> Model[list[Doc], list[Any]]:
+    """A pretrained transformer, from the hub or a folder, that keeps the states of `layers`.
+
+    `adapter_rank = 0` tunes, and saves, every weight.
+    """
+    build = partial(
+        EncoderNetwork,
+        name=name,
+        revision=revision,
+        layers=layers or [-1],
+        window_pieces=window_pieces,
+        adapter_rank=adapter_rank,
+        adapter_alpha=adapter_alpha,
+    )
+    return Model("temporal-encoder", _forward, shims=[NetworkShim(build, learn_rate_scale)])
+
+
+def _forward(
+    model: Model[Any, Any], docs: list[Doc], is_train: bool
+) -> tuple[list[Any], Callable[[list[Any]], list[Doc]]]:
+    network = model.shims[0].network  # type: ignore[attr-defined]
+    if network.training != is_train:
+        network.train(is_train)
+    with torch.set_grad_enabled(is_train):
+        outputs = network([(split_pieces(doc, network.tokenizer), len(doc)) for doc in docs])
+
+    def backprop(d_outputs: list[Any]) -> list[Doc]:
+        if outputs[0].requires_grad:  # It does not if the whole batch was blank.
+            torch.autograd.backward(outputs, [xp2torch(d_output) for d_output in d_outputs])
+        return []
+
+    return [torch2xp(output.detach()) for output in outputs], backprop
+
+
+class TemporalEncoder(FilesPipe):
+    """Encodes each Doc once, for all the heads after it."""
+
+    file_names = ("cfg.json", "model.safetensors")
+
+    def __init__(self, nlp: Language, model: Model[Any, Any], name: str) -> None:
+        self.vocab, self.model, self.name, self.cfg = nlp.vocab, model, name, {}
+        self.cache: StateCache | None = None
+        self._nlp = nlp
+        self._readers: list[Any] = []
+        self._pending: tuple[list[States], Callable[..., Any]] | None = None
+        self._digest = (-1, "")
+        # spaCy calls `find_listeners` on any component that has these and the methods below.
+        self.listeners: list[Model[Any, Any]] = []
+        self.listener_map: dict[str, list[Model[Any, Any]]] = {}
+
+    @property
+    def listening_components(self) -> list[str]:
+        return list(self.listener_map)
+
+    def add_listener(self, listener: Model[Any, Any], component_name: str) -> None:
+        self.listener_map.setdefault(component_name, []).append(listener)
+
+    def remove_listener(self, listener: Model[Any, Any], component_name: str) -> bool:
+        return self.listener_map.pop(component_name, None) is not None
+
+    def find_listeners(self, component: Any) -> None:
+        if listens_to_encoder(getattr(component, "model", None)):
+            self.add_listener(component.model, component.name)
+            # spaCy rebuilds the map without disabled pipes, and not when they are enabled again.
+            if component not in self._readers:
+                self._readers.append(component)
+
+    @property
+    def _shim(self) -> NetworkShim:
+        return self.model.shims[0]
+
+    @property
+    def network(self) -> EncoderNetwork:
+        if self._shim.network is None:
+            raise TemporalError(
+                f"'{self.name}' has no weights. Get a trained pipeline from spacy_temporal.load(), "
+                "or call nlp.initialize() before you train one."
+            )
+        return self._shim.network
+
+    @property
+    def digest(self) -> str:
+        """Names these exact weights. A head records it, and refuses any other encoder."""
+        if self._digest[0] != self._shim.n_changes:
+            digest = hashlib.sha256(self.network.base_digest.encode())
+            for _, weight in sorted(self._shim.weights().items()):
+                digest.update(weight.detach().cpu().numpy().tobytes())
+            self._digest = (self._shim.n_changes, digest.hexdigest()[:16])
+        return self._digest[1]
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        self._shim.create()
+
+    def predict(self, docs: Iterable[Doc]) -> list[numpy.ndarray]:
+        network = self.network
+        if self.cache is None:
+            return [self._encode(doc) for doc in docs]
+        key = f"{self.digest} {network.layers} {network.window_pieces}"
+        return [self.cache.get(doc, key, self._encode) for doc in docs]
+
+    def _encode(self, doc: Doc) -> numpy.ndarray:
+        # Half precision halves the memory, and makes cached and fresh states the same.
+        return self.model.ops.to_numpy(self.model.predict([doc])[0].astype("float16"))
+
+    def set_annotations(self, docs: Iterable[Doc], scores: list[numpy.ndarray]) -> None:
+        readers = {reader.name for reader in self._readers} - set(self._nlp.disabled)
+        for doc, values in zip(docs, scores, strict=True):
+            put_states(doc, States(values, self.network.layers, self, set(readers)))
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Encode the batch. The heads add their gradients, and `finish_update` sends them back."""
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        self._backprop_pending()
+        if sgd is not None:
+            self.finish_update(sgd)
+        set_merged(self.network, False)
+        docs = [example.predicted for example in examples]
+        if docs:
+            outputs, backprop = self.model.begin_update(docs)
+            zeros_like = self.model.ops.xp.zeros_like
+            batch = [States(v, self.network.layers, self, gradient=zeros_like(v)) for v in outputs]
+            for doc, states in zip(docs, batch, strict=True):
+                put_states(doc, states)
+            self._pending = (batch, backprop)
+        return losses
+
+    def _backprop_pending(self) -> None:
+        # `nlp.update` finishes each pipe before it updates the next. There the heads' gradients
+        # are not in yet, and wait for the next batch.
+        if self._pending and any(states.gradient.any() for states in self._pending[0]):
+            batch, backprop = self._pending
+            self._pending = None
+            backprop([states.gradient for states in batch])
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        self._backprop_pending()
+        self.model.finish_update(sgd)
+
+    def to_files(self) -> dict[str, bytes]:
+        cfg = {"has_weights": self._shim.network is not None}
+        return {"cfg.json": json.dumps(cfg).encode(), "model.safetensors": self._shim.to_bytes()}
+
+    def from_files(self, files: dict[str, bytes]) -> None:
+        if json.loads(files["cfg.json"])["has_weights"]:
+            self._shim.create()
+            self._shim.from_bytes(files["model.safetensors"])
+            set_merged(self.network, True)
+
+
+@Language.factory(
+    "temporal_encoder",
+    requires=["token.is_sent_start"],
+    default_config={
+        "model": {"@architectures": "spacy_temporal.Encoder.v1", "name": "FacebookAI/roberta-base"}
+    },
+)
+def make_temporal_encoder(nlp: Language, name: str, model: Model) -> TemporalEncoder:
+    return TemporalEncoder(nlp, model, name)
+
+
+@registry.callbacks("spacy_temporal.cache_states.v1")
+def create_cache_callback(path: str) -> Callable[[Language], Language]:
+    """For `[initialize.after_init]`: keep a frozen encoder's states in the folder `path`."""
+
+    def cache_states(nlp: Language) -> Language:
+        for _, component in nlp.components:
+            if isinstance(component, TemporalEncoder):
+                component.cache = StateCache(Path(path))
+        return nlp
+
+    return cache_states

@@ -1,0 +1,50 @@
+"""A base for pipes that save themselves as a few named files, none of them a pickle."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, Self
+
+import srsly
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+
+from ..errors import TemporalError
+
+
+class FilesPipe(TrainablePipe):
+    file_names: tuple[str, ...] = ()
+
+    def to_files(self) -> dict[str, bytes]:
+        raise NotImplementedError
+
+    def from_files(self, files: dict[str, bytes]) -> None:
+        raise NotImplementedError
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1) -> Iterator[Doc]:
+        """Take one Doc at a time, so results cannot depend on the batch and memory stays flat."""
+        for doc in stream:
+            # None comes back when the pipeline's error handler skips a Doc.
+            if (done := self(doc)) is not None:
+                yield done
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.msgpack_dumps(self.to_files())
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        self.from_files(srsly.msgpack_loads(data))
+        return self
+
+    def to_disk(self, path: Any, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        for name, data in self.to_files().items():
+            (Path(path) / name).write_bytes(data)
+
+    def from_disk(self, path: Any, *, exclude: Iterable[str] = ()) -> Self:
+        try:
+            files = {name: (Path(path) / name).read_bytes() for name in self.file_names}
+        except FileNotFoundError as error:
+            raise TemporalError(
+                f"{error.filename} is missing. Copy or install the model again."
+            ) from error
+        self.from_files(files)
+        return self

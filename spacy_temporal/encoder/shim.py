@@ -1,0 +1,89 @@
+"""Thinc's handle on a torch module. Unlike thinc's own, it saves no pickle and no frozen weight."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import safetensors.torch
+import torch
+from safetensors import SafetensorError
+from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
+from torch import Tensor, nn
+
+from ..errors import TemporalError
+
+
+class NetworkShim(Shim):
+    """Holds a module that is built late, once its sizes are known."""
+
+    def __init__(self, build: Callable[..., nn.Module], learn_rate_scale: float = 1.0) -> None:
+        super().__init__(None)
+        self._build = build
+        self.learn_rate_scale = learn_rate_scale
+        self.n_changes = 0
+
+    @property
+    def network(self) -> Any:
+        """The module, or None before `create`."""
+        return self._model
+
+    def create(self, *sizes: int) -> None:
+        self._model = self._build(*sizes).to(get_torch_default_device()).eval()
+        self.n_changes += 1
+
+    def weights(self) -> dict[str, Tensor]:
+        if self._model is None:
+            return {}
+        return {name: p for name, p in self._model.named_parameters() if p.requires_grad}
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        for name, weight in self.weights().items():
+            if weight.grad is not None:
+                updated, _ = optimizer(
+                    (self.id, name),
+                    torch2xp(weight.data),  # type: ignore[arg-type]
+                    torch2xp(weight.grad.contiguous()),  # type: ignore[arg-type]
+                    lr_scale=self.learn_rate_scale,
+                )
+                weight.data.copy_(xp2torch(updated))
+                weight.grad = None
+        self.n_changes += 1
+
+    @contextmanager
+    def use_params(self, params: dict[Any, Any]) -> Iterator[None]:
+        names = [name for name in self.weights() if (self.id, name) in params]
+        backup = {name: self.weights()[name].detach().clone() for name in names}
+        self._assign({name: xp2torch(params[self.id, name]) for name in names})
+        try:
+            yield
+        finally:
+            self._assign(backup)
+
+    def _assign(self, values: dict[str, Tensor]) -> None:
+        weights = self.weights()
+        for name, value in values.items():
+            weights[name].data.copy_(value)
+        self.n_changes += bool(values)
+
+    def to_device(self, device_type: str, device_id: int) -> None:
+        if self._model is not None:
+            self._model.to("cpu" if device_type == "cpu" else torch.device("cuda", device_id))
+
+    def to_bytes(self) -> bytes:
+        return safetensors.torch.save({n: w.detach().cpu() for n, w in self.weights().items()})
+
+    def from_bytes(self, data: bytes) -> "NetworkShim":
+        try:
+            values = safetensors.torch.load(data)
+        except SafetensorError as error:
+            raise TemporalError(
+                f"A model.safetensors file is damaged ({error}). Copy or install the model again."
+            ) from error
+        expected = {name: weight.shape for name, weight in self.weights().items()}
+        if {name: value.shape for name, value in values.items()} != expected:
+            raise TemporalError(
+                "The saved weights do not fit this component's architecture. Load them with "
+                "the config, and the base encoder, that they were trained with."
+            )
+        self._assign(values)
+        return self

@@ -1,0 +1,86 @@
+"""Cut a Doc into wordpieces, and the wordpieces into windows of whole sentences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy
+from spacy.tokens import Doc
+
+from ..annotations.sentences import sentence_words
+
+Window = tuple[int, int]
+
+# The training corpora and users' texts spell quotation marks differently. The encoder sees one kind.
+_PLAIN_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+_TREEBANK_QUOTES = {"``": '"', "''": '"'}
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """A Doc's wordpieces. Token `tokens[k]` overlaps piece `pieces[k]`."""
+
+    ids: list[int]
+    tokens: numpy.ndarray
+    pieces: numpy.ndarray
+    sentence_starts: list[int]
+
+
+def split_pieces(doc: Doc, tokenizer: Any) -> Pieces:
+    """Tokenise the text with each run of whitespace as one space, so layout cannot matter."""
+    sentences = sentence_words(doc)
+    parts: list[str] = []
+    token_at: list[int] = []
+    for index in (index for words in sentences for index in words):
+        text = doc[index].text
+        text = _TREEBANK_QUOTES.get(text) or text.translate(_PLAIN_QUOTES)
+        if index == 0 or doc[index - 1].whitespace_ or doc[index - 1].is_space:
+            parts.append(" ")
+            token_at.append(-1)
+        parts.append(text)
+        token_at.extend([index] * len(text))
+    encoding = tokenizer(
+        "".join(parts),
+        add_special_tokens=False,
+        split_special_tokens=True,
+        return_offsets_mapping=True,
+        verbose=False,
+    )
+    overlaps = [
+        (token, piece)
+        for piece, (start, end) in enumerate(encoding["offset_mapping"])
+        for token in dict.fromkeys(token_at[start:end])
+        if token >= 0
+    ]
+    tokens, pieces = numpy.array(overlaps, dtype="int64").reshape(-1, 2).T
+    firsts = numpy.searchsorted(tokens, [words[0] for words in sentences[1:]])
+    starts = [0, *pieces[firsts[firsts < len(pieces)]].tolist()]
+    return Pieces(encoding["input_ids"], tokens, pieces, starts)
+
+
+def plan_windows(
+    sentence_starts: Sequence[int], n_pieces: int, target_pieces: int, max_pieces: int
+) -> list[Window]:
+    """Cover all pieces with windows in which any two neighbouring sentences meet.
+
+    A window takes sentences up to `target_pieces`, but always two, and the next window begins
+    with its last one. A sentence longer than half of `max_pieces` counts as several.
+    """
+    if not n_pieces:
+        return []
+    cuts = []
+    for start, end in pairwise(sorted({0, *sentence_starts, n_pieces})):
+        n_parts = -(-(end - start) // (max_pieces // 2))
+        cuts += [start + (end - start) * part // n_parts for part in range(n_parts)]
+    cuts.append(n_pieces)
+    limit, final = min(target_pieces, max_pieces), len(cuts) - 1
+    windows, first = [], 0
+    while True:
+        last = min(first + 2, final)
+        while last < final and cuts[last + 1] - cuts[first] <= limit:
+            last += 1
+        windows.append((cuts[first], cuts[last]))
+        if last == final:
+            return windows
+        first = last - 1

@@ -1,0 +1,1 @@
+"""Event spans with their TimeML class."""

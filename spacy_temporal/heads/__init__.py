@@ -1,0 +1,1 @@
+"""What the trainable components share: the pipe, its model and span tagging."""

@@ -1,0 +1,191 @@
+"""What every trainable head does the same way: training, checks and saving."""
+
+import json
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Any
+
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from thinc.api import Model, Optimizer, set_dropout_rate, torch2xp, xp2torch
+from torch import Tensor
+
+from ..encoder.listener import listens_to_encoder
+from ..encoder.saving import FilesPipe
+from ..encoder.shim import NetworkShim
+from ..encoder.states import HasDigest, get_states, release_states
+from ..errors import TemporalError
+
+Scorer = Callable[..., dict[str, Any]]
+
+
+def untrained_error(name: str) -> TemporalError:
+    return TemporalError(
+        f"'{name}' is untrained. Get trained components from spacy_temporal.load(), which takes "
+        "pipeline=your_nlp, or train this one from a config with `spacy-temporal train`."
+    )
+
+
+def align(span: Span, doc: Doc) -> Span | None:
+    """Return the tokens of `doc` that cover a span of another tokenisation of the same text."""
+    found = doc.char_span(span.start_char, span.end_char, span.label, alignment_mode="expand")
+    return found if found is not None and len(found) else None
+
+
+class Head(FilesPipe):
+    """A subclass supplies `find_labels`, `compute_loss`, `predict_doc` and `annotate`."""
+
+    file_names = ("cfg.json", "model.safetensors", "tok2vec.bin")
+
+    def __init__(
+        self,
+        nlp: Language,
+        model: Model[Any, Any],
+        name: str,
+        scorer: Scorer | None,
+        loss_weight: float = 1.0,
+    ) -> None:
+        self.vocab, self.model, self.name, self.scorer = nlp.vocab, model, name, scorer
+        self.loss_weight = loss_weight
+        self.cfg: dict[str, Any] = {"labels": [], "width": None, "trained": False, "encoder": None}
+        self._listens = listens_to_encoder(model)
+        self._listens_to_stock = any(n.name == "transformer-listener" for n in model.walk())
+        self._tuned_with: HasDigest | None = None
+
+    def find_labels(self, examples: Iterable[Example]) -> list[str]:
+        raise NotImplementedError
+
+    def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
+        """Return the batch's loss, or None if it has no labels for this head."""
+        raise NotImplementedError
+
+    def predict_doc(self, doc: Doc, states: Tensor) -> Any:
+        raise NotImplementedError
+
+    def annotate(self, doc: Doc, prediction: Any) -> None:
+        raise NotImplementedError
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.cfg["labels"])
+
+    @property
+    def _shim(self) -> NetworkShim:
+        return self.model.shims[0]
+
+    @property
+    def network(self) -> Any:
+        if self._shim.network is None:
+            raise untrained_error(self.name)
+        return self._shim.network
+
+    @property
+    def encoder_digest(self) -> str | None:
+        """The digest of the encoder that this head was trained on, if that was one of ours."""
+        return self._tuned_with.digest if self._tuned_with else self.cfg["encoder"]
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        sample = [example.predicted for example in islice(get_examples(), 2)]
+        tok2vec = self.model.layers[0]
+        tok2vec.initialize(X=sample)
+        labels = self.find_labels(get_examples())
+        self.cfg.update(labels=labels, width=self._find_width(nlp), trained=False, encoder=None)
+        self._tuned_with = None
+        self._shim.create(self.cfg["width"], len(labels))
+
+    def _find_width(self, nlp: Language | None) -> int:
+        probe = Doc(self.vocab, words=["probe"])
+        if self._listens and nlp is not None:
+            for name, component in nlp.components:
+                if nlp.get_pipe_meta(name).factory == "temporal_encoder":
+                    component(probe)
+        return self.model.predict([probe])[0].shape[1]
+
+    def read_states(self, doc: Doc) -> Tensor:
+        """Return the Doc's token states for prediction, once it is clear that they are valid."""
+        if not self.cfg["trained"]:
+            raise untrained_error(self.name)
+        if self._listens and (actual := get_states(doc).encoder.digest) != self.encoder_digest:
+            raise TemporalError(
+                f"'{self.name}' was trained on the encoder {self.encoder_digest}, but runs after "
+                f"{actual}. Take both from the same model, or train '{self.name}' on this encoder."
+            )
+        if self._listens_to_stock and len(doc) and doc._.trf_data is None:
+            raise TemporalError(  # The stock listener would give zeros in silence.
+                f"'{self.name}' listens to a 'transformer' component, which has not run. Put it "
+                "earlier in the pipeline, and do not disable it."
+            )
+        self.network.eval()
+        return xp2torch(self.model.predict([doc])[0]) if len(doc) else torch.zeros(0, 0)
+
+    def predict(self, docs: Iterable[Doc]) -> list[Any]:
+        with torch.no_grad():
+            return [self.predict_doc(doc, self.read_states(doc)) for doc in docs]
+
+    def set_annotations(self, docs: Iterable[Doc], scores: list[Any]) -> None:
+        for doc, prediction in zip(docs, scores, strict=True):
+            self.annotate(doc, prediction)
+            release_states(doc, self.name)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        examples = list(examples)
+        if not examples:
+            return losses
+        self.network.train()
+        set_dropout_rate(self.model, drop)
+        docs = [example.predicted for example in examples]
+        arrays, backprop = self.model.begin_update(docs)
+        tunes_upstream = self._note_encoder(docs[0])
+        states = [xp2torch(array).requires_grad_(tunes_upstream) for array in arrays]
+        loss = self.compute_loss(examples, states)
+        if loss is not None:
+            (loss * self.loss_weight).backward()
+            losses[self.name] += loss.item()
+        if tunes_upstream:
+            # Even with no loss: a stock listener may be the one that passes on others' gradients.
+            grads = [torch.zeros_like(s) if s.grad is None else s.grad for s in states]
+            backprop([torch2xp(grad.contiguous()) for grad in grads])
+        self.cfg["trained"] = True
+        if sgd is not None:
+            self.finish_update(sgd)
+        return losses
+
+    def _note_encoder(self, doc: Doc) -> bool:
+        """Record the encoder that this head learns from, and say whether gradients go upstream."""
+        if not self._listens:
+            return True
+        states = get_states(doc)
+        if states.gradient is not None:
+            self._tuned_with = states.encoder
+            return True
+        self._tuned_with, self.cfg["encoder"] = None, states.encoder.digest
+        return bool(self.model.layers[0].layers)  # Layers of the user's around the listener.
+
+    def to_files(self) -> dict[str, bytes]:
+        cfg = {**self.cfg, "encoder": self.encoder_digest}
+        return {
+            "cfg.json": json.dumps(cfg, indent=1).encode(),
+            "model.safetensors": self._shim.to_bytes(),
+            "tok2vec.bin": self.model.layers[0].to_bytes(),
+        }
+
+    def from_files(self, files: dict[str, bytes]) -> None:
+        self.cfg.update(json.loads(files["cfg.json"]))
+        self._tuned_with = None
+        if self.cfg["width"] is not None:
+            self._shim.create(self.cfg["width"], len(self.labels))
+            self._shim.from_bytes(files["model.safetensors"])
+            self.model.layers[0].from_bytes(files["tok2vec.bin"])

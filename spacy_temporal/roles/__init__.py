@@ -1,0 +1,1 @@
+"""PropBank semantic roles."""

@@ -1,0 +1,1 @@
+"""Who was where, and for how long."""

@@ -1,0 +1,1 @@
+"""Temporal relations between events."""

@@ -1,0 +1,122 @@
+"""The `temprel` component."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.util import minibatch, registry
+from thinc.api import Model
+from torch import Tensor, nn
+
+from ..annotations.storage import EVENTS, SCHEMES, Link, get_links, set_links
+from ..errors import TemporalError
+from ..heads.model import LISTENER_CONFIG
+from ..heads.pipe import Head, Scorer, align
+from .candidates import PairFinder
+from .model import pair_states
+from .scorer import score_relations
+
+_PAIRS_AT_ONCE = 2048
+
+
+class RelationClassifier(Head):
+    """Labels pairs of events in one scheme: `start` (MATRES's) or `interval` (TB-Dense's)."""
+
+    def __init__(
+        self,
+        nlp: Language,
+        model: Model[Any, Any],
+        name: str,
+        scorer: Scorer | None,
+        loss_weight: float,
+        scheme: str,
+        candidates: PairFinder,
+    ) -> None:
+        if scheme not in SCHEMES:
+            raise TemporalError(f"'{scheme}' is no scheme. Set scheme to 'start' or 'interval'.")
+        super().__init__(nlp, model, name, scorer, loss_weight)
+        self.scheme, self.candidates = scheme, candidates
+
+    def find_labels(self, examples: Iterable[Example]) -> list[str]:
+        return list(SCHEMES[self.scheme])
+
+    def gold_links(self, example: Example) -> list[Link]:
+        """Return the labelled pairs, on the predicted Doc. A pair left out is not a VAGUE one."""
+        links = []
+        for link in get_links(example.reference, self.scheme):
+            if link.label not in self.labels:
+                raise TemporalError(
+                    f"'{link.label}' is no label of the {self.scheme} scheme. "
+                    f"Use one of: {', '.join(self.labels)}."
+                )
+            source, target = (align(span, example.predicted) for span in link[:2])
+            if source and target:
+                links.append(Link(source, target, link.label))
+        return links
+
+    def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
+        inputs, targets = [], []
+        for example, doc_states in zip(examples, states, strict=True):
+            if links := self.gold_links(example):
+                inputs.append(pair_states(doc_states, [link[:2] for link in links]))
+                targets += [self.labels.index(link.label) for link in links]
+        if not targets:
+            return None
+        logits = self.network(torch.cat(inputs))
+        return nn.functional.cross_entropy(logits, torch.tensor(targets, device=logits.device))
+
+    def classify(self, states: Tensor, pairs: Sequence[tuple[Span, Span]]) -> list[Link]:
+        """Label pairs of spans, each in text order, from their Doc's token states."""
+        links = []
+        for batch in minibatch(pairs, _PAIRS_AT_ONCE):
+            scores, best = self.network(pair_states(states, batch)).softmax(dim=1).max(dim=1)
+            for pair, index, score in zip(batch, best.tolist(), scores.tolist(), strict=True):
+                links.append(Link(*pair, self.labels[index], score))
+        return links
+
+    def predict_doc(self, doc: Doc, states: Tensor) -> list[Link]:
+        if EVENTS not in doc.spans:
+            raise TemporalError(
+                f"'{self.name}' needs events. Put 'event_detector' before it, or set "
+                f"doc.spans['{EVENTS}'] yourself."
+            )
+        return self.classify(states, self.candidates(doc))
+
+    def annotate(self, doc: Doc, prediction: list[Link]) -> None:
+        set_links(doc, self.scheme, prediction)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        return self.scorer(examples, scheme=self.scheme) if self.scorer else {}
+
+
+@registry.scorers("spacy_temporal.relation_scorer.v1")
+def make_relation_scorer() -> Scorer:
+    return score_relations
+
+
+@Language.factory(
+    "temprel",
+    requires=["token.is_sent_start", "doc.spans"],
+    assigns=["doc.spans"],
+    default_config={
+        "scheme": "start",
+        "model": {"@architectures": "spacy_temporal.PairClassifier.v1", "tok2vec": LISTENER_CONFIG},
+        "candidates": {"@misc": "spacy_temporal.nearby_pairs.v1"},
+        "scorer": {"@scorers": "spacy_temporal.relation_scorer.v1"},
+        "loss_weight": 1.0,
+    },
+    default_score_weights={"start_f": 0.5, "interval_accuracy": 0.5},
+)
+def make_temprel(
+    nlp: Language,
+    name: str,
+    scheme: str,
+    model: Model,
+    candidates: Callable,
+    scorer: Callable | None,
+    loss_weight: float,
+) -> RelationClassifier:
+    return RelationClassifier(nlp, model, name, scorer, loss_weight, scheme, candidates)

@@ -1,0 +1,67 @@
+"""Corpus readers for training configs. spaCy's own drops span groups and the document date."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import registry
+
+from ..annotations.storage import get_links, links_table, set_links
+from ..corpora.docbins import read_docs
+from ..corpora.temporal import IMPLIED_STARTS
+from .examples import cut_passages, excerpt, make_example
+
+Reader = Callable[[Language], Iterable[Example]]
+
+
+def _read_all(paths: list[str], nlp: Language) -> list[Doc]:
+    return [doc for path in paths for doc in read_docs(Path(path), nlp.vocab)]
+
+
+@registry.readers("spacy_temporal.Corpus.v1")
+def create_corpus_reader(
+    paths: list[str], given: list[str] | None = None, parsed: bool = False
+) -> Reader:
+    """Read whole documents. `given` names gold span groups for the pipeline to start from."""
+
+    def read(nlp: Language) -> Iterator[Example]:
+        for doc in _read_all(paths, nlp):
+            yield make_example(doc, given or (), parsed)
+
+    return read
+
+
+def _add_implied_starts(doc: Doc) -> None:
+    set_links(doc, "start", [*get_links(doc, "start"), *get_links(doc, IMPLIED_STARTS)])
+    for key in links_table(IMPLIED_STARTS).keys:
+        doc.spans.pop(key, None)
+
+
+@registry.readers("spacy_temporal.Passages.v1")
+def create_passage_reader(
+    paths: list[str], max_words: int = 200, implied_starts: bool = False, seed: int = 0
+) -> Reader:
+    """Read shuffled passages, cut afresh each epoch. It needs `training.max_epochs = -1`.
+
+    Passages do not overlap, so an epoch encodes each word once. The pairs that one epoch's
+    cuts part are seen in the others.
+    """
+    epochs = count()
+    docs: list[Doc] = []
+
+    def read(nlp: Language) -> Iterator[Example]:
+        if not docs:
+            docs.extend(_read_all(paths, nlp))
+            for doc in docs if implied_starts else ():
+                _add_implied_starts(doc)
+        rng = random.Random(f"{seed} {next(epochs)}")
+        passages = [passage for doc in docs for passage in cut_passages(doc, max_words, rng)]
+        rng.shuffle(passages)
+        for passage in passages:
+            yield make_example(excerpt(passage))
+
+    return read
