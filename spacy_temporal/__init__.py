@@ -1,1 +1,26 @@
+"""What happened, in what order, and who was where: a spaCy plugin for English."""
+
+import sys
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .errors import TemporalError
+
+if TYPE_CHECKING:
+    from .pretrained.loading import load
+    from .temprel.relating import relate
+
 __version__ = "0.1.0"
+__all__ = ["TemporalError", "load", "relate"]
+
+# spaCy takes seconds to import, so it waits until it is needed, and `--help` is quick.
+_LAZY = {"load": ".pretrained.loading", "relate": ".temprel.relating"}
+
+if "spacy" in sys.modules:  # Otherwise the first pipeline sets the Doc extensions.
+    import_module(".annotations", __name__)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name], __name__), name)

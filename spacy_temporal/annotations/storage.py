@@ -16,10 +16,17 @@ SCHEMES = {
     "start": ("BEFORE", "AFTER", "SIMULTANEOUS", VAGUE),
     "interval": ("BEFORE", "AFTER", "INCLUDES", "IS_INCLUDED", "SIMULTANEOUS", VAGUE),
 }
+INVERSES = {
+    "BEFORE": "AFTER",
+    "AFTER": "BEFORE",
+    "INCLUDES": "IS_INCLUDED",
+    "IS_INCLUDED": "INCLUDES",
+}
 ANCHORS = ("before", "during", "after")
 
 ROLES = Table("roles", ("predicate", "role"))
 WHEREABOUTS = Table("whereabouts", ("entity", "place", "verb", *ANCHORS))
+GIVEN_PAIRS = Table("whereabouts_pairs", ("entity", "place", "verb"))
 
 
 class Link(NamedTuple):

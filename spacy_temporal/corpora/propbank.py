@@ -58,7 +58,9 @@ def _verbal_role_sets(doc: Doc, sentence: Sentence, words: list[Offsets]) -> Ite
             yield RoleSet(verb, [role for role in roles if not role.start <= verb.start < role.end])
 
 
-def _make_doc(nlp: Language, source: ConlluText, kept: list[int]) -> tuple[Doc, list[list[Offsets]]]:
+def _make_doc(
+    nlp: Language, source: ConlluText, kept: list[int]
+) -> tuple[Doc, list[list[Offsets]]]:
     """Tokenise the kept sentences with spaCy, and return where their treebank words now lie."""
     text, sentences = "", []
     for index in kept:
@@ -89,8 +91,9 @@ def convert_propbank(raw: Path, nlp: Language) -> tuple[dict[str, list[Doc]], Co
             counts["EWT documents without PropBank roles"] += 1
             continue
         skeleton, source = _read_skeleton(path), read_ewt_text(raw, name)
-        pairs = enumerate(zip(skeleton, source.sentences, strict=False))
-        kept = [index for index, (rows, words) in pairs if len(rows) == len(words)]
+        kept = []
+        if len(skeleton) == len(source.sentences):  # Else positions cannot be trusted.
+            kept = [n for n, rows in enumerate(skeleton) if len(rows) == len(source.sentences[n])]
         counts["EWT sentences, joined"] += len(kept)
         counts["EWT sentences, dropped"] += len(skeleton) - len(kept)
         if not kept:

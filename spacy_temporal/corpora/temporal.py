@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
-from ..annotations.storage import EVENTS, TIMES, Link, set_links
+from ..annotations.storage import EVENTS, INVERSES, TIMES, Link, set_links
 from ..errors import TemporalError
 from .splits import split_timeml
 from .timeml import Mark, TimeMLDocument, read_timeml
@@ -25,12 +25,6 @@ _TBDENSE_LABELS = {
     "ii": "IS_INCLUDED",
     "s": "SIMULTANEOUS",
     "v": "VAGUE",
-}
-_INVERSES = {
-    "BEFORE": "AFTER",
-    "AFTER": "BEFORE",
-    "INCLUDES": "IS_INCLUDED",
-    "IS_INCLUDED": "INCLUDES",
 }
 _TLINK_STARTS = {"BEFORE": "BEFORE", "IBEFORE": "BEFORE", "AFTER": "AFTER", "IAFTER": "AFTER"}
 _INTERVAL_STARTS = {**_TLINK_STARTS, "INCLUDES": "BEFORE", "IS_INCLUDED": "AFTER"}
@@ -75,7 +69,7 @@ def _links(triples: Iterable[Triple], events: dict[str, Span]) -> list[Link]:
     for source_id, target_id, label in triples:
         source, target = events[source_id], events[target_id]
         if source.start > target.start:
-            source, target, label = target, source, _INVERSES.get(label, label)
+            source, target, label = target, source, INVERSES.get(label, label)
         links.append(Link(source, target, label))
     return links
 

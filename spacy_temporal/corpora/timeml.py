@@ -28,7 +28,9 @@ def read_timeml(path: Path) -> TimeMLDocument:
     if (body := root.find("TEXT")) is None:
         raise TemporalError(f"{path} has no TEXT element, so it is not TimeML. Fetch it again.")
     creation = root.find("DCT/TIMEX3")
-    document = TimeMLDocument(path.stem, None if creation is None else creation.attrib["value"][:10])
+    document = TimeMLDocument(
+        path.stem, None if creation is None else creation.attrib["value"][:10]
+    )
     _read_text(body, document)
     document.instances = {e.attrib["eiid"]: e.attrib["eventID"] for e in root.iter("MAKEINSTANCE")}
     for link in root.iter("TLINK"):

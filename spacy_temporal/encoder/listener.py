@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 from spacy.util import registry
-from thinc.api import Model
+from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
 from ..errors import TemporalError
@@ -42,7 +42,8 @@ def _forward(
     columns = [_columns(states, model.attrs["layers"]) for states in batch]
     outputs = []
     for states, chosen in zip(batch, columns, strict=True):
-        values = model.ops.asarray(states.values[:, chosen], dtype="float32")
+        # Torch widens half precision many times faster than numpy does.
+        values = model.ops.asarray(torch2xp(xp2torch(states.values)[:, chosen].float()))
         outputs.append(values.reshape(len(values), len(chosen) * states.values.shape[2]))
 
     def backprop(d_outputs: list[Floats2d]) -> list[Doc]:

@@ -26,7 +26,11 @@ class EncoderNetwork(nn.Module):
     ) -> None:
         super().__init__()
         self.transformer: Any
-        self.transformer, self.tokenizer = load_base_model(name, revision)
+        self.transformer, tokenizer = load_base_model(name, revision)
+        self.tokenizer = tokenizer.backend_tokenizer
+        self.tokenizer.no_truncation()
+        self.tokenizer.no_padding()
+        self.brackets = tokenizer.cls_token_id, tokenizer.sep_token_id
         config = self.transformer.config
         if not all(-config.num_hidden_layers <= n <= config.num_hidden_layers for n in layers):
             raise TemporalError(
@@ -88,7 +92,7 @@ class EncoderNetwork(nn.Module):
             yield row
 
     def _encode(self, windows: list[list[int]]) -> Tensor:
-        opening, closing = self.tokenizer.cls_token_id, self.tokenizer.sep_token_id
+        opening, closing = self.brackets
         columns = [
             (piece, position, owner, 0 < position <= len(window))
             for owner, window in enumerate(windows)

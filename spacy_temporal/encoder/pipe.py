@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable
-from functools import partial
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import registry
+from spacy.util import minibatch, registry
 from thinc.api import Model, Optimizer, torch2xp, xp2torch
 
 from ..errors import TemporalError
@@ -24,6 +25,8 @@ from .saving import FilesPipe
 from .shim import NetworkShim
 from .states import States, put_states
 from .windows import split_pieces
+
+_DOCS_CACHED_AT_ONCE = 32
 
 
 @registry.architectures("spacy_temporal.Encoder.v1")
@@ -69,6 +72,13 @@ def _forward(
     return [torch2xp(output.detach()) for output in outputs], backprop
 
 
+@cache
+def _use_one_thread_after_fork() -> None:
+    """OpenMP's threads do not survive a fork, and `n_process` workers would wait for them."""
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))
+
+
 class TemporalEncoder(FilesPipe):
     """Encodes each Doc once, for all the heads after it."""
 
@@ -76,6 +86,7 @@ class TemporalEncoder(FilesPipe):
 
     def __init__(self, nlp: Language, model: Model[Any, Any], name: str) -> None:
         self.vocab, self.model, self.name, self.cfg = nlp.vocab, model, name, {}
+        _use_one_thread_after_fork()
         self.cache: StateCache | None = None
         self._nlp = nlp
         self._readers: list[Any] = []
@@ -133,13 +144,23 @@ class TemporalEncoder(FilesPipe):
     def predict(self, docs: Iterable[Doc]) -> list[numpy.ndarray]:
         network = self.network
         if self.cache is None:
-            return [self._encode(doc) for doc in docs]
+            return [self._encode([doc])[0] for doc in docs]
         key = f"{self.digest} {network.layers} {network.window_pieces}"
-        return [self.cache.get(doc, key, self._encode) for doc in docs]
+        return self.cache.get(list(docs), key, self._encode)
 
-    def _encode(self, doc: Doc) -> numpy.ndarray:
-        # Half precision halves the memory, and makes cached and fresh states the same.
-        return self.model.ops.to_numpy(self.model.predict([doc])[0].astype("float16"))
+    def _encode(self, docs: list[Doc]) -> list[numpy.ndarray]:
+        # Half precision, as on disk, so heads meet the same states in training and in use.
+        halves = (xp2torch(values).half() for values in self.model.predict(docs))
+        return [values.cpu().numpy() for values in halves]
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1) -> Iterator[Doc]:
+        if self.cache is None:
+            yield from super().pipe(stream)
+            return
+        # Training alone has a cache, and there speed counts for more than the last bit.
+        for docs in minibatch(stream, _DOCS_CACHED_AT_ONCE):
+            self.set_annotations(docs, self.predict(docs))
+            yield from docs
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[numpy.ndarray]) -> None:
         readers = {reader.name for reader in self._readers} - set(self._nlp.disabled)
@@ -205,14 +226,15 @@ def make_temporal_encoder(nlp: Language, name: str, model: Model) -> TemporalEnc
     return TemporalEncoder(nlp, model, name)
 
 
+def cache_states(nlp: Language, folder: Path | None) -> Language:
+    """Keep the encoder's states in `folder`, for work that reads the same texts many times."""
+    for _, component in nlp.components:
+        if isinstance(component, TemporalEncoder):
+            component.cache = StateCache(folder) if folder else None
+    return nlp
+
+
 @registry.callbacks("spacy_temporal.cache_states.v1")
 def create_cache_callback(path: str) -> Callable[[Language], Language]:
-    """For `[initialize.after_init]`: keep a frozen encoder's states in the folder `path`."""
-
-    def cache_states(nlp: Language) -> Language:
-        for _, component in nlp.components:
-            if isinstance(component, TemporalEncoder):
-                component.cache = StateCache(Path(path))
-        return nlp
-
-    return cache_states
+    """For `[initialize.after_init]`, where the encoder is frozen."""
+    return partial(cache_states, folder=Path(path))

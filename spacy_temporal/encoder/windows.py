@@ -40,23 +40,19 @@ def split_pieces(doc: Doc, tokenizer: Any) -> Pieces:
             token_at.append(-1)
         parts.append(text)
         token_at.extend([index] * len(text))
-    encoding = tokenizer(
-        "".join(parts),
-        add_special_tokens=False,
-        split_special_tokens=True,
-        return_offsets_mapping=True,
-        verbose=False,
-    )
+    # Set on each call, as a pickle drops it: "<s>" in a user's text is text.
+    tokenizer.encode_special_tokens = True
+    encoding = tokenizer.encode("".join(parts), add_special_tokens=False)
     overlaps = [
         (token, piece)
-        for piece, (start, end) in enumerate(encoding["offset_mapping"])
+        for piece, (start, end) in enumerate(encoding.offsets)
         for token in dict.fromkeys(token_at[start:end])
         if token >= 0
     ]
     tokens, pieces = numpy.array(overlaps, dtype="int64").reshape(-1, 2).T
     firsts = numpy.searchsorted(tokens, [words[0] for words in sentences[1:]])
     starts = [0, *pieces[firsts[firsts < len(pieces)]].tolist()]
-    return Pieces(encoding["input_ids"], tokens, pieces, starts)
+    return Pieces(encoding.ids, tokens, pieces, starts)
 
 
 def plan_windows(

@@ -17,6 +17,7 @@ from ..encoder.saving import FilesPipe
 from ..encoder.shim import NetworkShim
 from ..encoder.states import HasDigest, get_states, release_states
 from ..errors import TemporalError
+from .calibration import fit_temperature
 
 Scorer = Callable[..., dict[str, Any]]
 
@@ -66,6 +67,10 @@ class Head(FilesPipe):
 
     def annotate(self, doc: Doc, prediction: Any) -> None:
         raise NotImplementedError
+
+    def gold_logits(self, example: Example, states: Tensor) -> list[tuple[Tensor, Tensor]]:
+        """Return the logits and targets of each softmax whose scores users see."""
+        return []
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -126,6 +131,19 @@ class Head(FilesPipe):
         with torch.no_grad():
             return [self.predict_doc(doc, self.read_states(doc)) for doc in docs]
 
+    def calibrate(self, examples: Iterable[Example]) -> None:
+        """Fit the scores' temperatures on dev examples, whose Docs the encoder has just read."""
+        with torch.no_grad():
+            found = [self.gold_logits(eg, self.read_states(eg.predicted)) for eg in examples]
+        self.cfg["temperatures"] = [
+            fit_temperature(*(torch.cat(part).cpu().numpy() for part in zip(*softmax, strict=True)))
+            for softmax in zip(*filter(None, found), strict=True)
+        ]
+
+    def temperature(self, index: int = 0) -> float:
+        temperatures = self.cfg.get("temperatures")
+        return temperatures[index] if temperatures else 1.0
+
     def set_annotations(self, docs: Iterable[Doc], scores: list[Any]) -> None:
         for doc, prediction in zip(docs, scores, strict=True):
             self.annotate(doc, prediction)
@@ -159,6 +177,7 @@ class Head(FilesPipe):
             grads = [torch.zeros_like(s) if s.grad is None else s.grad for s in states]
             backprop([torch2xp(grad.contiguous()) for grad in grads])
         self.cfg["trained"] = True
+        self.cfg.pop("temperatures", None)  # They were fitted to the old weights.
         if sgd is not None:
             self.finish_update(sgd)
         return losses

@@ -1,14 +1,10 @@
 """Scores that several tasks share."""
 
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from spacy.scorer import PRFScore
 from spacy.training import Example
-
-
-def count_matches(score: PRFScore, found: Collection[Hashable], gold: Collection[Hashable]) -> None:
-    score.score_set(set(found), set(gold))
 
 
 def prf(name: str, score: PRFScore) -> dict[str, float | None]:
@@ -23,9 +19,9 @@ def score_spans(examples: Iterable[Example], *, key: str, **_: Any) -> dict[str,
     for example in examples:
         if key in example.reference.spans:
             found, gold = (
-                [(span.start_char, span.end_char, span.label_) for span in doc.spans.get(key, ())]
+                {(span.start_char, span.end_char, span.label_) for span in doc.spans.get(key, ())}
                 for doc in (example.predicted, example.reference)
             )
-            count_matches(labelled, found, gold)
-            count_matches(plain, [item[:2] for item in found], [item[:2] for item in gold])
+            labelled.score_set(found, gold)
+            plain.score_set({item[:2] for item in found}, {item[:2] for item in gold})
     return {**prf(key, plain), **prf(f"{key}_labelled", labelled)}

@@ -57,7 +57,8 @@ class RelationClassifier(Head):
                 links.append(Link(source, target, link.label))
         return links
 
-    def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
+    def _read(self, examples: list[Example], states: list[Tensor]) -> tuple[Tensor, Tensor] | None:
+        """Return the logits and the targets of the labelled pairs."""
         inputs, targets = [], []
         for example, doc_states in zip(examples, states, strict=True):
             if links := self.gold_links(example):
@@ -66,13 +67,22 @@ class RelationClassifier(Head):
         if not targets:
             return None
         logits = self.network(torch.cat(inputs))
-        return nn.functional.cross_entropy(logits, torch.tensor(targets, device=logits.device))
+        return logits, torch.tensor(targets, device=logits.device)
+
+    def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
+        read = self._read(examples, states)
+        return nn.functional.cross_entropy(*read) if read else None
+
+    def gold_logits(self, example: Example, states: Tensor) -> list[tuple[Tensor, Tensor]]:
+        read = self._read([example], [states])
+        return [read] if read else []
 
     def classify(self, states: Tensor, pairs: Sequence[tuple[Span, Span]]) -> list[Link]:
         """Label pairs of spans, each in text order, from their Doc's token states."""
         links = []
         for batch in minibatch(pairs, _PAIRS_AT_ONCE):
-            scores, best = self.network(pair_states(states, batch)).softmax(dim=1).max(dim=1)
+            logits = self.network(pair_states(states, batch)) / self.temperature()
+            scores, best = logits.softmax(dim=1).max(dim=1)
             for pair, index, score in zip(batch, best.tolist(), scores.tolist(), strict=True):
                 links.append(Link(*pair, self.labels[index], score))
         return links

@@ -24,13 +24,22 @@ def _read_all(paths: list[str], nlp: Language) -> list[Doc]:
 
 @registry.readers("spacy_temporal.Corpus.v1")
 def create_corpus_reader(
-    paths: list[str], given: list[str] | None = None, parsed: bool = False
+    paths: list[str], given: list[str] | None = None, parsed: bool = False, max_words: int = 0
 ) -> Reader:
-    """Read whole documents. `given` names gold span groups for the pipeline to start from."""
+    """Read documents, whole or, with `max_words`, cut the same way every time.
+
+    `given` names the span groups that the pipeline starts from. `parsed` adds tags, parse and
+    entities to those.
+    """
+    examples: list[Example] = []
 
     def read(nlp: Language) -> Iterator[Example]:
-        for doc in _read_all(paths, nlp):
-            yield make_example(doc, given or (), parsed)
+        if not examples:
+            docs, rng = _read_all(paths, nlp), random.Random(0)
+            if max_words:
+                docs = [excerpt(span) for doc in docs for span in cut_passages(doc, max_words, rng)]
+            examples.extend(make_example(doc, given or (), parsed) for doc in docs)
+        yield from examples
 
     return read
 

@@ -1,0 +1,87 @@
+"""Find or fetch `en_core_web_sm`, which supplies sentences, tags, the parse and entities."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import requests
+import spacy
+from spacy.language import Language
+from tqdm import tqdm
+
+from ..errors import TemporalError
+from ..home import home_folder
+
+NAME, VERSION = "en_core_web_sm", "3.8.0"
+_RELEASE = f"{NAME}-{VERSION}"
+_CONDA_CLIENTS = ("micromamba", "mamba", "conda")
+
+
+def _wheel_url() -> str:
+    return f"{spacy.about.__download_url__}/{_RELEASE}/{_RELEASE}-py3-none-any.whl"
+
+
+def _pipeline_under(folder: Path) -> Path | None:
+    return next((config.parent for config in sorted(folder.rglob("config.cfg"))), None)
+
+
+def _fetch_from_spacy(scratch: Path) -> None:
+    """Unpack the wheel that `spacy download` would install. That needs no pip and no rights."""
+    wheel = scratch / "model.whl"
+    with requests.get(_wheel_url(), stream=True, timeout=(10, 60)) as response:
+        response.raise_for_status()
+        size = int(response.headers.get("content-length", 0)) or None
+        with wheel.open("wb") as file, tqdm.wrapattr(file, "write", size, desc=NAME) as counted:
+            for chunk in response.iter_content(2**16):
+                counted.write(chunk)
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(scratch)
+
+
+def _fetch_from_conda_forge(scratch: Path) -> None:
+    client = next(filter(None, map(shutil.which, _CONDA_CLIENTS)), None)
+    if client is None:
+        raise OSError(f"none of {', '.join(_CONDA_CLIENTS)} is installed")
+    options = ["--yes", "--no-deps", "--override-channels", "--channel", "conda-forge"]
+    package = f"spacy-model-{NAME}={VERSION}"
+    command = [client, "create", *options, "--prefix", str(scratch / "prefix"), package]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode:
+        raise OSError(f"{Path(client).name} failed: {done.stderr.strip()[-200:]}")
+
+
+def find_english() -> str | Path:
+    """Return the installed package's name, or a copy in the home folder, fetched if need be."""
+    if spacy.util.is_package(NAME):
+        return NAME
+    target = home_folder() / NAME
+    if found := _pipeline_under(target):
+        return found
+    faults = []
+    for origin, fetch in (("spaCy", _fetch_from_spacy), ("conda-forge", _fetch_from_conda_forge)):
+        print(f"Fetching {NAME} from {origin} (12 MB, first use only).", file=sys.stderr)
+        try:
+            target.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+                fetch(Path(scratch))
+                if (fetched := _pipeline_under(Path(scratch))) is None:
+                    raise OSError("the download holds no pipeline")
+                if not (target / _RELEASE).exists():  # Another process may have been quicker.
+                    fetched.rename(target / _RELEASE)
+            return target / _RELEASE
+        except (OSError, zipfile.BadZipFile) as error:
+            is_offline = isinstance(error, requests.ConnectionError)
+            faults.append(f"{origin}: {'no connection' if is_offline else error}")
+    raise TemporalError(
+        f"Could not fetch {NAME} ({'; '.join(faults)}). Download {_wheel_url()} and either "
+        f"`pip install` it or unzip it into {target}."
+    )
+
+
+def load_english() -> Language:
+    nlp = spacy.load(find_english())
+    nlp.add_pipe("paragraph_breaks", first=True)
+    return nlp

@@ -1,0 +1,119 @@
+"""An entity, a place and a verb, and the roles that tie them to their sentence."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from spacy.tokens import Doc, Span, Token
+
+from ..annotations.sentences import sentence_numbers, sentence_words
+from ..annotations.storage import PREDICATES, RoleSet, get_role_sets
+from ..errors import TemporalError
+from .phrases import head_of, noun_phrase, preposition_of, with_conjuncts
+
+_NUMBERED = re.compile(r"ARG\d")
+
+
+class Pair(NamedTuple):
+    """Three head words."""
+
+    entity: Token
+    place: Token
+    verb: Token
+
+
+class Argument(NamedTuple):
+    """A noun, the role that it heads, and that role's frame. An unlabelled role is a mere phrase."""
+
+    head: Token
+    role: Span
+    frame: RoleSet
+
+    @property
+    def verb(self) -> Token:
+        return self.frame.predicate[0]
+
+    @property
+    def is_numbered(self) -> bool:
+        return bool(_NUMBERED.fullmatch(self.role.label_))
+
+
+@dataclass
+class Sentence:
+    words: list[int]
+    frames: list[RoleSet]
+    arguments: list[Argument]  # One for each role with a head noun.
+    conjuncts: list[Argument]  # The further nouns that "and" joins to those heads.
+
+    def closest_frame(self, token: Token) -> RoleSet | None:
+        """Return the frame of the shortest role that holds the token."""
+        holding = [
+            (len(role), index)
+            for index, frame in enumerate(self.frames)
+            for role in frame.roles
+            if role.start <= token.i < role.end
+        ]
+        return self.frames[min(holding)[1]] if holding else None
+
+    def argument(self, head: Token, verb: Token, *, of_any_verb: bool) -> Argument:
+        """Return the noun's role in the verb's frame, or with `of_any_verb` in the nearest one."""
+        own = [each for each in (*self.arguments, *self.conjuncts) if each.head.i == head.i]
+        own = [each for each in own if of_any_verb or each.verb.i == verb.i]
+        if own:
+            return min(own, key=lambda each: abs(each.verb.i - verb.i))
+        frame = self.closest_frame(head) if of_any_verb else None
+        frame = frame or next((f for f in self.frames if f.predicate.start == verb.i), None)
+        phrase, preposition = noun_phrase(head), preposition_of(head)
+        start = min(phrase.start, preposition.i) if preposition is not None else phrase.start
+        doc = head.doc
+        return Argument(
+            head, doc[start : phrase.end], frame or RoleSet(doc[verb.i : verb.i + 1], [])
+        )
+
+
+class Candidate(NamedTuple):
+    """The paper's x and y. The place's verb, its y_verb, sets the clock."""
+
+    entity: Argument
+    place: Argument
+    sentence: Sentence
+
+
+def read_sentences(doc: Doc) -> list[Sentence]:
+    if PREDICATES not in doc.spans:
+        raise TemporalError("'spatial_inference' needs roles. Put 'semantic_roles' before it.")
+    missing = [name for name in ("TAG", "POS", "DEP", "ENT_IOB") if not doc.has_annotation(name)]
+    if missing:
+        raise TemporalError(
+            f"'spatial_inference' needs tags, a parse and entities, and the Doc lacks {missing}. "
+            "Put it after a pipeline such as en_core_web_sm, with none of those disabled."
+        )
+    numbers = sentence_numbers(doc)
+    frames = defaultdict(list)
+    for frame in get_role_sets(doc):
+        frames[numbers[frame.predicate.start]].append(frame)
+    sentences = []
+    for number, words in enumerate(sentence_words(doc)):
+        sentence = Sentence(words, frames[number], [], [])
+        for frame in sentence.frames:
+            for role in frame.roles:
+                if (head := head_of(role)) is not None:
+                    first, *others = (Argument(t, role, frame) for t in with_conjuncts(head, role))
+                    sentence.arguments.append(first)
+                    sentence.conjuncts += others
+        sentences.append(sentence)
+    return sentences
+
+
+def describe(doc: Doc, sentences: list[Sentence], pairs: Iterable[Pair]) -> list[Candidate]:
+    """Look up each pair's roles. A labelled pair and a proposed one are described alike."""
+    numbers = sentence_numbers(doc)
+    candidates = []
+    for entity, place, verb in pairs:
+        sentence = sentences[numbers[verb.i]]
+        x = sentence.argument(entity, verb, of_any_verb=True)
+        y = sentence.argument(place, verb, of_any_verb=False)
+        candidates.append(Candidate(x, y, sentence))
+    return candidates

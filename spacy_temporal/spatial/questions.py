@@ -1,0 +1,54 @@
+"""A pair's label as seven small questions, which every classifier answers."""
+
+from collections.abc import Sequence
+
+import numpy
+
+from ..annotations.storage import ANCHORS, Answer
+from ..errors import TemporalError
+
+INVALID = "inv"
+NOT_ASKED = -100  # The target that torch's losses skip.
+
+_LOCATED = ("yes", "no", "unk")
+_UNITS = ("secs", "mins", "hours", "days", "weeks", "months", "years", "inf")
+QUESTIONS: dict[str, tuple[str, ...]] = {
+    "valid": ("valid", INVALID),
+    **dict.fromkeys(ANCHORS, _LOCATED),
+    "before_for": _UNITS,
+    "during_for": ("entire", "some"),
+    "after_for": _UNITS,
+}
+
+
+def to_targets(answers: Sequence[Answer]) -> list[int]:
+    """Return the index of the right option for each question."""
+    if answers[0].located == INVALID:
+        return [1, *[NOT_ASKED] * (len(QUESTIONS) - 1)]
+    for anchor, answer in zip(ANCHORS, answers, strict=True):
+        durations = QUESTIONS[f"{anchor}_for"]
+        allowed = [*_LOCATED, *(f"yes:{duration}" for duration in durations)]
+        if answer.fine_label not in allowed:
+            raise TemporalError(
+                f"'{answer.fine_label}' is no label for {anchor}. Use one of: {', '.join(allowed)}."
+            )
+    located = [_LOCATED.index(answer.located) for answer in answers]
+    lengths = [
+        QUESTIONS[f"{anchor}_for"].index(answer.duration) if answer.duration else NOT_ASKED
+        for anchor, answer in zip(ANCHORS, answers, strict=True)
+    ]
+    return [0, *located, *lengths]
+
+
+def to_answers(beliefs: dict[str, numpy.ndarray], yes_threshold: float) -> tuple[Answer, ...]:
+    """Read answers from one pair's probabilities. A `yes` under the threshold becomes `unk`."""
+    answers = []
+    for anchor in ANCHORS:
+        probabilities = beliefs[anchor]
+        located = _LOCATED[probabilities.argmax()]
+        if located == "yes" and probabilities[0] < yes_threshold:
+            located = "unk"
+        question = f"{anchor}_for"
+        duration = QUESTIONS[question][beliefs[question].argmax()] if located == "yes" else None
+        answers.append(Answer(located, duration, float(probabilities[_LOCATED.index(located)])))
+    return tuple(answers)

@@ -1,0 +1,81 @@
+"""What `spatial_inference` does whichever classifier it has: propose pairs, and write answers."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy
+from scipy.special import softmax
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..annotations.storage import GIVEN_PAIRS, Placement, get_placements
+from ..errors import TemporalError
+from ..heads.pipe import align
+from .pairs import Candidate, Pair, describe, read_sentences
+from .paper_candidates import paper_pairs
+from .phrases import noun_phrase
+from .questions import QUESTIONS, to_answers, to_targets
+from .wide_candidates import wide_pairs
+
+_RULES = {"paper": paper_pairs, "wide": wide_pairs}
+
+
+@dataclass
+class SpatialTask:
+    rule: str
+    yes_threshold: float
+
+    def __post_init__(self) -> None:
+        if self.rule not in _RULES:
+            raise TemporalError(f"'{self.rule}' is no rule. Set candidates to 'wide' or 'paper'.")
+
+    def candidates(self, doc: Doc) -> list[Candidate]:
+        """Return the pairs that the Doc names, or else those that the rule proposes."""
+        sentences = read_sentences(doc)
+        if GIVEN_PAIRS.is_set(doc):
+            pairs = [Pair(*(span.root for span in row)) for row in GIVEN_PAIRS.read(doc)]
+        else:
+            pairs = [pair for sentence in sentences for pair in _RULES[self.rule](sentence)]
+        return describe(doc, sentences, pairs)
+
+    def placements(
+        self, candidates: Sequence[Candidate], logits: Sequence[numpy.ndarray]
+    ) -> list[Placement]:
+        """Answer for the valid candidates, from (n_candidates, n_options) for each question."""
+        probabilities = dict(
+            zip(QUESTIONS, (softmax(each, axis=1) for each in logits), strict=True)
+        )
+        placements = []
+        for index, (x, y, _) in enumerate(candidates):
+            beliefs = {question: rows[index] for question, rows in probabilities.items()}
+            if beliefs["valid"].argmax() == 0:
+                answers = to_answers(beliefs, self.yes_threshold)
+                spans = noun_phrase(x.head), noun_phrase(y.head), y.frame.predicate
+                placements.append(Placement(*spans, answers))
+        return placements
+
+
+def labelled_candidates(example: Example) -> tuple[list[Candidate], list[list[int]]]:
+    """Return the reference's pairs, described from predicted annotations only, and their targets."""
+    doc, pairs, targets = example.predicted, [], []
+    for placement in get_placements(example.reference):
+        entity, place, verb = (align(span, doc) for span in placement[:3])
+        if entity and place and verb:
+            pairs.append(Pair(entity.root, place.root, verb.root))
+            targets.append(to_targets(placement.answers))
+    return (describe(doc, read_sentences(doc), pairs) if pairs else []), targets
+
+
+def collect_labelled(
+    examples: Iterable[Example],
+) -> tuple[list[Candidate], numpy.ndarray, list[str]]:
+    """Return all labelled pairs, their targets, and the name of the document that each is from."""
+    candidates: list[Candidate] = []
+    targets: list[list[int]] = []
+    documents: list[str] = []
+    for index, example in enumerate(examples):
+        own, own_targets = labelled_candidates(example)
+        candidates += own
+        targets += own_targets
+        documents += [str(example.reference.user_data.get("document_id", index))] * len(own)
+    return candidates, numpy.array(targets), documents

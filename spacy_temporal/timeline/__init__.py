@@ -1,0 +1,1 @@
+"""Order across a whole document."""

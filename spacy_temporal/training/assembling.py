@@ -1,0 +1,56 @@
+"""Gather trained components into the one folder that `spacy_temporal.load` reads."""
+
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from thinc.api import Config
+
+from ..encoder.pipe import cache_states
+from ..errors import TemporalError
+from ..heads.pipe import Head
+from .checkpoints import replacing
+from .evaluating import read_examples, read_whereabouts
+
+
+def _gather(parts: list[Path]) -> Language:
+    nlp = spacy.blank("en")
+    for part in parts:
+        if not (part / "config.cfg").is_file():
+            raise TemporalError(f"{part} is no trained pipeline. Name a run's model-best folder.")
+        config = spacy.util.load_config(part / "config.cfg", interpolate=True)
+        for name in config["nlp"]["pipeline"]:
+            if name not in nlp.pipe_names:
+                settings = dict(config["components"][name])
+                component = nlp.add_pipe(settings.pop("factory"), name, config=settings)
+                component.from_disk(part / name)  # type: ignore[attr-defined]
+    return nlp
+
+
+def _calibrate(nlp: Language, corpus: Path) -> None:
+    """This also runs each head once, which refuses one that was trained on another encoder."""
+    temporal = read_examples(nlp, corpus / "temporal/dev")
+    dev_sets = {
+        "temprel": temporal,
+        "semantic_roles": temporal[:1],
+        "spatial_inference": read_whereabouts(nlp, corpus / "whereabouts/dev.spacy"),
+    }
+    encoder = nlp.get_pipe("temporal_encoder")
+    for name, head in nlp.pipeline:
+        if isinstance(head, Head) and (examples := dev_sets.get(nlp.get_pipe_meta(name).factory)):
+            for example in examples:
+                encoder(example.predicted)
+            head.calibrate(examples)
+
+
+def assemble_model(parts: list[Path], output: Path, corpus: Path, cache: Path | None) -> None:
+    """Take each component from the first part that has it."""
+    if output.exists() and any(output.iterdir()) and not (output / "config.cfg").is_file():
+        raise TemporalError(f"{output} holds other files, which would be lost. Name a new folder.")
+    nlp = cache_states(_gather(parts), cache)
+    _calibrate(nlp, corpus)
+    settings = {"nlp": {"pipeline": nlp.pipe_names}, "components": nlp.config["components"]}
+    with replacing(output) as folder:
+        Config(settings).to_disk(folder / "config.cfg")
+        for name, component in nlp.pipeline:
+            component.to_disk(folder / name)  # type: ignore[attr-defined]

@@ -1,0 +1,139 @@
+"""Score a model on every benchmark."""
+
+from collections import Counter
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.training import Example
+from tqdm import tqdm
+
+from ..annotations.storage import (
+    ANCHORS,
+    EVENTS,
+    GIVEN_PAIRS,
+    PREDICATES,
+    ROLES,
+    VAGUE,
+    get_placements,
+)
+from ..corpora.docbins import read_docs
+from ..encoder.pipe import cache_states
+from ..heads.calibration import calibration_error
+from ..pretrained.loading import load
+from ..spatial.questions import INVALID
+from ..spatial.scorer import weighted_f1
+from ..temprel.scorer import answer_gold_pairs
+from .examples import make_example
+
+WHEREABOUTS_GIVEN = (PREDICATES, ROLES.name, GIVEN_PAIRS.name)
+
+_TEMPORAL = ("event_detector", "timex", "temprel")
+_SCORE_FLOORS = (0.5, 0.7, 0.9)
+# What to print of each benchmark's scores, and under which name.
+_RAW_PLATINUM = {
+    "events_f": "Events, exact span F1",
+    "events_labelled_f": "Events, exact span and class F1",
+    "times_f": "Time expressions, exact span F1",
+    "start_f": "MATRES from raw text, relation F1",
+}
+_RELATIONS = {"f": "relation F1", "accuracy": "accuracy"}
+_ROLES = {"roles_f": "span F1", "roles_loc_f": "ARGM-LOC F1", "roles_tmp_f": "ARGM-TMP F1"}
+_WHEREABOUTS = {
+    "whereabouts_coarse_f": "coarse weighted F1",
+    "whereabouts_fine_f": "fine weighted F1",
+    "whereabouts_yes_p": "precision of yes",
+    "whereabouts_yes_r": "recall of yes",
+    "whereabouts_invalid_r": "share of invalid pairs left out",
+    "whereabouts_ece": "calibration error",
+}
+
+
+def read_examples(
+    nlp: Language, path: Path, given: Collection[str] = (), parsed: bool = False
+) -> list[Example]:
+    return [make_example(doc, given, parsed) for doc in read_docs(path, nlp.vocab)]
+
+
+def read_whereabouts(nlp: Language, path: Path) -> list[Example]:
+    return read_examples(nlp, path, WHEREABOUTS_GIVEN, parsed=True)
+
+
+def _run(nlp: Language, factories: Collection[str], examples: list[Example]) -> dict[str, Any]:
+    """Annotate the examples with these heads alone, and score them. No such head, no scores."""
+    factory = {name: nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
+    heads = [name for name in factory if factory[name] in factories]
+    if not heads:
+        return {}
+    encoders = [name for name in factory if factory[name] in ("temporal_encoder", "transformer")]
+    with nlp.select_pipes(enable=[*encoders, *heads]):
+        docs = nlp.pipe(example.predicted for example in examples)
+        for example, doc in zip(tqdm(examples, ", ".join(heads), mininterval=5), docs, strict=True):
+            example.predicted = doc
+    pipes: list[Any] = [nlp.get_pipe(name) for name in heads]
+    return {key: value for pipe in pipes for key, value in pipe.score(examples).items()}
+
+
+def _named(scores: dict[str, Any], names: dict[str, str], prefix: str = "") -> dict[str, float]:
+    return {prefix + name: scores[k] for k, name in names.items() if scores.get(k) is not None}
+
+
+def _relation_figures(nlp: Language, path: Path, scheme: str, prefix: str) -> dict[str, Any]:
+    examples = read_examples(nlp, path, [EVENTS])
+    names = {f"{scheme}_{key}": name for key, name in _RELATIONS.items()}
+    figures: dict[str, Any] = _named(_run(nlp, ["temprel"], examples), names, prefix)
+    answers = [answer for example in examples for answer in answer_gold_pairs(example, scheme)]
+    scored = [(score, gold == found, found) for gold, found, score in answers if score is not None]
+    if figures and scored:
+        scores, is_right, _ = zip(*scored, strict=True)
+        figures[f"{prefix}calibration error"] = calibration_error(scores, is_right)
+        for floor in _SCORE_FLOORS:
+            if kept := [ok for score, ok, found in scored if score >= floor and found != VAGUE]:
+                figures[f"{prefix}score >= {floor}, precision"] = sum(kept) / len(kept)
+                figures[f"{prefix}score >= {floor}, coverage"] = len(kept) / len(answers)
+    return figures
+
+
+def _valid_labels(examples: list[Example]) -> list[tuple[str, str]]:
+    return [
+        (anchor, answer.located)
+        for example in examples
+        for placement in get_placements(example.reference)
+        for anchor, answer in zip(ANCHORS, placement.answers, strict=True)
+        if answer.located != INVALID
+    ]
+
+
+def _whereabouts_figures(nlp: Language, folder: Path, split: str, prefix: str) -> dict[str, Any]:
+    examples = read_whereabouts(nlp, folder / f"{split}.spacy")
+    figures: dict[str, Any] = _named(
+        _run(nlp, ["spatial_inference"], examples), _WHEREABOUTS, prefix
+    )
+    if figures:
+        counts = Counter(_valid_labels(read_whereabouts(nlp, folder / "train.spacy")))
+        commonest = dict(key for key, _ in reversed(counts.most_common()))
+        baseline = [(gold, commonest.get(at, "unk")) for at, gold in _valid_labels(examples)]
+        figures[f"{prefix}majority baseline, coarse weighted F1"] = weighted_f1(baseline)
+    return figures
+
+
+def evaluate_model(model: str, corpus: Path, split: str, cache: Path | None) -> dict[str, Any]:
+    """Return the figures of the components that the model has.
+
+    The temporal corpus's sentences are `en_core_web_sm`'s, so its Docs stand for raw text.
+    """
+    nlp = cache_states(load(model), cache)
+    matres, tbdense = (corpus / f"temporal/{split}/{name}.spacy" for name in ("matres", "tbdense"))
+    figures: dict[str, Any] = _named(
+        _run(nlp, _TEMPORAL, read_examples(nlp, matres)), _RAW_PLATINUM
+    )
+    figures |= _relation_figures(nlp, matres, "start", "MATRES with gold events, ")
+    figures |= _relation_figures(nlp, tbdense, "interval", "TB-Dense with gold events, ")
+    for given, source in (([PREDICATES], "given"), ([], "predicted")):
+        examples = read_examples(nlp, corpus / f"roles/{split}.spacy", given)
+        scores = _run(nlp, ["semantic_roles"], examples)
+        figures |= _named(scores, _ROLES, f"EWT roles, verbs {source}, ")
+    figures |= _whereabouts_figures(nlp, corpus / "whereabouts", split, "Whereabouts, ")
+    prefix = "Whereabouts, pairs of the paper's rule, "
+    return figures | _whereabouts_figures(nlp, corpus / "whereabouts/paper", split, prefix)
