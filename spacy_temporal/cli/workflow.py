@@ -4,48 +4,33 @@ import json
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from ..errors import TemporalError
-
-Raw = Annotated[Path, typer.Option(help="The folder of fetched corpora.")]
-Corpus = Annotated[Path, typer.Option(help="The folder of converted corpora.")]
-Assets = Annotated[Path, typer.Option(help="The folder of the project's own labels.")]
-Cache = Annotated[Path | None, typer.Option(help="A folder in which to keep encoder states.")]
-GpuId = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
-Metrics = Annotated[Path | None, typer.Option("--output", "-o", help="Also write JSON here.")]
-
-_RAW, _CORPUS, _ASSETS = Path("work/raw"), Path("work/corpus"), Path("assets")
-
-
-def _use_gpu(gpu_id: int) -> None:
-    if gpu_id >= 0:
-        import spacy
-
-        try:
-            spacy.require_gpu(gpu_id)
-        except ValueError as error:
-            raise TemporalError(
-                f"Cannot use GPU {gpu_id} ({error}). Install the gpu extra on a machine with "
-                "CUDA, or leave --gpu-id at -1 for the CPU."
-            ) from error
-
-
-def _report(figures: dict[str, Any], output: Path | None = None) -> None:
-    width = max(map(len, figures), default=0)
-    for name, value in figures.items():
-        print(f"{name:<{width}}  {f'{value:.3f}' if isinstance(value, float) else value}")
-    if output:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_text(json.dumps(figures, indent=1) + "\n", encoding="utf-8")
+from .options import (
+    ASSETS,
+    CORPUS,
+    RAW,
+    Assets,
+    Cache,
+    Code,
+    Corpus,
+    GpuId,
+    Metrics,
+    Raw,
+    Split,
+    import_code,
+    report,
+    use_gpu,
+)
 
 
 def fetch(
     archives: Annotated[str, typer.Option(help="A folder of NAME.tar.gz, to use instead.")] = "",
-    sources: Annotated[Path, typer.Option(help="The list of corpora.")] = _ASSETS / "corpora.json",
-    raw: Raw = _RAW,
+    sources: Annotated[Path, typer.Option(help="The list of corpora.")] = ASSETS / "corpora.json",
+    raw: Raw = RAW,
 ) -> None:
     """Fetch the public corpora from their pinned repositories, and verify them."""
     from ..corpora import fetch as fetching
@@ -55,68 +40,104 @@ def fetch(
         print(f"{source.name}: {'fetched and ' * is_new}verified", file=sys.stderr)
 
 
-def convert(raw: Raw = _RAW, assets: Assets = _ASSETS, corpus: Corpus = _CORPUS) -> None:
+def convert(raw: Raw = RAW, assets: Assets = ASSETS, corpus: Corpus = CORPUS) -> None:
     """Convert the corpora for events, relations and roles to DocBins, and print their counts."""
     from ..training.preparing import prepare_corpora
 
-    _report(prepare_corpora(raw, assets, corpus), corpus / "counts.json")
+    report(prepare_corpora(raw, assets, corpus), corpus / "counts.json")
 
 
 def convert_whereabouts(
     model: Annotated[Path, typer.Argument(help="A trained encoder and role labeller.")],
-    raw: Raw = _RAW,
-    assets: Assets = _ASSETS,
-    corpus: Corpus = _CORPUS,
+    raw: Raw = RAW,
+    assets: Assets = ASSETS,
+    corpus: Corpus = CORPUS,
     cache: Cache = None,
     gpu_id: GpuId = -1,
 ) -> None:
     """Join the whereabouts labels to their sentences, with predicted roles."""
     from ..training.preparing import prepare_whereabouts
 
-    _use_gpu(gpu_id)
+    use_gpu(gpu_id)
     counts = prepare_whereabouts(model, raw, assets, corpus, cache)
-    _report(counts, corpus / "whereabouts/counts.json")
+    report(counts, corpus / "whereabouts/counts.json")
 
 
 def train(
     context: typer.Context,
     config: Annotated[Path, typer.Argument(help="A spaCy training config.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The run's folder.")],
+    recipe: Annotated[
+        Path | None, typer.Option(help="Part of a config, whose settings replace the config's.")
+    ] = None,
+    code: Code = None,
     gpu_id: GpuId = -1,
 ) -> None:
     """Train as `spacy train` does, overrides included. Run it again to resume a killed run."""
     from spacy.cli._util import parse_config_overrides, show_validation_error
-    from spacy.util import load_config
+    from spacy.util import load_config, load_config_from_str
 
     from ..training import loop
 
-    if not config.is_file():
-        raise TemporalError(f"{config} does not exist. Name a config, such as configs/roles.cfg.")
-    _use_gpu(gpu_id)
+    for path in filter(None, (config, recipe)):
+        if not path.is_file():
+            raise TemporalError(f"{path} does not exist. Name a file like those in configs/.")
+    use_gpu(gpu_id)
+    import_code(code)
     with show_validation_error(config):
-        settings = load_config(config, overrides=parse_config_overrides(context.args))
+        merged = load_config(config).merge(load_config(recipe) if recipe else {})
+        settings = load_config_from_str(merged.to_str(), parse_config_overrides(context.args))
         evaluations = loop.train(settings, output, gpu_id=gpu_id)
     (output / "dev_scores.json").write_text(json.dumps(evaluations, indent=1), encoding="utf-8")
+
+
+def extract_knowledge(
+    teacher: Annotated[Path, typer.Argument(help="A trained teacher's model-best.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The cache's folder.")],
+    code: Code = None,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Cache a TEMPLATE teacher's event states. Run it again to resume a killed run."""
+    from ..training import teaching
+
+    use_gpu(gpu_id)
+    import_code(code)
+    teaching.extract_knowledge(teacher, output)
+
+
+def compare_students(
+    runs: Annotated[list[Path], typer.Argument(help="The folders of TEMPLATE students' runs.")],
+    split: Split = "test",
+    output: Metrics = None,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Score students on gold pairs, with the mean over runs named NAME-seed0, NAME-seed1, ..."""
+    from ..training import teaching
+
+    use_gpu(gpu_id)
+    report(teaching.compare_students(runs, split), output)
 
 
 def assemble(
     parts: Annotated[list[Path], typer.Argument(help="Trained pipelines on one encoder.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")],
-    corpus: Corpus = _CORPUS,
+    corpus: Corpus = CORPUS,
     cache: Cache = None,
     gpu_id: GpuId = -1,
 ) -> None:
     """Gather trained components into one model, and calibrate its scores on dev data."""
     from ..training.assembling import assemble_model
 
-    _use_gpu(gpu_id)
+    use_gpu(gpu_id)
     assemble_model(parts, output, corpus, cache)
 
 
 def evaluate(
     model: Annotated[str, typer.Argument(help="A shipped model's name, or a folder.")] = "base",
-    corpus: Corpus = _CORPUS,
-    split: Annotated[str, typer.Option(help="test or dev.")] = "test",
+    raw: Raw = RAW,
+    assets: Assets = ASSETS,
+    corpus: Corpus = CORPUS,
+    split: Split = "test",
     cache: Cache = None,
     output: Metrics = None,
     gpu_id: GpuId = -1,
@@ -124,8 +145,8 @@ def evaluate(
     """Score every component of a model."""
     from ..training.evaluating import evaluate_model
 
-    _use_gpu(gpu_id)
-    _report(evaluate_model(model, corpus, split, cache), output)
+    use_gpu(gpu_id)
+    report(evaluate_model(model, raw, assets, corpus, split, cache), output)
 
 
 def check(
@@ -138,15 +159,15 @@ def check(
     """Score a model, from raw text, on cases of order or whereabouts."""
     from ..training.checking import check_model
 
-    _use_gpu(gpu_id)
-    _report(check_model(model, cases, cache), output)
+    use_gpu(gpu_id)
+    report(check_model(model, cases, cache), output)
 
 
-def spatial_tables(corpus: Corpus = _CORPUS, output: Metrics = None) -> None:
+def spatial_tables(corpus: Corpus = CORPUS, output: Metrics = None) -> None:
     """Rerun Tables 5 to 7 of Vempala and Blanco on our labels."""
     from ..training.spatial_tables import rerun_tables
 
-    _report(rerun_tables(corpus), output)
+    report(rerun_tables(corpus), output)
 
 
 def build_lexicon(
@@ -163,6 +184,8 @@ COMMANDS: list[Callable[..., None]] = [
     convert,
     train,
     convert_whereabouts,
+    extract_knowledge,
+    compare_students,
     assemble,
     evaluate,
     check,

@@ -14,7 +14,7 @@ from .splits import SPLITS
 _ANCHORS = {"IN": "during", "THRU": "during", "TO": "after", "FROM": "before"}
 _TAGGED = re.compile(r"<(char|place)> (.*?) </\1>")
 _SENTENCE_END = re.compile(r'(?<= [.!?]) (?:["”] )?')
-_LOOSE_SPACE = re.compile(r" (?=[,.;:!?)]|n['’]t\b|['’](?:s|d|ll|m|re|ve)\b)|(?<=\() ")
+_LOOSE_SPACE = re.compile(r" (?=[,.;:!?)]|n['\u2019]t\b|['\u2019](?:s|d|ll|m|re|ve)\b)|(?<=\() ")
 
 
 class MobilityPair(NamedTuple):

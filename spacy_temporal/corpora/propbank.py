@@ -1,4 +1,4 @@
-"""PropBank's roles for the English Web Treebank, joined to the words from Universal Dependencies."""
+"""PropBank's roles for the English Web Treebank, joined to Universal Dependencies' words."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator

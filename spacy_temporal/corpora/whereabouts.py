@@ -83,12 +83,13 @@ def read_invented(folder: Path) -> Iterator[Passage]:
             yield Passage(f"invented/{path.stem}:{number}", text, "invented", pairs)
 
 
-def add_labels(doc: Doc, pairs: list[LabelledPair]) -> None:
-    """Store the gold answers, and the bare pairs that an evaluation asks the classifier about."""
-    placements = []
+def add_labels(doc: Doc, pairs: list[LabelledPair]) -> Doc:
+    """Return a copy with the gold answers, and the bare pairs to ask a classifier about."""
+    doc, placements = doc.copy(), []
     for pair in pairs:
         entity, place, verb = (mark_span(doc, (*offsets, "")) for offsets in pair.heads)
         answers = tuple(map(Answer.from_fine_label, pair.labels))
         placements.append(Placement(entity, place, verb, answers))
     set_placements(doc, placements)
     GIVEN_PAIRS.write(doc, (placement[:3] for placement in placements))
+    return doc

@@ -16,7 +16,7 @@ LISTENER = "temporal-encoder-listener"
 
 @registry.architectures("spacy_temporal.EncoderListener.v1")
 def build_listener(layers: list[int] | None = None) -> Model[list[Doc], list[Floats2d]]:
-    """Give each token its states from `layers`, side by side. The default is the last layer kept."""
+    """Give each token its states from `layers`, side by side. The default is the last one kept."""
     return Model(LISTENER, _forward, attrs={"layers": layers})
 
 

@@ -12,7 +12,7 @@ from ..annotations.sentences import sentence_words
 
 Window = tuple[int, int]
 
-# The training corpora and users' texts spell quotation marks differently. The encoder sees one kind.
+# Corpora and users' texts spell quotation marks differently. The encoder sees one kind.
 _PLAIN_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 _TREEBANK_QUOTES = {"``": '"', "''": '"'}
 

@@ -26,7 +26,7 @@ def open_output(path: Path | None) -> Iterator[TextIO]:
         file = partial.open("w", encoding="utf-8", errors="replace", newline="\n")
     except OSError as error:
         raise TemporalError(
-            f"Cannot write {path} ({error.strerror}). Name a file in a folder that you can write to."
+            f"Cannot write {path} ({error.strerror}). Name a file in a writable folder."
         ) from error
     try:
         with file:

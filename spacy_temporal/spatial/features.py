@@ -46,7 +46,7 @@ def heads(candidate: Candidate) -> list[Value]:
 
 
 def semantic(candidate: Candidate) -> list[Value]:
-    """Features 20 to 27: x's role, counts of ARGM-TMP and ARGM-LOC, and whether one verb has both."""
+    """Features 20 to 27: x's role, counts of ARGM-TMP and ARGM-LOC, and same verb or not."""
     x, y, sentence = candidate
     return [
         x.role.label_ or "none",

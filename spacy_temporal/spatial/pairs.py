@@ -25,7 +25,7 @@ class Pair(NamedTuple):
 
 
 class Argument(NamedTuple):
-    """A noun, the role that it heads, and that role's frame. An unlabelled role is a mere phrase."""
+    """A noun, the role that it heads, and that role's frame. A role with no label is a phrase."""
 
     head: Token
     role: Span

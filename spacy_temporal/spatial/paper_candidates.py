@@ -1,4 +1,4 @@
-"""The candidates of Vempala and Blanco's section 4.1: ARGi with ARGM-LOC, under four restrictions."""
+"""Vempala and Blanco's candidates (section 4.1): ARGi with ARGM-LOC, under four restrictions."""
 
 from collections.abc import Iterator
 

@@ -141,5 +141,5 @@ def _fit_svms(
 
 @registry.architectures("spacy_temporal.SpatialSVM.v1")
 def build_spatial_svms(features: list[str] | None = None, n_folds: int = 10) -> SpatialSvms:
-    """`features` chooses among the groups basic, lexical, heads and semantic. The default is all."""
+    """`features` chooses among basic, lexical, heads and semantic. The default is all four."""
     return SpatialSvms(list(GROUPS) if features is None else features, n_folds)

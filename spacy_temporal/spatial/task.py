@@ -56,7 +56,7 @@ class SpatialTask:
 
 
 def labelled_candidates(example: Example) -> tuple[list[Candidate], list[list[int]]]:
-    """Return the reference's pairs, described from predicted annotations only, and their targets."""
+    """Return the reference's pairs, described from predictions only, and their targets."""
     doc, pairs, targets = example.predicted, [], []
     for placement in get_placements(example.reference):
         entity, place, verb = (align(span, doc) for span in placement[:3])

@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.util import minibatch, registry
-from thinc.api import Model
+from thinc.api import Model, Optimizer
 from torch import Tensor, nn
 
 from ..annotations.storage import EVENTS, SCHEMES, Link, get_links, set_links
@@ -16,6 +16,7 @@ from ..errors import TemporalError
 from ..heads.model import LISTENER_CONFIG
 from ..heads.pipe import Head, Scorer, align
 from .candidates import PairFinder
+from .imitation import Imitation
 from .model import pair_states
 from .scorer import score_relations
 
@@ -39,6 +40,38 @@ class RelationClassifier(Head):
             raise TemporalError(f"'{scheme}' is no scheme. Set scheme to 'start' or 'interval'.")
         super().__init__(nlp, model, name, scorer, loss_weight)
         self.scheme, self.candidates = scheme, candidates
+        self.imitation: Imitation | None = None
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        imitation: Any = None,
+    ) -> None:
+        """`imitation`, from `spacy_temporal.Imitation.v1`, makes this TEMPLATE's student."""
+        if imitation and not self._listens:
+            raise TemporalError(
+                f"To imitate a teacher, '{self.name}' needs every layer's states. Have it listen "
+                "to a 'temporal_encoder', as configs/template/student.cfg does."
+            )
+        super().initialize(get_examples, nlp=nlp)
+        self.imitation = imitation
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        examples = list(examples)
+        losses = super().update(examples, drop=drop, sgd=sgd, losses=losses)
+        if self.imitation:
+            loss = self.imitation.update(list(map(self.gold_links, examples)), self.loss_weight)
+            losses[f"{self.name}_imitation"] = losses.get(f"{self.name}_imitation", 0.0) + loss
+        return losses
 
     def find_labels(self, examples: Iterable[Example]) -> list[str]:
         return list(SCHEMES[self.scheme])
@@ -71,7 +104,8 @@ class RelationClassifier(Head):
 
     def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
         read = self._read(examples, states)
-        return nn.functional.cross_entropy(*read) if read else None
+        alpha = self.imitation.alpha if self.imitation else 1.0
+        return alpha * nn.functional.cross_entropy(*read) if read else None
 
     def gold_logits(self, example: Example, states: Tensor) -> list[tuple[Tensor, Tensor]]:
         read = self._read([example], [states])

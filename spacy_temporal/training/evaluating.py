@@ -1,7 +1,7 @@
 """Score a model on every benchmark."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +16,9 @@ from ..annotations.storage import (
     PREDICATES,
     ROLES,
     VAGUE,
-    get_placements,
 )
 from ..corpora.docbins import read_docs
+from ..corpora.whereabouts import LabelledPair, Passage, add_labels, read_labelled
 from ..encoder.pipe import cache_states
 from ..heads.calibration import calibration_error
 from ..pretrained.loading import load
@@ -26,10 +26,12 @@ from ..spatial.questions import INVALID
 from ..spatial.scorer import weighted_f1
 from ..temprel.scorer import answer_gold_pairs
 from .examples import make_example
+from .preparing import find_roles
 
 WHEREABOUTS_GIVEN = (PREDICATES, ROLES.name, GIVEN_PAIRS.name)
 
 _TEMPORAL = ("event_detector", "timex", "temprel")
+_RULES = {("paper", "wide"): "Whereabouts, ", ("paper",): "Whereabouts, the paper's pairs, "}
 _SCORE_FLOORS = (0.5, 0.7, 0.9)
 # What to print of each benchmark's scores, and under which name.
 _RAW_PLATINUM = {
@@ -95,30 +97,32 @@ def _relation_figures(nlp: Language, path: Path, scheme: str, prefix: str) -> di
     return figures
 
 
-def _valid_labels(examples: list[Example]) -> list[tuple[str, str]]:
-    return [
-        (anchor, answer.located)
-        for example in examples
-        for placement in get_placements(example.reference)
-        for anchor, answer in zip(ANCHORS, placement.answers, strict=True)
-        if answer.located != INVALID
-    ]
+def _valid_labels(pairs: Iterable[LabelledPair]) -> list[tuple[str, str]]:
+    labels = (label for pair in pairs for label in zip(ANCHORS, pair.labels, strict=True))
+    return [(anchor, label.partition(":")[0]) for anchor, label in labels if label != INVALID]
 
 
-def _whereabouts_figures(nlp: Language, folder: Path, split: str, prefix: str) -> dict[str, Any]:
-    examples = read_whereabouts(nlp, folder / f"{split}.spacy")
-    figures: dict[str, Any] = _named(
-        _run(nlp, ["spatial_inference"], examples), _WHEREABOUTS, prefix
-    )
-    if figures:
-        counts = Counter(_valid_labels(read_whereabouts(nlp, folder / "train.spacy")))
+def _whereabouts_figures(nlp: Language, passages: list[Passage], split: str) -> dict[str, Any]:
+    """Score the labelled pairs, on the model's own parse and roles."""
+    parsed = list(find_roles(nlp, [passage for passage in passages if passage.split == split]))
+    figures: dict[str, Any] = {}
+    for rules, prefix in _RULES.items():
+        chosen = [(doc, [p for p in each.pairs if p.rule in rules]) for each, doc in parsed]
+        docs = (add_labels(doc, pairs) for doc, pairs in chosen if pairs)
+        examples = [make_example(doc, WHEREABOUTS_GIVEN, parsed=True) for doc in docs]
+        figures |= _named(_run(nlp, ["spatial_inference"], examples), _WHEREABOUTS, prefix)
+        seen = (p for each in passages if each.split == "train" for p in each.pairs)
+        counts = Counter(_valid_labels(pair for pair in seen if pair.rule in rules))
         commonest = dict(key for key, _ in reversed(counts.most_common()))
-        baseline = [(gold, commonest.get(at, "unk")) for at, gold in _valid_labels(examples)]
-        figures[f"{prefix}majority baseline, coarse weighted F1"] = weighted_f1(baseline)
+        gold = _valid_labels(pair for _, pairs in chosen for pair in pairs)
+        baseline = weighted_f1([(label, commonest.get(anchor, "unk")) for anchor, label in gold])
+        figures[f"{prefix}majority baseline, coarse weighted F1"] = baseline
     return figures
 
 
-def evaluate_model(model: str, corpus: Path, split: str, cache: Path | None) -> dict[str, Any]:
+def evaluate_model(
+    model: str, raw: Path, assets: Path, corpus: Path, split: str, cache: Path | None
+) -> dict[str, Any]:
     """Return the figures of the components that the model has.
 
     The temporal corpus's sentences are `en_core_web_sm`'s, so its Docs stand for raw text.
@@ -134,6 +138,7 @@ def evaluate_model(model: str, corpus: Path, split: str, cache: Path | None) -> 
         examples = read_examples(nlp, corpus / f"roles/{split}.spacy", given)
         scores = _run(nlp, ["semantic_roles"], examples)
         figures |= _named(scores, _ROLES, f"EWT roles, verbs {source}, ")
-    figures |= _whereabouts_figures(nlp, corpus / "whereabouts", split, "Whereabouts, ")
-    prefix = "Whereabouts, pairs of the paper's rule, "
-    return figures | _whereabouts_figures(nlp, corpus / "whereabouts/paper", split, prefix)
+    if any(nlp.get_pipe_meta(name).factory == "spatial_inference" for name in nlp.pipe_names):
+        passages = list(read_labelled(assets / "whereabouts/labels.jsonl", raw))
+        figures |= _whereabouts_figures(nlp, passages, split)
+    return figures

@@ -29,12 +29,16 @@ _CHECKPOINT_STEPS = 100
 
 
 def _run_digest(config: Config) -> str:
-    """Digest the config, and the corpora and models that its `[paths]` name."""
+    """Digest the config, the corpora that it reads and the models that its `[paths]` name."""
     digest = hashlib.sha256(config.to_str().encode())
-    for name, value in sorted(config.get("paths", {}).items()):
-        if isinstance(value, str) and name != "cache":
-            for file in sorted([Path(value), *Path(value).rglob("*")]):
-                if file.suffix in (".spacy", ".safetensors"):
+    named = [(path, ".safetensors") for path in config.get("paths", {}).values()]
+    for reader in config["corpora"].values():
+        paths = [reader.get("path"), *reader.get("paths", ())] if isinstance(reader, dict) else []
+        named += ((path, ".spacy") for path in paths)
+    for path, suffix in named:
+        if path and isinstance(path, str):
+            for file in sorted([Path(path), *Path(path).rglob("*")]):
+                if file.suffix == suffix and file.is_file():
                     digest.update(file.read_bytes())
     return digest.hexdigest()
 

@@ -1,8 +1,10 @@
 """The workflow's convert steps."""
 
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
+from spacy.language import Language
 from spacy.tokens import Doc
 from tqdm import tqdm
 
@@ -11,7 +13,7 @@ from ..corpora.narratives import convert_narratives
 from ..corpora.propbank import convert_propbank
 from ..corpora.splits import SPLITS
 from ..corpora.temporal import convert_temporal
-from ..corpora.whereabouts import add_labels, read_invented, read_labelled
+from ..corpora.whereabouts import Passage, add_labels, read_invented, read_labelled
 from ..encoder.pipe import cache_states
 from ..errors import TemporalError
 from ..pretrained.english import load_english
@@ -39,27 +41,29 @@ def prepare_corpora(raw: Path, assets: Path, corpus: Path) -> dict[str, int]:
     return dict(sorted(counts.items()))
 
 
+def find_roles(nlp: Language, passages: list[Passage]) -> Iterator[tuple[Passage, Doc]]:
+    """Parse each passage and predict its roles, which is all that a labelled pair starts from."""
+    others = ("event_detector", "timex", "temprel", "spatial_inference", "timeline")
+    unused = [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory in others]
+    with nlp.select_pipes(disable=unused):
+        docs = nlp.pipe(passage.text for passage in passages)
+        for passage, doc in zip(tqdm(passages, "Finding roles", mininterval=5), docs, strict=True):
+            doc._.document_id = passage.document
+            doc.tensor = doc.tensor[:0]
+            yield passage, doc
+
+
 def prepare_whereabouts(
     model: Path, raw: Path, assets: Path, corpus: Path, cache: Path | None
 ) -> dict[str, int]:
-    """Write each split, the invented passages, and under `paper/` the pairs of the paper's rule."""
+    """Write a DocBin for each split, and one for the invented passages."""
     folder = assets / "whereabouts"
     passages = [*read_labelled(folder / "labels.jsonl", raw), *read_invented(folder / "invented")]
-    nlp = cache_states(load(model), cache)
-    files: dict[str, list[Doc]] = {
-        name: [] for name in (*SPLITS, "invented", *(f"paper/{split}" for split in SPLITS))
-    }
-    counts: dict[str, int] = defaultdict(int)
-    docs = nlp.pipe(passage.text for passage in passages)
-    for passage, doc in zip(tqdm(passages, "Finding roles", mininterval=5), docs, strict=True):
-        doc._.document_id = passage.document
-        doc.tensor = doc.tensor[:0]
-        by_paper = [pair for pair in passage.pairs if pair.rule == "paper"]
-        for name, pairs in ((passage.split, passage.pairs), (f"paper/{passage.split}", by_paper)):
-            if pairs:
-                files[name].append(doc.copy())
-                add_labels(files[name][-1], pairs)
-                counts[f"Whereabouts pairs, {name}"] += len(pairs)
+    files: dict[str, list[Doc]] = {name: [] for name in (*SPLITS, "invented")}
+    counts: Counter[str] = Counter()
+    for passage, doc in find_roles(cache_states(load(model), cache), passages):
+        files[passage.split].append(add_labels(doc, passage.pairs))
+        counts[f"Whereabouts pairs, {passage.split}"] += len(passage.pairs)
     for name, labelled in files.items():
         write_docs(corpus / f"whereabouts/{name}.spacy", labelled)
     return dict(sorted(counts.items()))

@@ -1,0 +1,162 @@
+title: spacy-temporal
+description: >-
+  Fetches and converts the corpora, trains every component, and evaluates. docs/training.md
+  explains the steps. Set a variable like this: spacy project run all --vars.gpu 0
+spacy_version: ">=3.8.21,<3.9"
+
+vars:
+  # A folder of NAME.tar.gz, to use instead of the pinned repositories.
+  archives: ""
+  # The GPU for every step, or -1 for the CPU.
+  gpu: -1
+  # What `evaluate` scores: a shipped model's name, or a folder.
+  model: base
+  # TEMPLATE. The recipe is adapter or paper, the benchmark tbdense or matres.
+  recipe: adapter
+  benchmark: tbdense
+  templates: fine
+  loss: c-mse
+  alpha: 1.0
+  beta: 1000.0
+  seed: 0
+
+directories: [assets, configs, work]
+
+workflows:
+  evaluate: [fetch, convert, score]
+  all:
+    - fetch
+    - convert
+    - train-temporal
+    - train-roles
+    - convert-whereabouts
+    - train-spatial
+    - train-spatial-svm
+    - assemble
+    - score-trained
+  template: [fetch, convert, teacher, knowledge, student, score-student]
+
+commands:
+  - name: fetch
+    help: Fetch the public corpora, and verify them
+    script:
+      - python -m spacy_temporal fetch --archives "${vars.archives}"
+    no_skip: true
+
+  - name: convert
+    help: Convert TempEval-3, MATRES, TB-Dense and PropBank EWT to DocBins
+    script:
+      - python -m spacy_temporal convert
+    deps: [work/raw, assets/narratives, spacy_temporal/corpora]
+    outputs: [work/corpus/temporal, work/corpus/narratives, work/corpus/roles]
+
+  - name: train-temporal
+    help: Tune the encoder for events, times and both relation schemes
+    script:
+      - python -m spacy_temporal train configs/temporal.cfg -o work/training/temporal --gpu-id ${vars.gpu}
+    deps: [work/corpus/temporal, work/corpus/narratives, configs/temporal.cfg]
+    # `train` does its own skipping: it resumes a run, or restarts it if its config or data changed.
+    no_skip: true
+
+  - name: train-roles
+    help: Train the role labeller on the frozen encoder
+    script:
+      - python -m spacy_temporal train configs/roles.cfg -o work/training/roles --gpu-id ${vars.gpu}
+    deps: [work/corpus/roles, work/training/temporal/model-best, configs/roles.cfg]
+    no_skip: true
+
+  - name: convert-whereabouts
+    help: Join the whereabouts labels to their sentences, with predicted roles
+    script:
+      - python -m spacy_temporal convert-whereabouts work/training/roles/model-best --cache work/states --gpu-id ${vars.gpu}
+    deps: [work/raw, work/training/roles/model-best, assets/whereabouts, spacy_temporal/corpora]
+    outputs: [work/corpus/whereabouts]
+
+  - name: train-spatial
+    help: Train the whereabouts classifier on the frozen encoder
+    script:
+      - python -m spacy_temporal train configs/spatial.cfg -o work/training/spatial --gpu-id ${vars.gpu}
+    deps: [work/corpus/whereabouts, work/training/temporal/model-best, configs/spatial.cfg]
+    no_skip: true
+
+  - name: train-spatial-svm
+    help: Fit Vempala and Blanco's SVMs
+    script:
+      - python -m spacy_temporal train configs/spatial_svm.cfg -o work/training/spatial-svm
+    deps: [work/corpus/whereabouts, configs/spatial_svm.cfg]
+    no_skip: true
+
+  - name: assemble
+    help: Gather the components into work/model, and with the SVMs into work/model-svm
+    script:
+      - >-
+        python -m spacy_temporal assemble work/training/temporal/model-best work/training/roles/model-best
+        work/training/spatial/model-best -o work/model --cache work/states --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_temporal assemble work/training/temporal/model-best work/training/roles/model-best
+        work/training/spatial-svm/model-best -o work/model-svm --cache work/states --gpu-id ${vars.gpu}
+    deps: [work/training/spatial/model-best, work/training/spatial-svm/model-best]
+    no_skip: true
+
+  - name: score
+    help: Score vars.model on the test sets
+    script:
+      - python -m spacy_temporal evaluate "${vars.model}" --cache work/states -o work/metrics/model.json --gpu-id ${vars.gpu}
+    deps: [work/corpus/temporal, work/corpus/roles]
+    no_skip: true
+
+  - name: score-trained
+    help: Score the two models that `assemble` made
+    script:
+      - python -m spacy_temporal evaluate work/model --cache work/states -o work/metrics/trained.json --gpu-id ${vars.gpu}
+      - python -m spacy_temporal evaluate work/model-svm --cache work/states -o work/metrics/trained-svm.json --gpu-id ${vars.gpu}
+    deps: [work/model, work/model-svm]
+    no_skip: true
+
+  - name: spatial-tables
+    help: Rerun Vempala and Blanco's Tables 5 to 7
+    script:
+      - python -m spacy_temporal spatial-tables -o work/metrics/spatial-tables.json
+    deps: [work/corpus/whereabouts]
+    no_skip: true
+
+  - name: teacher
+    help: Train TEMPLATE's Knowledge Encoder on the Enhanced Data-set
+    script:
+      - >-
+        python -m spacy_temporal train configs/template/teacher.cfg
+        --recipe configs/template/${vars.recipe}-${vars.benchmark}.cfg --vars.templates ${vars.templates}
+        -o work/template/${vars.recipe}-${vars.benchmark}/teacher-${vars.templates} --gpu-id ${vars.gpu}
+    deps: [work/corpus/temporal]
+    no_skip: true
+
+  - name: knowledge
+    help: Cache the teacher's event states
+    script:
+      - >-
+        python -m spacy_temporal extract-knowledge
+        work/template/${vars.recipe}-${vars.benchmark}/teacher-${vars.templates}/model-best
+        -o work/template/${vars.recipe}-${vars.benchmark}/knowledge-${vars.templates} --gpu-id ${vars.gpu}
+    no_skip: true
+
+  - name: student
+    help: Train a student on that knowledge, or with vars.loss = none the plain classifier
+    script:
+      - >-
+        python -m spacy_temporal train configs/template/student.cfg
+        --recipe configs/template/${vars.recipe}-${vars.benchmark}.cfg --vars.templates ${vars.templates}
+        --vars.loss ${vars.loss} --vars.alpha ${vars.alpha} --vars.beta ${vars.beta} --system.seed ${vars.seed}
+        --paths.teacher work/template/${vars.recipe}-${vars.benchmark}/teacher-${vars.templates}/model-best
+        --paths.knowledge work/template/${vars.recipe}-${vars.benchmark}/knowledge-${vars.templates}
+        -o work/template/${vars.recipe}-${vars.benchmark}/student-${vars.loss}-${vars.templates}-a${vars.alpha}-b${vars.beta}-seed${vars.seed}
+        --gpu-id ${vars.gpu}
+    deps: [work/corpus/temporal]
+    no_skip: true
+
+  - name: score-student
+    help: Score that student on the test set
+    script:
+      - >-
+        python -m spacy_temporal compare-students --gpu-id ${vars.gpu}
+        work/template/${vars.recipe}-${vars.benchmark}/student-${vars.loss}-${vars.templates}-a${vars.alpha}-b${vars.beta}-seed${vars.seed}
+    no_skip: true

@@ -1,0 +1,75 @@
+"""How a student learns from a teacher: TEMPLATE's equation 4."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from spacy.util import registry
+from thinc.api import torch2xp, xp2torch
+from torch import Tensor
+
+from ..annotations.storage import Link
+from ..encoder.listener import build_listener
+from ..errors import TemporalError
+from .knowledge import Knowledge, describe_origin
+from .losses import LOSSES
+from .model import pair_states
+from .templates import find_templates
+
+
+def layer_pairs(states: Tensor, links: Sequence[Link], n_layers: int) -> Tensor:
+    """Map one Doc's (n_tokens, n_layers * width) to (n_links, n_layers, 2 * width)."""
+    pairs = pair_states(states, [link[:2] for link in links])
+    return pairs.unflatten(2, (n_layers, -1)).transpose(1, 2).flatten(start_dim=2)
+
+
+@dataclass
+class Imitation:
+    knowledge: Knowledge
+    loss: str
+    alpha: float
+    beta: float
+
+    def update(self, batch: Sequence[Sequence[Link]], weight: float) -> float:
+        """Send beta times the loss's gradient to the encoder. `batch` holds each Doc's links."""
+        batch = [links for links in batch if links]
+        if not batch:
+            return 0.0
+        layers = self.knowledge.layers
+        docs = [links[0].source.doc for links in batch]
+        arrays, backprop = build_listener(layers).begin_update(docs)
+        states = [xp2torch(array).requires_grad_() for array in arrays]
+        student = torch.cat(
+            [layer_pairs(own, links, len(layers)) for own, links in zip(states, batch, strict=True)]
+        )
+        known = self.knowledge.states([link for links in batch for link in links])
+        teacher = torch.from_numpy(known).to(student)
+        loss = self.beta * LOSSES[self.loss](student, teacher)
+        gradients = torch.autograd.grad(weight * loss, states)
+        backprop([torch2xp(gradient.contiguous()) for gradient in gradients])
+        return loss.item()
+
+
+@registry.misc("spacy_temporal.Imitation.v1")
+def make_imitation(
+    knowledge: str | None,
+    teacher: str | None,
+    scheme: str,
+    templates: str = "fine",
+    loss: str = "c-mse",
+    alpha: float = 1.0,
+    beta: float = 1000.0,
+) -> Imitation | None:
+    """For a `temprel`'s block in `[initialize]`, so that a trained student needs no teacher.
+
+    `loss = "none"` trains the plain classifier.
+    """
+    if loss == "none":
+        return None
+    if loss not in LOSSES:
+        raise TemporalError(f"'{loss}' is no loss. Set loss to 'c-mse', 'mse' or 'none'.")
+    if not (knowledge and teacher):
+        raise TemporalError(f"The loss '{loss}' needs paths.teacher and paths.knowledge. Set both.")
+    origin = describe_origin(Path(teacher), find_templates(templates, scheme))
+    return Imitation(Knowledge(Path(knowledge), origin), loss, alpha, beta)

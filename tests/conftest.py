@@ -1,0 +1,61 @@
+import pytest
+import spacy
+from support import corpora, tiny
+from support.running import invoke
+
+import spacy_temporal
+from spacy_temporal.pretrained.english import load_english
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """The folder of a RoBERTa with random weights, 12 layers and a width of 16."""
+    return tiny.save_encoder(tmp_path_factory.mktemp("encoder"))
+
+
+@pytest.fixture(scope="session")
+def english():
+    return load_english()
+
+
+@pytest.fixture(scope="session")
+def examples(english):
+    return lambda: tiny.examples(english)
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory, tiny_encoder, examples):
+    """The folder of every component, trained on the tiny encoder until it knows a few texts."""
+    nlp = tiny.pipeline(tiny_encoder)
+    tiny.fit(nlp, examples)
+    folder = tmp_path_factory.mktemp("model")
+    nlp.to_disk(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def nlp(tiny_model):
+    return spacy_temporal.load(tiny_model)
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    """The folder of a few invented documents, converted as the public corpora are."""
+    folder = tmp_path_factory.mktemp("corpora")
+    raw, assets, corpus = (folder / name for name in ("raw", "assets", "corpus"))
+    corpora.write_corpora(raw, assets)
+    invoke("convert", "--raw", raw, "--assets", assets, "--corpus", corpus)
+    return corpus
+
+
+@pytest.fixture(scope="session")
+def base():
+    """The shipped model."""
+    return spacy_temporal.load()
+
+
+@pytest.fixture
+def blank():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentencizer")
+    return nlp

@@ -1,0 +1,88 @@
+"""The project's own project.yml and configs, on a tiny encoder and a few documents."""
+
+import json
+import re
+import shutil
+
+import pytest
+import spacy
+from support import ROOT, corpora, tiny
+from support.running import invoke, run_module
+
+import spacy_temporal
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory, tiny_encoder):
+    folder = tmp_path_factory.mktemp("project")
+    shutil.copy(ROOT / "project.yml", folder)
+    shutil.copytree(ROOT / "spacy_temporal/corpora", folder / "code")
+    text = (folder / "project.yml").read_text().replace("spacy_temporal/corpora", "code")
+    (folder / "project.yml").write_text(text)
+    for config in ROOT.glob("configs/**/*.cfg"):
+        text = config.read_text().replace("FacebookAI/roberta-base", tiny_encoder.as_posix())
+        text = re.sub(r"(?m)^(\w*_steps|eval_frequency) = \d\d+$", r"\1 = 4", text)
+        corpora.write(folder / config.relative_to(ROOT), text)
+    corpora.write_corpora(folder / "originals", folder / "assets")
+    sources = {}
+    for corpus in (folder / "originals").iterdir():
+        sources[corpus.name] = corpora.describe(corpus)
+        corpora.pack(corpus, folder / "my archives")
+    corpora.write(folder / "assets/corpora.json", json.dumps(sources))
+    return folder
+
+
+def run_project(project, *arguments):
+    archives = ["--vars.archives", "my archives"]
+    done = run_module("spacy", "project", "run", *arguments, *archives, cwd=project)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def trained(project):
+    run_project(project, "all")
+    return project
+
+
+def test_the_workflow_runs_from_archives_to_figures(trained):
+    for name in ("trained", "trained-svm"):
+        figures = json.loads((trained / f"work/metrics/{name}.json").read_text())
+        for figure in (
+            "Events, exact span F1",
+            "MATRES with gold events, relation F1",
+            "TB-Dense with gold events, accuracy",
+            "EWT roles, verbs given, span F1",
+            "Whereabouts, coarse weighted F1",
+        ):
+            assert 0 <= figures[figure] <= 1
+    # The SVMs have seen these very sentences, and so must beat the baseline.
+    baseline = figures["Whereabouts, majority baseline, coarse weighted F1"]
+    assert figures["Whereabouts, coarse weighted F1"] > baseline
+
+
+def test_the_trained_model_loads_and_runs(trained):
+    nlp = spacy_temporal.load(trained / "work/model")
+    assert nlp(tiny.TEXT)._.temporal.to_json()["text"] == tiny.TEXT
+    assert set(tiny.HEADS) <= set(nlp.pipe_names)
+
+
+def test_the_spatial_tables_have_every_row(trained):
+    output = invoke("spatial-tables", "--corpus", trained / "work/corpus").stdout
+    assert len(output.splitlines()) == 3 * 4
+    assert re.search(
+        r"Table 7, spurious: basic \+ lexical \+ heads \+ semantic .* all 1.00", output
+    )
+
+
+def test_stock_spacy_train_finds_everything_with_no_import(trained):
+    done = run_module("spacy", "train", "configs/temporal.cfg", "-o", "stock", cwd=trained)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "start_relations" in spacy.load(trained / "stock/model-last").pipe_names
+
+
+def test_the_template_workflow_runs_from_teacher_to_score(trained):
+    output = run_project(trained, "template", "--vars.recipe", "paper")
+    assert re.search(r"student-c-mse-fine\S*, test accuracy +\d", output)
+    (scores,) = trained.glob("work/template/paper-tbdense/student-*/dev_scores.json")
+    assert json.loads(scores.read_text())[-1]["losses"]["relations_imitation"] > 0
