@@ -21,7 +21,7 @@ def sentence_words(doc: Doc) -> list[list[int]]:
     for token in doc:
         if token.is_sent_start and sentences[-1]:
             sentences.append([])
-        if not token.is_space:
+        if not token.text.isspace():  # `is_space` is never set in a Doc read into a bare Vocab.
             sentences[-1].append(token.i)
     return [words for words in sentences if words]
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, Token
@@ -47,20 +48,26 @@ class Sentence:
     arguments: list[Argument]  # One for each role with a head noun.
     conjuncts: list[Argument]  # The further nouns that "and" joins to those heads.
 
+    @cached_property
+    def _frame_around(self) -> dict[int, RoleSet]:
+        roles = [(role, frame) for frame in self.frames for role in frame.roles]
+        roles.sort(key=lambda item: len(item[0]))
+        return {word: frame for role, frame in reversed(roles) for word in range(role.start, role.end)}
+
+    @cached_property
+    def _headed_by(self) -> dict[int, list[Argument]]:
+        headed_by = defaultdict(list)
+        for argument in (*self.arguments, *self.conjuncts):
+            headed_by[argument.head.i].append(argument)
+        return headed_by
+
     def closest_frame(self, token: Token) -> RoleSet | None:
         """Return the frame of the shortest role that holds the token."""
-        holding = [
-            (len(role), index)
-            for index, frame in enumerate(self.frames)
-            for role in frame.roles
-            if role.start <= token.i < role.end
-        ]
-        return self.frames[min(holding)[1]] if holding else None
+        return self._frame_around.get(token.i)
 
     def argument(self, head: Token, verb: Token, *, of_any_verb: bool) -> Argument:
         """Return the noun's role in the verb's frame, or with `of_any_verb` in the nearest one."""
-        own = [each for each in (*self.arguments, *self.conjuncts) if each.head.i == head.i]
-        own = [each for each in own if of_any_verb or each.verb.i == verb.i]
+        own = [each for each in self._headed_by[head.i] if of_any_verb or each.verb.i == verb.i]
         if own:
             return min(own, key=lambda each: abs(each.verb.i - verb.i))
         frame = self.closest_frame(head) if of_any_verb else None

@@ -1,5 +1,6 @@
 """Vempala and Blanco's candidates (section 4.1): ARGi with ARGM-LOC, under four restrictions."""
 
+import math
 from collections.abc import Iterator
 
 from .lexicon import PHYSICAL, is_a
@@ -26,12 +27,13 @@ def has_new_heads(x: Argument, y: Argument, seen: set[tuple[int, int]]) -> bool:
     return (x.head.i, y.head.i) not in seen
 
 
-def paper_pairs(sentence: Sentence) -> Iterator[Pair]:
+def paper_pairs(sentence: Sentence, reach_tokens: float = math.inf) -> Iterator[Pair]:
     seen: set[tuple[int, int]] = set()
     xs = [x for x in sentence.arguments if x.is_numbered and is_named_entity(x)]
     ys = [y for y in sentence.arguments if y.role.label_ == "ARGM-LOC" and is_physical_place(y)]
     for y in ys:
         for x in xs:
-            if do_not_overlap(x, y) and has_new_heads(x, y, seen):
+            is_near = abs(x.head.i - y.head.i) <= reach_tokens
+            if is_near and do_not_overlap(x, y) and has_new_heads(x, y, seen):
                 seen.add((x.head.i, y.head.i))
                 yield Pair(x.head, y.head, y.verb)

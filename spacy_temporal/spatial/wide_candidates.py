@@ -1,5 +1,6 @@
 """Candidates beyond the paper's: places of motion and of core roles, and unnamed entities."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from spacy.tokens import Token
@@ -9,8 +10,9 @@ from .pairs import Argument, Pair, Sentence
 from .paper_candidates import ENTITY_TYPES, paper_pairs
 from .phrases import noun_phrase, overlap, preposition_of
 
-# An entity this many tokens from a place is not paired with it, so a run-on text costs linear time.
+# A place is paired with only its nearest entities, so that a run-on text costs linear time.
 _REACH_TOKENS = 50
+_MAX_ENTITIES = 8
 
 _PLACE_TYPES = {"GPE", "LOC", "FAC"}
 _TIME_OR_NUMBER = {"DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDINAL"}
@@ -99,14 +101,15 @@ def wide_pairs(sentence: Sentence) -> Iterator[Pair]:
         for x in (*sentence.arguments, *sentence.conjuncts)
         if x.is_numbered and (x.head.i not in place_heads or x.role.label_ == "ARG0")
     ]
-    pairs = list(paper_pairs(sentence))
+    entities: dict[tuple[int, int], set[int]] = defaultdict(set)
+    for entity, place, verb in paper_pairs(sentence, _REACH_TOKENS):
+        entities[place.i, verb.i].add(entity.i)
     for place, verb in places:
         near = (x for x in xs if abs(x.head.i - place.i) <= _REACH_TOKENS)
-        pairs += (Pair(_name_for(x.head), place, verb) for x in near if _is_entity(x, verb))
-    unique = {
-        (pair.place.i, pair.verb.i, pair.entity.i): pair
-        for pair in pairs
-        if abs(pair.entity.i - pair.place.i) <= _REACH_TOKENS
-        and not overlap(noun_phrase(pair.entity), noun_phrase(pair.place))
-    }
-    yield from (unique[key] for key in sorted(unique))
+        entities[place.i, verb.i].update(_name_for(x.head).i for x in near if _is_entity(x, verb))
+    doc = sentence.frames[0].predicate.doc
+    for (at, clock), words in sorted(entities.items()):
+        nearest = sorted((abs(word - clock), word) for word in words)[:_MAX_ENTITIES]
+        for word in sorted(word for _, word in nearest):
+            if not overlap(noun_phrase(doc[word]), noun_phrase(doc[at])):
+                yield Pair(doc[word], doc[at], doc[clock])

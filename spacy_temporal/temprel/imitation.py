@@ -1,7 +1,6 @@
 """How a student learns from a teacher: TEMPLATE's equation 4."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import torch
@@ -24,12 +23,10 @@ def layer_pairs(states: Tensor, links: Sequence[Link], n_layers: int) -> Tensor:
     return pairs.unflatten(2, (n_layers, -1)).transpose(1, 2).flatten(start_dim=2)
 
 
-@dataclass
 class Imitation:
-    knowledge: Knowledge
-    loss: str
-    alpha: float
-    beta: float
+    # No dataclass: spaCy's check of `[initialize]` would turn one into a dict.
+    def __init__(self, knowledge: Knowledge, loss: str, alpha: float, beta: float) -> None:
+        self.knowledge, self.loss, self.alpha, self.beta = knowledge, loss, alpha, beta
 
     def update(self, batch: Sequence[Sequence[Link]], weight: float) -> float:
         """Send beta times the loss's gradient to the encoder. `batch` holds each Doc's links."""

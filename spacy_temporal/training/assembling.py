@@ -29,15 +29,15 @@ def _gather(parts: list[Path]) -> Language:
 
 def _calibrate(nlp: Language, corpus: Path) -> None:
     """This also runs each head once, which refuses one that was trained on another encoder."""
-    temporal = read_examples(nlp, corpus / "temporal/dev")
     dev_sets = {
-        "temprel": temporal,
-        "semantic_roles": temporal[:1],
-        "spatial_inference": read_whereabouts(nlp, corpus / "whereabouts/dev.spacy"),
+        "temprel": lambda: read_examples(nlp, corpus / "temporal/dev"),
+        "semantic_roles": lambda: read_examples(nlp, corpus / "roles/dev.spacy")[:1],
+        "spatial_inference": lambda: read_whereabouts(nlp, corpus / "whereabouts/dev.spacy"),
     }
     encoder = nlp.get_pipe("temporal_encoder")
     for name, head in nlp.pipeline:
-        if isinstance(head, Head) and (examples := dev_sets.get(nlp.get_pipe_meta(name).factory)):
+        if isinstance(head, Head) and (read := dev_sets.get(nlp.get_pipe_meta(name).factory)):
+            examples = read()
             for example in examples:
                 encoder(example.predicted)
             head.calibrate(examples)

@@ -1,8 +1,8 @@
 """Vempala and Blanco's candidates and features, on fixed parses and roles."""
 
 import pytest
+import spacy
 from spacy.tokens import Doc, Span
-from spacy.vocab import Vocab
 
 from spacy_temporal.annotations.storage import RoleSet, set_role_sets
 from spacy_temporal.spatial.features import paper_features
@@ -18,7 +18,13 @@ def make(rows, frames):
     )
     pos = [_POS.get(tag, "X") for tag in tags]
     doc = Doc(
-        Vocab(), words, tags=tags, pos=pos, heads=list(map(int, heads)), deps=deps, ents=list(ents)
+        spacy.blank("en").vocab,
+        words,
+        tags=tags,
+        pos=pos,
+        heads=list(map(int, heads)),
+        deps=deps,
+        ents=list(ents),
     )
     set_role_sets(
         doc,
