@@ -1,12 +1,12 @@
 """The Doc extensions: `document_date`, `document_id`, `document_meta` and `temporal`."""
 
-import datetime
 from functools import partial
 from typing import Any
 
 from spacy.tokens import Doc
 
 from ..errors import TemporalError
+from .dates import iso_date
 from .view import TemporalView
 
 # User data is the only home for these values, and DocBin drops it by default. An empty span
@@ -30,17 +30,6 @@ def _set(doc: Doc, value: Any, name: str) -> None:
     else:
         doc.user_data[name] = value
         doc.spans[_WITNESS.format(name)] = []
-
-
-def iso_date(value: object) -> str:
-    """Return `YYYY-MM-DD` for a date, a datetime or an ISO 8601 string."""
-    try:
-        day = datetime.datetime.fromisoformat(value.strip()) if isinstance(value, str) else value
-    except ValueError:
-        day = None
-    if not isinstance(day, datetime.date):
-        raise TemporalError(f"{value!r} is not a date. Write it as YYYY-MM-DD, like 2022-03-09.")
-    return day.isoformat()[:10]
 
 
 def _set_date(doc: Doc, value: object) -> None:

@@ -22,10 +22,12 @@ INVERSES = {
     "INCLUDES": "IS_INCLUDED",
     "IS_INCLUDED": "INCLUDES",
 }
+HAPPENED, SCHEDULED, NEGATED, HYPOTHETICAL = "happened", "scheduled", "negated", "hypothetical"
 ANCHORS = ("before", "during", "after")
 
 ROLES = Table("roles", ("predicate", "role"))
 WHEREABOUTS = Table("whereabouts", ("entity", "place", "verb", *ANCHORS))
+TIME_LINKS = Table("time_links", ("event", "time"))
 GIVEN_PAIRS = Table("whereabouts_pairs", ("entity", "place", "verb"))
 
 
@@ -35,6 +37,15 @@ class Link(NamedTuple):
     source: Span
     target: Span
     label: str
+    score: float | None = None
+
+
+class TimeLink(NamedTuple):
+    """How an event stands to its reference time. No time means the document's date."""
+
+    event: Span
+    time: Span | None
+    label: str  # IS_INCLUDED, BEFORE or AFTER.
     score: float | None = None
 
 
@@ -85,6 +96,21 @@ def set_links(doc: Doc, scheme: str, links: Iterable[Link]) -> None:
     links_table(scheme).write(doc, rows)
 
 
+def get_time_links(doc: Doc) -> list[TimeLink]:
+    return [
+        TimeLink(event, None if time.label else time, event.label_, score_of(event))
+        for event, time in TIME_LINKS.read(doc)
+    ]
+
+
+def set_time_links(doc: Doc, links: Iterable[TimeLink]) -> None:
+    rows = (
+        (cell(event, label, score), cell(time) if time else cell(event, "DOCUMENT_DATE"))
+        for event, time, label, score in links
+    )
+    TIME_LINKS.write(doc, rows)
+
+
 def get_role_sets(doc: Doc) -> list[RoleSet]:
     role_sets = {span.start: RoleSet(span, []) for span in doc.spans.get(PREDICATES, ())}
     for predicate, role in ROLES.read(doc):
@@ -120,7 +146,16 @@ def set_placements(doc: Doc, placements: Iterable[Placement]) -> None:
     WHEREABOUTS.write(doc, rows)
 
 
+def _in_text_order(doc: Doc, key: str) -> list[Span]:
+    spans = {(span.start, span.end): span for span in doc.spans.get(key, ()) if len(span)}
+    return [spans[ends] for ends in sorted(spans)]
+
+
 def get_events(doc: Doc) -> list[Span]:
     """Return the Doc's events in text order, each once."""
-    events = {(span.start, span.end): span for span in doc.spans.get(EVENTS, ()) if len(span)}
-    return [events[key] for key in sorted(events)]
+    return _in_text_order(doc, EVENTS)
+
+
+def get_times(doc: Doc) -> list[Span]:
+    """Return the Doc's times in text order. The label is the TIMEX3 type, and `kb_id` the value."""
+    return _in_text_order(doc, TIMES)

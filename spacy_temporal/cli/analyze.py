@@ -42,7 +42,7 @@ def analyze(
     if output and output.is_file() and any(f != STDIN and output.samefile(f) for f in files):
         raise TemporalError(f"{output} is also an input, and would be lost. Name another output.")
 
-    from ..annotations.extensions import iso_date
+    from ..annotations.dates import iso_date
     from ..formats.table import format_table
     from ..pretrained.loading import load
 

@@ -156,7 +156,7 @@ def check(
     output: Metrics = None,
     gpu_id: GpuId = -1,
 ) -> None:
-    """Score a model, from raw text, on cases of order or whereabouts."""
+    """Score a model, from raw text, on cases of order, times, dates or whereabouts."""
     from ..training.checking import check_model
 
     use_gpu(gpu_id)

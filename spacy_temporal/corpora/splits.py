@@ -51,6 +51,12 @@ def split_timeml(
     return parts
 
 
+def split_wikiwars(names: Iterable[str]) -> dict[str, str]:
+    """Set 6 of WikiWars's documents aside as test and 3 as dev."""
+    ranked = enumerate(sorted(names, key=_lot))
+    return {name: "test" if n < 6 else "dev" if n < 9 else "train" for n, name in ranked}
+
+
 def split_by_name(name: str) -> str:
     """Split a corpus that has no split of its own: 70% train, 12% dev and 18% test."""
     lot = _lot(name)

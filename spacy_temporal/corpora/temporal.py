@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
-from ..annotations.storage import EVENTS, INVERSES, TIMES, Link, set_links
+from ..annotations.storage import EVENTS, INVERSES, TIMES, Link, TimeLink, set_links, set_time_links
 from ..errors import TemporalError
 from .splits import split_timeml
 from .timeml import Mark, TimeMLDocument, read_timeml
@@ -51,8 +51,7 @@ def _read_matres(folder: Path, documents: dict[str, TimeMLDocument]) -> dict[str
 def _read_tbdense(folder: Path) -> dict[str, list[Triple]]:
     triples = defaultdict(list)
     for name, source, target, label in _rows(folder / "data/TimebankDense.T3.txt"):
-        if source.startswith("e") and target.startswith("e"):
-            triples[name].append((source, target, _TBDENSE_LABELS[label]))
+        triples[name].append((source, target, _TBDENSE_LABELS[label]))
     return triples
 
 
@@ -90,6 +89,22 @@ def _implied_starts(
     return implied
 
 
+def _time_links(
+    triples: list[Triple], events: dict[str, Span], times: dict[str, Span]
+) -> list[TimeLink]:
+    """Give each event a time that holds it, or else its relation to the document's date."""
+    links: dict[str, TimeLink] = {}
+    for source, target, label in triples:
+        if target in events:
+            source, target, label = target, source, INVERSES.get(label, label)
+        label = "IS_INCLUDED" if label == "SIMULTANEOUS" else label
+        if source in events and target in times and label == "IS_INCLUDED":
+            links[source] = TimeLink(events[source], times[target], label)
+        elif source in events and target == "t0" and label in ("BEFORE", "AFTER", "IS_INCLUDED"):
+            links.setdefault(source, TimeLink(events[source], None, label))
+    return list(links.values())
+
+
 def convert_temporal(raw: Path, nlp: Language) -> tuple[dict[str, list[Doc]], Counter[str]]:
     """Return the Docs for each output file, and counts. `nlp` supplies the sentence boundaries."""
     root = raw / "tempeval3/data/TempEval3"
@@ -113,14 +128,22 @@ def convert_temporal(raw: Path, nlp: Language) -> tuple[dict[str, list[Doc]], Co
         doc._.document_id, doc._.document_date = name, document.date
         events = {eid: mark_span(doc, mark) for eid, mark in document.events.items()}
         doc.spans[EVENTS] = filter_spans(events.values())
-        doc.spans[TIMES] = filter_spans(mark_span(doc, mark) for mark in document.times)
-        starts, intervals = matres.get(name, []), tbdense.get(name, [])
+        times = {tid: mark_span(doc, mark) for tid, mark in document.times.items()}
+        for tid, time in times.items():
+            time.kb_id_ = document.values[tid]
+        doc.spans[TIMES] = filter_spans(times.values())
+        starts, dense = matres.get(name, []), tbdense.get(name, [])
+        intervals = [triple for triple in dense if triple[0][0] == triple[1][0] == "e"]
         is_held_out = part.endswith("tbdense")
         if starts and not is_held_out:
             set_links(doc, "start", _links(starts, events))
         if intervals:
             set_links(doc, "interval", _links(intervals, events))
             counts[f"TB-Dense pairs, {part.split('/')[0]}"] += len(intervals)
+        if dense and part == "train":
+            set_time_links(doc, links := _time_links(dense, events, times))
+            files["time_links/tbdense"].append(doc)
+            counts["TB-Dense event-time links, train"] += len(links)
         if part == "train":
             implied = _implied_starts(document, starts, intervals)
             set_links(doc, IMPLIED_STARTS, _links(implied, events))

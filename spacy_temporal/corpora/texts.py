@@ -12,6 +12,8 @@ from xml.etree import ElementTree
 from .conllu import read_conllu
 from .propbank import ewt_documents, read_ewt_text
 from .splits import split_by_name
+from .tdg import read_tdg
+from .wikiwars import read_wikiwars
 
 _XHTML = "{http://www.w3.org/1999/xhtml}"
 
@@ -53,9 +55,19 @@ def _strachey(raw: Path) -> Iterator[Text]:
             yield Text(name, text, split_by_name(name))
 
 
+def _tdg(raw: Path) -> Iterator[Text]:
+    return (Text(*article[:3]) for article in read_tdg(raw))
+
+
+def _wikiwars(raw: Path) -> Iterator[Text]:
+    return (Text(*history[:3]) for history in read_wikiwars(raw))
+
+
 TEXT_READERS: dict[str, Callable[[Path], Iterator[Text]]] = {
     "wikinews": _wikinews,
     "gum": _gum,
     "ewt": _ewt,
     "strachey": _strachey,
+    "tdg": _tdg,
+    "wikiwars": _wikiwars,
 }

@@ -15,7 +15,8 @@ class TimeMLDocument:
     date: str | None
     text: str = ""
     events: dict[str, Mark] = field(default_factory=dict)  # By eid.
-    times: list[Mark] = field(default_factory=list)
+    times: dict[str, Mark] = field(default_factory=dict)  # By tid.
+    values: dict[str, str] = field(default_factory=dict)  # By tid.
     instances: dict[str, str] = field(default_factory=dict)  # From eiid to eid.
     event_links: list[tuple[str, str, str]] = field(default_factory=list)  # Two eids and a relType.
 
@@ -52,4 +53,6 @@ def _read_text(element: ElementTree.Element, document: TimeMLDocument) -> None:
     if element.tag == "EVENT":
         document.events[element.attrib["eid"]] = (start, end, element.attrib["class"])
     elif element.tag == "TIMEX3" and start < end:
-        document.times.append((start, end, element.attrib["type"]))
+        tid = element.get("tid") or f"at {start}"
+        document.times[tid] = (start, end, element.attrib["type"])
+        document.values[tid] = element.get("value", "")

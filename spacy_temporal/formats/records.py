@@ -64,7 +64,7 @@ def _refuse_constant(name: str) -> None:
 
 
 def _parse_record(line: str, where: str) -> Record:
-    from ..annotations.extensions import iso_date  # It imports spaCy, which is slow.
+    from ..annotations.dates import iso_date  # It imports spaCy, which is slow.
 
     try:
         fields = json.loads(line, parse_constant=_refuse_constant)

@@ -1,11 +1,11 @@
 """A document's result as tables for a terminal."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from ..annotations.storage import Answer
-from ..annotations.view import Frame, TemporalView
-from ..timeline.order import order_events
+from ..annotations.storage import HAPPENED, Answer
+from ..annotations.view import TemporalView
+from .describing import describe_when, participants
 
 _CELL_CHARACTERS = 32
 
@@ -30,47 +30,42 @@ def _columns(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     return textwrap.indent("\n".join(lines), "  ")
 
 
-def _role_texts(frame: Frame | None) -> list[str]:
-    """Return the event's first two numbered roles."""
-    roles = frame.roles if frame else ()
-    numbered = sorted((r for r in roles if r.label[3:].isdigit()), key=lambda role: role.label)
-    return [*(role.text for role in numbered), "", ""][:2]
-
-
-def _event_rows(view: TemporalView) -> Iterator[list[str]]:
-    number = {event.id: index for index, event in enumerate(view.events)}
-    claims = []
-    for relation in view.relations:
-        if relation.scheme == "start" and relation.label in ("BEFORE", "AFTER"):
-            first, second = number[relation.source.id], number[relation.target.id]
-            if relation.label == "AFTER":
-                first, second = second, first
-            claims.append((first, second, relation.score or 0.0))
-    frames = {frame.event.id: frame for frame in view.frames if frame.event}
-    for index, parents in order_events(len(view.events), claims).items():
-        event = view.events[index]
-        frame = frames.get(event.id)
-        # "would not go" must not read as "go".
-        hedges = (
-            [r.text for r in frame.roles if r.label in ("ARGM-MOD", "ARGM-NEG")] if frame else []
-        )
-        follows = " ".join(view.events[parent].id for parent in parents)
-        yield [event.id, " ".join([*hedges, event.text]), *_role_texts(frame), follows]
-
-
 def _answer(answer: Answer) -> str:
     return f"{answer.located} ({answer.duration})" if answer.duration else answer.located
+
+
+def _marked(text: str, status: str | None) -> str:
+    """What did not happen must not read as fact."""
+    return text if status in (HAPPENED, None) else f"[{status}] {text}"
 
 
 def format_table(view: TemporalView) -> str:
     title = "  ".join(
         str(part) for part in (view.doc._.document_id, view.doc._.document_date) if part
     )
-    events = _columns(["id", "event", "who", "what", "starts after"], list(_event_rows(view)))
-    rows = [
-        [w.entity.text, w.place.text, w.verb.text, *map(_answer, (w.before, w.during, w.after))]
+    frames = {frame.event.id: frame for frame in view.frames if frame.event}
+    events = [
+        [describe_when(e.when), _marked(e.text, e.status), *participants(frames.get(e.id))]
+        for e in view.timeline or view.events
+    ]
+    places = [
+        [
+            w.entity.text,
+            w.place.text,
+            _marked(w.verb.text, w.event and w.event.status),
+            *map(_answer, (w.before, w.during, w.after)),
+        ]
         for w in view.whereabouts
         if any(answer.located != "unk" for answer in (w.before, w.during, w.after))
     ]
-    places = _columns(["who", "where", "verb", "before", "during", "after"], rows)
-    return f"== {_plain(title)}\n\nEvents, earliest first\n{events}\n\nWho was where\n{places}\n"
+    stays = [
+        [each.name, stay.place.text, describe_when(stay.arrival), describe_when(stay.departure)]
+        for each in view.itineraries
+        for stay in each.stays
+    ]
+    sections = {
+        "Events, earliest first": _columns(["when", "event", "who", "what"], events),
+        "Who was where": _columns(["who", "where", "verb", "before", "during", "after"], places),
+        "Itineraries": _columns(["who", "where", "arrived", "left"], stays),
+    }
+    return f"== {_plain(title)}\n" + "".join(f"\n{name}\n{x}\n" for name, x in sections.items())

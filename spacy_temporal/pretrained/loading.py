@@ -10,13 +10,15 @@ from .english import load_english
 
 _SHIPPED = {"base": Path(__file__).with_name("base")}
 _SENTENCE_FACTORIES = {"parser", "senter", "sentencizer"}
-_OUR_FACTORIES = {
+OUR_FACTORIES = {
     "temporal_encoder",
     "event_detector",
     "timex",
     "temprel",
     "semantic_roles",
     "spatial_inference",
+    "time_linker",
+    "timeline",
 }
 
 
@@ -37,7 +39,7 @@ def load(name: str | Path = "base", *, pipeline: Language | str | None = None) -
     if any(settings["factory"] in _SENTENCE_FACTORIES for settings in components.values()):
         if pipeline is None:
             return spacy.load(folder)
-        components = {n: c for n, c in components.items() if c["factory"] in _OUR_FACTORIES}
+        components = {n: c for n, c in components.items() if c["factory"] in OUR_FACTORIES}
 
     nlp = spacy.load(pipeline) if isinstance(pipeline, str) else pipeline or load_english()
     if taken := [each for each in components if each in nlp.component_names]:

@@ -52,7 +52,9 @@ class Sentence:
     def _frame_around(self) -> dict[int, RoleSet]:
         roles = [(role, frame) for frame in self.frames for role in frame.roles]
         roles.sort(key=lambda item: len(item[0]))
-        return {word: frame for role, frame in reversed(roles) for word in range(role.start, role.end)}
+        return {
+            word: frame for role, frame in reversed(roles) for word in range(role.start, role.end)
+        }
 
     @cached_property
     def _headed_by(self) -> dict[int, list[Argument]]:

@@ -1,46 +1,100 @@
-"""One order of events, from pairwise relations that may contradict each other."""
+"""One consistent order of events, from claims about their order and dates that may conflict."""
 
 import heapq
-from collections.abc import Iterable
+import math
+from collections.abc import Callable
+from typing import Generic, TypeVar
 
-Precedence = tuple[int, int, float]  # The earlier event, the later one, and the score.
+Source = TypeVar("Source")
 
 
-def order_events(n_events: int, claims: Iterable[Precedence]) -> dict[int, list[int]]:
-    """Return the events, earliest first, each with the events that it directly follows.
+class Constraints(Generic[Source]):
+    """Keeps each claim that agrees with those before it, so give it the strongest first.
 
-    The surest claims are taken first, and one that would close a cycle is dropped. Where nothing
-    is claimed, the events stay in the order of their numbers.
+    Events are numbered in text order. `low` and `high` bound the day on which each starts.
     """
-    # Bit sets: all that is known to be earlier, and later, than each event.
-    earlier, later = [0] * n_events, [0] * n_events
-    parents: list[list[int]] = [[] for _ in range(n_events)]
-    for first, second, _ in sorted(claims, key=lambda claim: -claim[2]):
-        if first == second or (earlier[first] | later[first]) >> second & 1:
-            continue
-        parents[second].append(first)
-        above, below = earlier[first] | 1 << first, later[second] | 1 << second
-        for sets, members, added in (
-            (later, above & ~earlier[second], below),
-            (earlier, below & ~later[first], above),
-        ):
-            while members:
-                event = members.bit_length() - 1
-                sets[event] |= added
-                members ^= 1 << event
 
-    children: list[list[int]] = [[] for _ in range(n_events)]
-    for event, own in enumerate(parents):
-        for parent in own:
-            children[parent].append(event)
-    n_waiting = [len(own) for own in parents]
-    ready = [event for event in range(n_events) if not n_waiting[event]]
-    order = {}
-    while ready:
-        event = heapq.heappop(ready)
-        order[event] = sorted(p for p in parents[event] if not later[p] & earlier[event])
-        for child in children[event]:
-            n_waiting[child] -= 1
-            if not n_waiting[child]:
-                heapq.heappush(ready, child)
-    return order
+    def __init__(self, n_events: int) -> None:
+        self.low, self.high = [-math.inf] * n_events, [math.inf] * n_events
+        self.low_source: list[Source | None] = [None] * n_events
+        self.high_source: list[Source | None] = [None] * n_events
+        self.later: list[list[int]] = [[] for _ in range(n_events)]
+        self._earlier: list[list[int]] = [[] for _ in range(n_events)]
+        self._rank = list(range(n_events))  # An order that agrees with every kept claim.
+
+    def add_date(self, event: int, low: float, high: float, source: Source | None = None) -> bool:
+        if max(low, self.low[event]) > min(high, self.high[event]):
+            return False
+        self._raise_low(event, low, source)
+        self._lower_high(event, high, source)
+        return True
+
+    def add_order(self, first: int, second: int) -> bool:
+        if (
+            first == second
+            or self.low[first] > self.high[second]
+            or not self._rerank(first, second)
+        ):
+            return False
+        self.later[first].append(second)
+        self._earlier[second].append(first)
+        self._raise_low(second, self.low[first], self.low_source[first])
+        self._lower_high(first, self.high[second], self.high_source[second])
+        return True
+
+    def _raise_low(self, event: int, day: float, source: Source | None) -> None:
+        for each in _reach(event, self.later, lambda other: self.low[other] < day):
+            self.low[each], self.low_source[each] = day, source
+
+    def _lower_high(self, event: int, day: float, source: Source | None) -> None:
+        for each in _reach(event, self._earlier, lambda other: self.high[other] > day):
+            self.high[each], self.high_source[each] = day, source
+
+    def _rerank(self, first: int, second: int) -> bool:
+        """Rank `first` ahead of `second`, unless that closes a cycle (Pearce and Kelly 2007).
+
+        Only the events ranked between the two are visited, so claims between neighbours cost
+        the same in a book as in a paragraph.
+        """
+        rank = self._rank
+        if rank[first] < rank[second]:
+            return True
+        behind = _reach(second, self.later, lambda other: rank[other] <= rank[first])
+        if first in behind:
+            return False
+        ahead = _reach(first, self._earlier, lambda other: rank[other] > rank[second])
+        moved = [*sorted(ahead, key=rank.__getitem__), *sorted(behind, key=rank.__getitem__)]
+        for event, place in zip(moved, sorted(rank[each] for each in moved), strict=True):
+            rank[event] = place
+        return True
+
+    def timeline(self) -> list[int]:
+        """Return the events, earliest first. An undated one stays near its neighbours in the text."""
+        bounds = list(zip(self.low, self.high, strict=True))
+        day = next((low for low, high in bounds if math.isfinite(high - low)), -math.inf)
+        guesses = []
+        for low, high in bounds:
+            day = low if math.isfinite(high - low) else day
+            guesses.append(min(max(day, low), high))
+        n_waiting = list(map(len, self._earlier))
+        ready = sorted((guesses[event], event) for event, n in enumerate(n_waiting) if not n)
+        order = []
+        while ready:
+            day, event = heapq.heappop(ready)
+            order.append(event)
+            for each in self.later[event]:
+                guesses[each] = max(guesses[each], day)
+                n_waiting[each] -= 1
+                if not n_waiting[each]:
+                    heapq.heappush(ready, (guesses[each], each))
+        return order
+
+
+def _reach(start: int, edges: list[list[int]], passes: Callable[[int], bool]) -> set[int]:
+    """Return the events that can be reached from `start` through events that pass."""
+    reached, waiting = set(), [start]
+    while waiting:
+        if (event := waiting.pop()) not in reached and passes(event):
+            reached.add(event)
+            waiting += edges[event]
+    return reached

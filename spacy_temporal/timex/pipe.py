@@ -1,28 +1,63 @@
 """The `timex` component."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc, Span
 from spacy.util import registry
 from thinc.api import Model
 
-from ..annotations.storage import TIMES
+from ..annotations.sentences import sentence_numbers
+from ..annotations.storage import TIMES, get_times
 from ..heads.pipe import Scorer
-from ..heads.scoring import score_spans
 from ..heads.tagger import TAGGER_CONFIG, SpanTagger
+from .expression import Expression
+from .finding import find_times
+from .parsing import parse
+from .scorer import score_times
+from .story import Story, share_parts
+
+
+def with_values(doc: Doc, spans: Iterable[Span], day_first: bool) -> list[Span]:
+    """Give each span its TIMEX3 type as a label, and its value as `kb_id`, where it has none."""
+    spans = list(spans)
+    expressions = share_parts(spans, [parse(s.text, day_first) or Expression() for s in spans])
+    story, sentence = Story(doc, expressions), sentence_numbers(doc)
+    times = []
+    for span, expression in zip(spans, expressions, strict=True):
+        value = story.resolve(span, expression, sentence[span.start])
+        label = span.label_ or expression.type
+        times.append(Span(doc, span.start, span.end, label, kb_id=span.kb_id_ or value or ""))
+    return times
 
 
 class TimeFinder(SpanTagger):
-    """Finds time expressions, and labels each with its TIMEX3 type. It gives them no value."""
+    """Finds time expressions, unless `doc.spans["times"]` names them, and gives each its value."""
 
     key = TIMES
     known_labels = ("DATE", "TIME", "DURATION", "SET")
 
+    def __init__(
+        self,
+        nlp: Language,
+        model: Model[Any, Any],
+        name: str,
+        scorer: Scorer | None,
+        loss_weight: float,
+        day_first: bool,
+    ) -> None:
+        super().__init__(nlp, model, name, scorer, loss_weight)
+        self.day_first = day_first
+
+    def annotate(self, doc: Doc, prediction: list[Span] | None) -> None:
+        spans = get_times(doc) if prediction is None else find_times(doc, prediction)
+        doc.spans[TIMES] = with_values(doc, spans, self.day_first)
+
 
 @registry.scorers("spacy_temporal.time_scorer.v1")
 def make_time_scorer() -> Scorer:
-    return partial(score_spans, key=TIMES)
+    return score_times
 
 
 @Language.factory(
@@ -33,10 +68,16 @@ def make_time_scorer() -> Scorer:
         "model": TAGGER_CONFIG,
         "scorer": {"@scorers": "spacy_temporal.time_scorer.v1"},
         "loss_weight": 1.0,
+        "day_first": False,
     },
     default_score_weights={"times_f": 1.0, "times_p": None, "times_r": None},
 )
 def make_timex(
-    nlp: Language, name: str, model: Model, scorer: Callable | None, loss_weight: float
+    nlp: Language,
+    name: str,
+    model: Model,
+    scorer: Callable | None,
+    loss_weight: float,
+    day_first: bool,
 ) -> TimeFinder:
-    return TimeFinder(nlp, model, name, scorer, loss_weight)
+    return TimeFinder(nlp, model, name, scorer, loss_weight, day_first)

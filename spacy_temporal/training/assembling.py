@@ -10,7 +10,7 @@ from ..encoder.pipe import cache_states
 from ..errors import TemporalError
 from ..heads.pipe import Head
 from .checkpoints import replacing
-from .evaluating import read_examples, read_whereabouts
+from .evaluating import read_examples, read_time_links, read_whereabouts
 
 
 def _gather(parts: list[Path]) -> Language:
@@ -24,6 +24,8 @@ def _gather(parts: list[Path]) -> Language:
                 settings = dict(config["components"][name])
                 component = nlp.add_pipe(settings.pop("factory"), name, config=settings)
                 component.from_disk(part / name)  # type: ignore[attr-defined]
+    if "event_detector" in nlp.pipe_names and "timeline" not in nlp.pipe_names:
+        nlp.add_pipe("timeline")
     return nlp
 
 
@@ -32,6 +34,7 @@ def _calibrate(nlp: Language, corpus: Path) -> None:
     dev_sets = {
         "temprel": lambda: read_examples(nlp, corpus / "temporal/dev"),
         "semantic_roles": lambda: read_examples(nlp, corpus / "roles/dev.spacy")[:1],
+        "time_linker": lambda: read_time_links(nlp, corpus / "time_links/dev.spacy"),
         "spatial_inference": lambda: read_whereabouts(nlp, corpus / "whereabouts/dev.spacy"),
     }
     encoder = nlp.get_pipe("temporal_encoder")
@@ -53,4 +56,5 @@ def assemble_model(parts: list[Path], output: Path, corpus: Path, cache: Path | 
     with replacing(output) as folder:
         Config(settings).to_disk(folder / "config.cfg")
         for name, component in nlp.pipeline:
-            component.to_disk(folder / name)  # type: ignore[attr-defined]
+            if hasattr(component, "to_disk"):
+                component.to_disk(folder / name)

@@ -45,8 +45,34 @@ def _start_relation(doc: Doc, first: Offsets, then: Offsets) -> str:
     return VAGUE
 
 
+def _check_time(doc: Doc, case: Case, tally: Counter[str]) -> list[str]:
+    wanted = case.get("time") or {"text": case["no_time"]}
+    at = _quoted({**case, "quote": wanted["text"]}, "quote")
+    values = [time.value for time in doc._.temporal.times if _touches(time.span, at)]
+    is_right = wanted["value"] in values if "time" in case else not values
+    tally.update(times=1, times_right=is_right)
+    return [] if is_right else [f"{wanted['text']}: {values}, not {wanted.get('value')}"]
+
+
+def _check_date(doc: Doc, case: Case, tally: Counter[str]) -> list[str]:
+    found = (e.when for e in doc._.temporal.events if _touches(e.span, _quoted(case, "event")))
+    when = next(found, None)
+    days = [str(day or "") for day in ((when.earliest, when.latest) if when else (None, None))]
+    if "earliest" in case:
+        is_right = days == [case["earliest"] or "", case["latest"] or ""]
+        tally.update(dated=1, dated_right=is_right)
+    else:
+        is_right = not (all(days) and days[0][:4] == days[1][:4])
+        tally.update(undated=1, guessed=not is_right)
+    return [] if is_right else [f"{case['event']}: {days if when else 'no event'}"]
+
+
 def _check_case(doc: Doc, case: Case, tally: Counter[str]) -> list[str]:
     """Count the case's labels, and describe those that are wrong."""
+    if "time" in case or "no_time" in case:
+        return _check_time(doc, case, tally)
+    if "event" in case:
+        return _check_date(doc, case, tally)
     if "first" in case:
         label = _start_relation(doc, _quoted(case, "first"), _quoted(case, "then"))
         tally.update(order=1, order_right=label == "BEFORE")
@@ -81,18 +107,23 @@ def _check_cases(nlp: Language, path: Path) -> dict[str, str]:
         if line.strip():
             try:
                 case = json.loads(line)
-                misses = _check_case(nlp(case["text"]), case, tally)
+                doc = nlp.make_doc(case["text"])
+                doc._.document_date = case.get("date")
+                misses = _check_case(nlp(doc), case, tally)
             except TemporalError:
                 raise
             except (KeyError, TypeError, ValueError) as error:
                 raise TemporalError(
                     f"{path}:{number} is no case ({error!r}). It needs a text, and quotations "
-                    "from it as first and then, or as entity, place and verb."
+                    "from it as docs/results.md describes."
                 ) from error
             if misses:
                 print(f"{path}:{number}: {'; '.join(misses)}", file=sys.stderr)
     names = {
         "Pairs in the right order": ("order_right", "order"),
+        "Times right": ("times_right", "times"),
+        "Events dated right": ("dated_right", "dated"),
+        "Undated events given a date": ("guessed", "undated"),
         "Whereabouts labels right": ("right", "labels"),
         "No and unk labels answered yes": ("false_yes", "not_yes"),
         "Durations right, where yes is": ("durations_right", "durations"),

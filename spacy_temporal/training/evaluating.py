@@ -15,18 +15,24 @@ from ..annotations.storage import (
     GIVEN_PAIRS,
     PREDICATES,
     ROLES,
+    TIMES,
     VAGUE,
 )
 from ..corpora.docbins import read_docs
+from ..corpora.gum import read_coreference
 from ..corpora.whereabouts import LabelledPair, Passage, add_labels, read_labelled
 from ..encoder.pipe import cache_states
 from ..heads.calibration import calibration_error
-from ..pretrained.loading import load
+from ..heads.pipe import align
+from ..heads.scoring import score_spans
+from ..pretrained.loading import OUR_FACTORIES, load
 from ..spatial.questions import INVALID
 from ..spatial.scorer import weighted_f1
-from ..temprel.scorer import answer_gold_pairs
+from ..temprel.scorer import answer_gold_pairs, score_relations
+from ..timex.scorer import score_times
 from .examples import make_example
 from .preparing import find_roles
+from .timeline_scores import score_order, score_pronouns
 
 WHEREABOUTS_GIVEN = (PREDICATES, ROLES.name, GIVEN_PAIRS.name)
 
@@ -38,8 +44,18 @@ _RAW_PLATINUM = {
     "events_f": "Events, exact span F1",
     "events_labelled_f": "Events, exact span and class F1",
     "times_f": "Time expressions, exact span F1",
+    "times_overlap_f": "Time expressions, overlapping span F1",
+    "times_value_f": "Time expressions, overlapping span and value F1",
     "start_f": "MATRES from raw text, relation F1",
 }
+_TIMES = {"times_overlap_f": "overlapping span F1", "times_value_f": "overlapping span and value F1"}
+_TIME_LINKS = {
+    "time_links_accuracy": "reference time accuracy",
+    "time_links_labelled_accuracy": "reference time and relation accuracy",
+    "time_links_nearest_baseline": "baseline: the nearest time",
+    "time_links_date_baseline": "baseline: always the document date",
+}
+_PRONOUNS = {"pronouns_p": "precision", "pronouns_r": "recall"}
 _RELATIONS = {"f": "relation F1", "accuracy": "accuracy"}
 _ROLES = {"roles_f": "span F1", "roles_loc_f": "ARGM-LOC F1", "roles_tmp_f": "ARGM-TMP F1"}
 _WHEREABOUTS = {
@@ -60,6 +76,10 @@ def read_examples(
 
 def read_whereabouts(nlp: Language, path: Path) -> list[Example]:
     return read_examples(nlp, path, WHEREABOUTS_GIVEN, parsed=True)
+
+
+def read_time_links(nlp: Language, path: Path) -> list[Example]:
+    return read_examples(nlp, path, [EVENTS, TIMES], parsed=True)
 
 
 def _run(nlp: Language, factories: Collection[str], examples: list[Example]) -> dict[str, Any]:
@@ -120,25 +140,73 @@ def _whereabouts_figures(nlp: Language, passages: list[Passage], split: str) -> 
     return figures
 
 
-def evaluate_model(
-    model: str, raw: Path, assets: Path, corpus: Path, split: str, cache: Path | None
-) -> dict[str, Any]:
-    """Return the figures of the components that the model has.
+def _reread(nlp: Language, path: Path, given: Collection[str], needed: Collection[str]) -> list[Example]:
+    """Run the user's own path on each Doc's text: the base pipeline, and the `needed` factories."""
+    examples = read_examples(nlp, path, given)
+    factories = {name: nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
+    unused = [name for name, each in factories.items() if each in OUR_FACTORIES - {"temporal_encoder", *needed}]
+    with nlp.select_pipes(disable=unused):
+        for example in tqdm(examples, path.stem, mininterval=5):
+            doc = nlp.make_doc(example.reference.text)
+            doc._.document_date = example.predicted._.document_date
+            for key in given:
+                spans = (align(span, doc) for span in example.predicted.spans[key])
+                doc.spans[key] = [span for span in spans if span]
+            example.predicted = nlp(doc)
+    return examples
 
-    The temporal corpus's sentences are `en_core_web_sm`'s, so its Docs stand for raw text.
-    """
-    nlp = cache_states(load(model), cache)
+
+def _temporal_figures(nlp: Language, corpus: Path, split: str) -> dict[str, Any]:
     matres, tbdense = (corpus / f"temporal/{split}/{name}.spacy" for name in ("matres", "tbdense"))
-    figures: dict[str, Any] = _named(
-        _run(nlp, _TEMPORAL, read_examples(nlp, matres)), _RAW_PLATINUM
-    )
+    examples = _reread(nlp, matres, [], _TEMPORAL)
+    scores = score_spans(examples, key=EVENTS) | score_times(examples)
+    figures: dict[str, Any] = _named(scores | score_relations(examples, scheme="start"), _RAW_PLATINUM)
     figures |= _relation_figures(nlp, matres, "start", "MATRES with gold events, ")
-    figures |= _relation_figures(nlp, tbdense, "interval", "TB-Dense with gold events, ")
+    return figures | _relation_figures(nlp, tbdense, "interval", "TB-Dense with gold events, ")
+
+
+def _role_figures(nlp: Language, corpus: Path, split: str) -> dict[str, Any]:
+    figures: dict[str, Any] = {}
     for given, source in (([PREDICATES], "given"), ([], "predicted")):
         examples = read_examples(nlp, corpus / f"roles/{split}.spacy", given)
         scores = _run(nlp, ["semantic_roles"], examples)
         figures |= _named(scores, _ROLES, f"EWT roles, verbs {source}, ")
-    if any(nlp.get_pipe_meta(name).factory == "spatial_inference" for name in nlp.pipe_names):
+    return figures
+
+
+def _time_figures(nlp: Language, corpus: Path, split: str) -> dict[str, Any]:
+    histories = _reread(nlp, corpus / f"wikiwars/{split}.spacy", [], ["timex"])
+    figures: dict[str, Any] = _named(score_times(histories), _TIMES, "WikiWars, ")
+    examples = read_time_links(nlp, corpus / f"time_links/{split}.spacy")
+    return figures | _named(_run(nlp, ["time_linker"], examples), _TIME_LINKS, "tdg, ")
+
+
+def _timeline_figures(nlp: Language, raw: Path, corpus: Path, split: str) -> dict[str, Any]:
+    needed = OUR_FACTORIES - {"spatial_inference"}
+    examples = _reread(nlp, corpus / f"temporal/{split}/matres.spacy", [EVENTS], needed)
+    name = {"start_f": "MATRES with gold events, from the timeline, relation F1"}
+    figures: dict[str, Any] = _named(score_order(examples), name)
+    ours = [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory in OUR_FACTORIES]
+    docs = nlp.pipe(read_coreference(raw, split), as_tuples=True, disable=ours)
+    return figures | _named(score_pronouns(docs), _PRONOUNS, "GUM pronoun joins, ")
+
+
+def evaluate_model(
+    model: str, raw: Path, assets: Path, corpus: Path, split: str, cache: Path | None
+) -> dict[str, Any]:
+    """Return the figures of the components that the model has."""
+    nlp = cache_states(load(model), cache)
+    factories = {nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
+    figures: dict[str, Any] = {}
+    if factories.issuperset(_TEMPORAL):
+        figures |= _temporal_figures(nlp, corpus, split)
+    if "semantic_roles" in factories:
+        figures |= _role_figures(nlp, corpus, split)
+    if "spatial_inference" in factories:
         passages = list(read_labelled(assets / "whereabouts/labels.jsonl", raw))
         figures |= _whereabouts_figures(nlp, passages, split)
+    if "time_linker" in factories:
+        figures |= _time_figures(nlp, corpus, split)
+    if "timeline" in factories:
+        figures |= _timeline_figures(nlp, raw, corpus, split)
     return figures

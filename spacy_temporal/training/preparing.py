@@ -12,21 +12,25 @@ from ..corpora.docbins import write_docs
 from ..corpora.narratives import convert_narratives
 from ..corpora.propbank import convert_propbank
 from ..corpora.splits import SPLITS
+from ..corpora.tdg import convert_tdg
 from ..corpora.temporal import convert_temporal
 from ..corpora.whereabouts import Passage, add_labels, read_invented, read_labelled
+from ..corpora.wikiwars import convert_wikiwars
 from ..encoder.pipe import cache_states
 from ..errors import TemporalError
 from ..pretrained.english import load_english
-from ..pretrained.loading import load
+from ..pretrained.loading import OUR_FACTORIES, load
 
 
 def prepare_corpora(raw: Path, assets: Path, corpus: Path) -> dict[str, int]:
     nlp = load_english()
-    nlp.select_pipes(disable=["ner", "lemmatizer"])
+    nlp.select_pipes(disable=["ner"])
     steps = (
         (convert_temporal, raw),
         (convert_narratives, assets / "narratives"),
         (convert_propbank, raw),
+        (convert_tdg, raw),
+        (convert_wikiwars, raw),
     )
     counts: Counter[str] = Counter()
     for convert, folder in tqdm(steps, "Converting"):
@@ -43,7 +47,7 @@ def prepare_corpora(raw: Path, assets: Path, corpus: Path) -> dict[str, int]:
 
 def find_roles(nlp: Language, passages: list[Passage]) -> Iterator[tuple[Passage, Doc]]:
     """Parse each passage and predict its roles, which is all that a labelled pair starts from."""
-    others = ("event_detector", "timex", "temprel", "spatial_inference", "timeline")
+    others = OUR_FACTORIES - {"temporal_encoder", "semantic_roles"}
     unused = [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory in others]
     with nlp.select_pipes(disable=unused):
         docs = nlp.pipe(passage.text for passage in passages)

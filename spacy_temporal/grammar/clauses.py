@@ -1,0 +1,94 @@
+"""Clauses and their tense. With no parse, every answer is the neutral one."""
+
+from collections.abc import Iterator
+
+from spacy.tokens import Token
+
+PAST, PRESENT, FUTURE = -1, 0, 1
+
+WILL = {"will", "shall", "'ll", "\u2019ll", "wo"}
+# What follows these with "to" or "for" is still to come.
+ARRANGED = set(
+    "due go set schedule slate plan expect book arrange poised about bound postpone reschedule "
+    "delay adjourn fix".split()
+)
+_INTENDED = set("aim agree hope intend likely need pledge prepare promise propose vow want".split())
+_ASIDES = {"relcl", "acl", "appos", "parataxis"}
+
+
+def is_verb(token: Token) -> bool:
+    return token.pos_ in ("VERB", "AUX") and token.dep_ not in ("aux", "auxpass", "amod", "prep")
+
+
+def lemma(token: Token) -> str:
+    return (token.lemma_ or token.text).lower()
+
+
+def governing_verb(token: Token) -> Token | None:
+    return next((each for each in (token, *token.ancestors) if is_verb(each)), None)
+
+
+def has_subject(verb: Token) -> bool:
+    return any(child.dep_.startswith(("nsubj", "csubj", "expl")) for child in verb.children)
+
+
+def shares_auxiliaries(verb: Token) -> bool:
+    """Say whether this is "drive" in "will pack and drive"."""
+    is_joined = verb.dep_ == "conj" and not has_subject(verb)
+    has_own = any(child.dep_ in ("aux", "auxpass") for child in verb.children)
+    return is_joined and not has_own and (verb.tag_ == verb.head.tag_ or verb.tag_ == "VB")
+
+
+def auxiliaries(verb: Token) -> list[Token]:
+    while shares_auxiliaries(verb):
+        verb = verb.head
+    return [child for child in verb.children if child.dep_ in ("aux", "auxpass")]
+
+
+def is_infinitive(verb: Token) -> bool:
+    return any(each.lower_ == "to" for each in auxiliaries(verb))
+
+
+def is_past_perfect(verb: Token) -> bool:
+    return any(each.lower_ == "had" for each in auxiliaries(verb))
+
+
+def _own_tense(verb: Token) -> int | None:
+    """Return the tense, or None for a form that takes it from the clause above."""
+    helpers = auxiliaries(verb)
+    words = {each.lower_ for each in helpers}
+    if "to" in words:
+        is_ahead = verb.head.lower_ in ("is", "are", "was", "were") or (
+            lemma(verb.head) in ARRANGED | _INTENDED and verb.head.lower_ != "went"
+        )
+        return FUTURE if is_ahead else None
+    if words & WILL:
+        return FUTURE
+    if words & {"have", "has", "had", "'ve", "was", "were", "did"}:
+        return PAST
+    if any(each.tag_ == "MD" for each in helpers):
+        return PRESENT if "could" in words else FUTURE
+    if helpers or verb.tag_ in ("VBZ", "VBP"):
+        return PRESENT
+    return PAST if verb.tag_ in ("VBD", "VBN") else None
+
+
+def tense(token: Token) -> int:
+    """Return PAST, PRESENT or FUTURE for the clause that holds the token."""
+    verbs = (each for each in (token, *token.ancestors) if is_verb(each))
+    return next((found for found in map(_own_tense, verbs) if found is not None), PRESENT)
+
+
+def path_to_root(token: Token) -> Iterator[Token]:
+    yield token
+    yield from token.ancestors
+
+
+def is_aside(token: Token) -> bool:
+    """Say whether the token is in background, such as a relative clause or a bracket."""
+    for each in path_to_root(token):
+        is_participle = each.dep_ == "advcl" and each.tag_ == "VBN" and not auxiliaries(each)
+        if is_participle or (each.dep_ in _ASIDES and is_verb(each)):
+            return True
+    before = [each.text for each in token.doc[max(0, token.i - 12) : token.i]]
+    return before.count("(") > before.count(")")

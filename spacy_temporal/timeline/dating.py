@@ -1,0 +1,147 @@
+"""What an event's own sentence, or an earlier one, says of when it starts and ends."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+
+from spacy.tokens import Doc, Span, Token
+
+from ..annotations.sentences import sentence_numbers
+from ..annotations.storage import HAPPENED, SCHEDULED, TimeLink, get_role_sets, get_times
+from ..annotations.whens import OPEN, Bounds
+from ..grammar import clauses
+from ..grammar.status import is_denied
+from ..timex.attachment import Attachment, attach_times, signal_of
+from ..timex.values import days_of, length_of
+
+_LASTING = {"last", "spend", "take", "wait", "stay", "live", "serve", "remain", "continue"}
+# An ARGM-TMP with none of these words puts its event at some other time than the story's.
+_SAME_TIME = set(
+    "immediately meanwhile instantly promptly quickly suddenly then when while as that same "
+    "minutes seconds moments again first simultaneously".split()
+)
+_ENDINGS = {"until", "till", "to", "through", "thru"}
+
+
+@dataclass(frozen=True)
+class Claim:
+    when: Bounds = OPEN
+    until: Bounds = OPEN
+    length: str | None = None
+    strength: float = 2.0  # Above any classifier's score.
+
+
+def _bounds(time: Span) -> Bounds:
+    days = days_of(time.kb_id_)
+    return Bounds(*days, "stated", time) if days else OPEN
+
+
+def _read_range(attachment: Attachment) -> Claim:
+    time, signal, partner, link = attachment
+    first, _, last = time.kb_id_.partition("/")
+    start, end = days_of(first), days_of(partner.kb_id_ if partner else last)
+    if not (start and end) or end[1] < start[0]:
+        return Claim()
+    if signal == "between" or link in ("and", "or") or signal in ("in", "on", "during"):
+        return Claim(Bounds(start[0], end[1], "stated", time))
+    return Claim(Bounds(*start, "stated", time), Bounds(*end, "stated", partner or time))
+
+
+def _read(attachment: Attachment, word: Token, today: date | None) -> Claim:
+    time, signal, partner, _ = attachment
+    if time.label_ == "DURATION":
+        length = length_of(time.kb_id_)
+        if signal == "in" and length and today and clauses.tense(word) == clauses.FUTURE:
+            with suppress(OverflowError, ValueError):  # "will open in three weeks"
+                return Claim(Bounds(today, today + length, "stated", time))
+        is_lasting = not clauses.is_verb(word) or clauses.lemma(word) in _LASTING
+        following = word.doc[time.end : time.end + 1].text.lower()
+        is_gap = following in ("after", "before", "later", "earlier", "into", "prior", "ago")
+        is_length = signal == "for" or (is_lasting and not signal and not is_gap)
+        return Claim(length=time.kb_id_ or None) if is_length else Claim()
+    if partner or "/" in time.kb_id_:
+        return _read_range(attachment)
+    if (bounds := _bounds(time)) is OPEN:
+        return Claim()
+    before = word.doc[max(0, time.start - 2) : time.start].text.lower()
+    if signal in _ENDINGS and not (is_denied(word) or before == "not until"):
+        return Claim(bounds._replace(earliest=None), bounds)
+    if signal in ("by", "before"):
+        return Claim(bounds._replace(earliest=None))
+    return Claim(bounds._replace(latest=None) if signal == "after" else bounds)
+
+
+def _narrower(old: Bounds, new: Bounds) -> Bounds:
+    """Return what both say, or the first if they disagree."""
+    earliest = max(filter(None, (old.earliest, new.earliest)), default=None)
+    latest = min(filter(None, (old.latest, new.latest)), default=None)
+    if new is OPEN or (earliest and latest and earliest > latest):
+        return old
+    kept = old if (earliest, latest) == old[:2] or (old.earliest and not new.earliest) else new
+    return kept._replace(earliest=earliest, latest=latest)
+
+
+class Dater:
+    """Reads one Doc's times, and then gives each event's claim."""
+
+    def __init__(self, doc: Doc, min_link_score: float) -> None:
+        self.today = date.fromisoformat(doc._.document_date) if doc._.document_date else None
+        self.min_link_score = min_link_score
+        self._attached, self._sentence = attach_times(doc), sentence_numbers(doc)
+        self._values = {time.start: time for time in get_times(doc)}
+        self._elsewhen = {
+            predicate.start
+            for predicate, roles in get_role_sets(doc)
+            for role in roles
+            if role.label_ == "ARGM-TMP" and not _SAME_TIME & {token.lower_ for token in role}
+        }
+
+    def stated(self, span: Span) -> Claim:
+        claim = Claim()
+        for word in span:
+            for attachment in self._attached.get(word.i, ()):
+                when, until, length, _ = vars(_read(attachment, word, self.today)).values()
+                claim = Claim(
+                    _narrower(claim.when, when),
+                    _narrower(claim.until, until),
+                    claim.length or length,
+                )
+        return claim
+
+    def claim(self, event: Span, status: str, link: TimeLink | None) -> Claim:
+        claim = self.stated(event)
+        if claim.when is OPEN and link and link.time and self._carries(link, status):
+            is_own = self._sentence[link.time.start] == self._sentence[event.start]
+            bounds = _bounds(self._values.get(link.time.start, link.time))
+            if bounds is not OPEN:
+                when = bounds._replace(basis="stated" if is_own else "carried")
+                return replace(claim, when=when, strength=link.score or 1.0)
+        return claim
+
+    def _carries(self, link: TimeLink, status: str) -> bool:
+        """Say whether the linker's time can be trusted for an event that it does not modify."""
+        word, time = link.event.root, link.time
+        if time is None or link.label != "IS_INCLUDED" or (link.score or 1.0) < self.min_link_score:
+            return False
+        is_later = self._sentence[time.start] > self._sentence[word.i]
+        is_limit = signal_of(time) in {"by", "before", "after", "since", "between", *_ENDINGS}
+        is_background = clauses.is_aside(word) or clauses.is_past_perfect(word)
+        is_future = clauses.tense(time.root) == clauses.FUTURE
+        return status == (SCHEDULED if is_future else HAPPENED) and not (
+            is_later or is_limit or is_background or word.i in self._elsewhen
+        )
+
+
+def ending(claim: Claim, when: Bounds) -> Bounds:
+    """Return when the event ends: as stated, a stated length after its start, or no sooner."""
+    if claim.until is not OPEN:
+        return claim.until
+    if length := length_of(claim.length):
+        with suppress(OverflowError, ValueError):
+            # Hours from an unknown time of day may run into the next day.
+            spare = timedelta(1 if "T" in (claim.length or "") else 0)
+            earliest = when.earliest and when.earliest + length
+            latest = when.latest and when.latest + length + spare
+            if earliest or latest:
+                return Bounds(earliest, latest, "inferred", when.time)
+    return Bounds(when.earliest, None, "inferred", when.time) if when.earliest else OPEN

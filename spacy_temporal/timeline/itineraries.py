@@ -1,0 +1,107 @@
+"""From whereabouts records to each person's stays."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from spacy.tokens import Doc, Span
+
+from ..annotations.storage import HAPPENED, Placement, get_placements
+from ..annotations.whens import OPEN, Bounds, Dating, Visit
+from ..grammar.status import status_of
+from .dating import Dater, ending
+from .names import Person, find_people
+from .pronouns import join_pronouns
+from .scheduling import Schedule
+
+
+def _keep(bounds: Bounds, side: str) -> Bounds:
+    """Keep one side of the bounds, and leave the other open."""
+    if getattr(bounds, side) is None:
+        return OPEN
+    return bounds._replace(
+        **{"latest" if side == "earliest" else "earliest": None}, basis="inferred"
+    )
+
+
+def _visit(name: Span, record: Placement, dating: Dating) -> Visit:
+    before, during, after = (answer.located for answer in record.answers)
+    when = dating.when
+    is_lasting = record.answers[1].duration == "entire"
+    end = dating.until if dating.until.latest or is_lasting else when
+    if before == "yes" or (before == "unk" and during == "yes"):
+        arrival = _keep(when, "latest")
+    else:
+        arrival = when if during == "yes" else end
+    if after == "no":
+        departure = end if during == "yes" else when
+    else:
+        departure = _keep(end if end.earliest else when, "earliest")
+    return Visit(name, arrival, departure, [record[:3]])
+
+
+def _place_key(place: Span) -> str:
+    return " ".join(place.text.lower().split()).removeprefix("the ")
+
+
+def _stays(name: Span, records: list[tuple[Placement, Dating]]) -> Iterator[Visit]:
+    """Join records of one place that follow each other, unless the person leaves between them."""
+    current, has_left = None, False
+    for record, dating in records:
+        visit = _visit(name, record, dating)
+        is_same = current and _place_key(current.evidence[0][1]) == _place_key(record.place)
+        # Someone seen in Oslo in 1990 and in 2010 need not have stayed.
+        left, came = current.departure.earliest if current else None, visit.arrival.latest
+        is_gap = left and came and (came - left).days > 1 and record.answers[1].duration == "entire"
+        if current and is_same and not (has_left or is_gap):
+            departure = current.departure if visit.departure is OPEN else visit.departure
+            current = Visit(name, current.arrival, departure, current.evidence + visit.evidence)
+        else:
+            if current:
+                yield current
+            current = visit
+        has_left = record.answers[2].located == "no"
+    if current:
+        yield current
+
+
+def _owners(doc: Doc, entities: list[Span]) -> dict[int, Person]:
+    """Return the person that each entity's head word means. A doubtful one is a person alone."""
+    people = find_people(doc, (span for span in entities if span.root.pos_ == "PROPN"))
+    join_pronouns(doc, people)
+    owners = {token.i: person for person in people for each in person.mentions for token in each}
+    for entity in entities:
+        owners.setdefault(entity.root.i, Person([entity]))
+    return owners
+
+
+def find_itineraries(
+    doc: Doc, schedule: Schedule, dater: Dater
+) -> tuple[list[tuple[Span, Span]], list[Visit]]:
+    """Return each placed person's name with each mention, and the stays. Only facts count."""
+    records = [r for r in get_placements(doc) if any(a.located == "yes" for a in r.answers)]
+    if not records:
+        return [], []
+    datings = {token.i: dating for dating in schedule.datings for token in dating.event}
+    ranks = {event.start: rank for rank, event in enumerate(schedule.timeline)}
+    rank_at, rank = [], -1  # A verb that is no event takes the place of the event before it.
+    for token in doc:
+        rank = ranks.get(token.i, rank)
+        rank_at.append(rank)
+    owners = _owners(doc, [record.entity for record in records])
+    by_person = defaultdict(list)
+    for record in sorted(
+        records, key=lambda r: (rank_at[r.verb.start], r.answers[0].located != "yes")
+    ):
+        if (dating := datings.get(record.verb.start)) is None:
+            claim = dater.stated(record.verb)
+            until = ending(claim, claim.when)
+            dating = Dating(record.verb, status_of(record.verb.root), claim.when, until, None)
+        if dating.status == HAPPENED:
+            by_person[owners[record.entity.root.i]].append((record, dating))
+    mentions: list[tuple[Span, Span]] = []
+    visits: list[Visit] = []
+    for person in sorted(by_person, key=lambda each: min(m.start for m in each.mentions)):
+        name = person.mentions[0]
+        mentions += ((name, each) for each in sorted(person.mentions, key=lambda m: m.start))
+        visits += _stays(name, by_person[person])
+    return mentions, visits

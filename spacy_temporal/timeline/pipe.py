@@ -1,0 +1,54 @@
+"""The `timeline` component."""
+
+from dataclasses import dataclass
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..annotations.storage import EVENTS
+from ..annotations.tables import cell
+from ..annotations.whens import MENTIONS, PRECEDENCES, TIMELINE, set_datings, set_visits
+from ..errors import TemporalError
+from .dating import Dater
+from .itineraries import find_itineraries
+from .scheduling import schedule
+
+
+@dataclass
+class Timeline:
+    """Dates and orders the events, and lists each person's stays. It has no weights.
+
+    It uses whichever of times, relations, roles and whereabouts the Doc has.
+    """
+
+    name: str
+    min_link_score: float
+    min_bound_score: float
+
+    def __call__(self, doc: Doc) -> Doc:
+        if EVENTS not in doc.spans or not doc.has_annotation("DEP"):
+            raise TemporalError(
+                f"'{self.name}' needs events and a parse. Put 'event_detector' and a pipeline "
+                "such as en_core_web_sm before it, or disable it too."
+            )
+        dater = Dater(doc, self.min_link_score)
+        found = schedule(doc, dater, self.min_bound_score)
+        set_datings(doc, found.datings)
+        doc.spans[TIMELINE] = list(map(cell, found.timeline))
+        PRECEDENCES.write(doc, (list(map(cell, pair)) for pair in found.precedences))
+        mentions, visits = find_itineraries(doc, found, dater)
+        MENTIONS.write(doc, (list(map(cell, pair)) for pair in mentions))
+        set_visits(doc, visits)
+        return doc
+
+
+@Language.factory(
+    "timeline",
+    requires=["token.dep", "doc.spans"],
+    assigns=["doc.spans"],
+    default_config={"min_link_score": 0.5, "min_bound_score": 0.8},
+)
+def make_timeline(
+    nlp: Language, name: str, min_link_score: float, min_bound_score: float
+) -> Timeline:
+    return Timeline(name, min_link_score, min_bound_score)

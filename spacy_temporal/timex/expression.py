@@ -1,0 +1,40 @@
+"""What a time expression says by itself, before any context is known."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Self
+
+
+@dataclass(frozen=True)
+class Expression:
+    """Every part is optional. "May last year" has a month and a shift."""
+
+    kind: str = "DATE"
+    fixed: str | None = None  # A value that needs no anchor, such as P3D or PRESENT_REF.
+    year: int | None = None  # Negative for BC.
+    short_year: int | None = None  # The 21 of 6/23/21.
+    decade: int | None = None  # The 60 of "the sixties".
+    period: str | None = None  # A season, a quarter, a half, or WE for a weekend.
+    month: int | None = None
+    day: int | None = None
+    weekday: int | None = None
+    holiday: str | None = None
+    clock: str | None = None  # 17:12, or a part of the day such as MO.
+    shift: tuple[int, str] | None = None  # So many units from the anchor.
+    side: int | None = None  # The last, this or next of "last March": -1, 0 or 1.
+    in_story: bool | None = None  # True for "the next day", which hangs on the story's last date.
+    until: "Expression | None" = None  # The far end of a range that is one word: 1914-18.
+
+    def joined(self, other: Self) -> Self | None:
+        """Return both expressions' parts, or None if they both give the same one."""
+        parts = {}
+        for field in fields(self)[1:]:
+            if (value := getattr(other, field.name)) is not None:
+                if getattr(self, field.name) is not None:
+                    return None
+                parts[field.name] = value
+        return replace(self, **parts)
+
+    @property
+    def type(self) -> str:
+        """The TIMEX3 type."""
+        return "TIME" if self.kind == "DATE" and self.clock else self.kind

@@ -1,0 +1,184 @@
+"""Choose each expression's anchor and direction, reading a Doc from start to end."""
+
+import re
+from dataclasses import replace
+
+from spacy.tokens import Doc, Span
+
+from ..grammar import clauses
+from ..grammar.clauses import FUTURE, PAST, PRESENT
+from .anchoring import Anchor, resolve
+from .expression import Expression
+
+RANGE_LINK = re.compile(
+    r"\s*(to|through|thru|and|or|until|till|[-\u2013\u2014/])\s*", re.IGNORECASE
+)
+_PUTTING_OFF = {"put", "extend", "give", "have", "move", "push"}
+
+
+def _direction(span: Span) -> int:
+    before = [token.lower_ for token in span.doc[max(0, span.start - 2) : span.start]]
+    if "since" in before:
+        return PAST
+    verb = clauses.governing_verb(span.root)
+    is_arranged = verb is not None and clauses.lemma(verb) in clauses.ARRANGED | _PUTTING_OFF
+    if "due" in before or (is_arranged and {"for", "until", "till", "to"} & set(before)):
+        return FUTURE
+    tense = clauses.tense(span.root)
+    if verb is not None and clauses.lemma(verb) in ("schedule", "slate") and verb.i < span.start:
+        return FUTURE
+    if span.root.dep_ == "poss":  # "Wednesday's ruling" is not dated by the verb.
+        return PRESENT if tense == FUTURE else PAST
+    if tense == PRESENT and verb is not None and span.root.dep_ in ("pobj", "npadvmod", "nummod"):
+        return FUTURE if span.root.head.lower_ in ("on", "until", "by") else PRESENT
+    return tense
+
+
+def share_parts(spans: list[Span], expressions: list[Expression]) -> list[Expression]:
+    """Complete each end of a range from the other: "March and August 2018", "July 6 to 17"."""
+    shared = list(expressions)
+    for index in reversed(range(len(spans) - 1)):
+        first, second = shared[index : index + 2]
+        between = spans[0].doc[spans[index].end : spans[index + 1].start].text
+        if not RANGE_LINK.fullmatch(between) or first.shift or first.fixed or first.side:
+            continue
+        if first.day and second.day:
+            month = first.month or second.month
+            first, second = (
+                replace(first, month=month),
+                replace(second, month=second.month or month),
+            )
+        if first.year is None and (first.month or first.period) and (second.month or second.period):
+            wraps = (first.month or 0) > (second.month or 13)
+            if second.year:
+                first = replace(first, year=second.year - wraps)
+            elif second.shift and not wraps:
+                first = replace(first, shift=second.shift, in_story=second.in_story)
+        if (
+            first.year
+            and second.year
+            and first.year > 0 > second.year
+            and first.year > -second.year
+        ):
+            first = replace(first, year=-first.year)  # 264 to 241 BC
+        shared[index : index + 2] = first, second
+    return shared
+
+
+class Story:
+    """Follows the date that a text has reached, and whether that or the document's date rules."""
+
+    def __init__(self, doc: Doc, expressions: list[Expression]) -> None:
+        self.today = Anchor.from_value(doc._.document_date)
+        self.last: Anchor | None = None  # The story's last date.
+        self.last_sentence = 0
+        self.is_dateline = False
+        self.in_sentence: tuple[int, Anchor] | None = None  # Background dates count here too.
+        self.n_from_today = self.n_from_story = 0
+        n_old = sum(not self._is_near_today(Anchor(e.year, e.month)) for e in expressions if e.year)
+        n_recent = sum(bool(e.shift or e.weekday) and e.in_story is None and not e.day for e in expressions)
+        self.is_history = n_old >= 4 * max(n_recent, 1)
+
+    def _is_near_today(self, anchor: Anchor) -> bool:
+        today = self.today
+        if today is None or anchor.month is None:
+            return today is not None and anchor.year >= today.year
+        return 12 * (today.year - anchor.year) + (today.month or 0) - anchor.month <= 2
+
+    @property
+    def _is_news(self) -> bool:
+        is_current = 2 * self.n_from_today >= max(self.n_from_story, 1)
+        return self.today is not None and is_current and not self.is_history
+
+    def _follows_story(self, expression: Expression, direction: int, sentence: int) -> bool:
+        if expression.in_story:
+            return True
+        if self.last is None or expression.short_year is not None:
+            is_plain = expression.short_year is None and not expression.shift
+            return self.today is None or (self.is_history and is_plain)
+        is_deictic = expression.in_story is None and (
+            expression.shift or expression.side is not None
+        )
+        if is_deictic:  # "next year" may be the story's, but "yesterday" never is.
+            is_next = (expression.shift or (expression.side,))[0] == 1 and direction == PAST
+            return is_next and not self._is_news and expression.shift != (1, "D")
+        if self.today is None:
+            return True
+        is_bare_day = expression.day and not expression.month
+        if is_bare_day and sentence - self.last_sentence <= 1 and self.last.month:
+            return True
+        if self._is_near_today(self.last):
+            return False
+        is_by_week = expression.weekday and not expression.month
+        if is_by_week and (self._is_news or self.last.day is None):
+            return self.is_history
+        # In news, a date from the background holds the story only briefly.
+        is_fresh = sentence - self.last_sentence <= (1 if self.last.month else 0)
+        return not self._is_news or (is_fresh and direction == PAST)
+
+    def resolve(self, span: Span, expression: Expression, sentence: int) -> str | None:
+        """Return the expression's value, and move the story on to it."""
+        if expression.fixed or expression.kind != "DATE":
+            return expression.fixed
+        direction = _direction(span)
+        if expression.year is not None:
+            is_bc = self.last and self.last.year < 0 < expression.year < 1000
+            if is_bc and not re.search(r"A\.?D|CE", span.text):
+                expression = replace(expression, year=-expression.year)
+            value, from_today = resolve(expression, None, direction), False
+        elif self._only_clock(expression) and self.last and sentence - self.last_sentence <= 3:
+            return resolve(expression, self.last, direction)
+        elif self._follows_story(expression, direction, sentence):
+            value, from_today = self._from_story(span, expression, direction, sentence), False
+        elif self._only_clock(expression) and not self._is_news:
+            return None
+        else:
+            value, from_today = resolve(expression, self.today, direction), True
+        if not (expression.in_story and expression.shift and expression.shift[0] < 0):
+            self._move(span, Anchor.from_value(value), from_today, sentence)  # Else a glance back.
+        return value
+
+    @staticmethod
+    def _only_clock(expression: Expression) -> bool:
+        return bool(expression.clock) and expression == Expression(clock=expression.clock)
+
+    def _from_story(
+        self, span: Span, expression: Expression, direction: int, sentence: int
+    ) -> str | None:
+        anchor = self.last
+        if expression.in_story and self.in_sentence and self.in_sentence[0] == sentence:
+            anchor = self.in_sentence[1]
+        if anchor is None and (self._is_news or self.n_from_story == 0) and not expression.clock:
+            # "A year earlier", in a report that has named no date, counts from the report's.
+            anchor = self.today if expression.shift and expression.shift[0] < 0 else None
+        if not self.is_dateline:
+            verb = clauses.governing_verb(span.root)
+            looks_back = verb is not None and clauses.is_past_perfect(verb)
+            has_since = span.start and span.doc[span.start - 1].lower_ == "since"
+            # A story moves forward, but a month that it names is seldom most of a year ahead.
+            direction = PAST if looks_back or has_since else FUTURE
+            if anchor and anchor.month and expression.month and expression.side is None:
+                months_back = anchor.month - expression.month
+                if direction == FUTURE and 0 <= months_back <= 6:
+                    return resolve(replace(expression, year=anchor.year), None, direction)
+            elif expression.day and not expression.month:
+                direction = PRESENT if direction == FUTURE else direction
+        return resolve(expression, anchor, direction)
+
+    def _move(self, span: Span, anchor: Anchor | None, from_today: bool, sentence: int) -> None:
+        if anchor is None:
+            return
+        self.in_sentence = sentence, anchor
+        from_today = from_today or self._is_near_today(anchor)
+        self.n_from_today += from_today
+        self.n_from_story += not from_today
+        if self.last and (clauses.is_aside(span.root) or (from_today and not self._is_news)):
+            return
+        if self.last is None and self.today and clauses.is_aside(span.root):
+            self.n_from_today += 1  # Background before any main date: the text is likely a report.
+        # A bare year that the story is in, or has long passed, does not unseat a fuller date.
+        years_back = self.last.year - anchor.year if self.last and self.last.month else -1
+        if anchor.month or not (years_back == 0 or (years_back > 5 and self.is_history)):
+            self.last = anchor
+        self.last_sentence = sentence
+        self.is_dateline = clauses.governing_verb(span.root) is None and sentence == 0
