@@ -131,6 +131,8 @@ class Whereabout:
     place: Span
     verb: Span
     event: Event | None
+    sentence: Span
+    status: str | None  # The verb's.
     before: Answer
     during: Answer
     after: Answer
@@ -141,6 +143,8 @@ class Whereabout:
             "place": _span_json(self.place),
             "verb": _span_json(self.verb),
             "event": self.event and self.event.id,
+            "sentence": _offsets(self.sentence),
+            "status": self.status,
             **{anchor: getattr(self, anchor)._asdict() for anchor in storage.ANCHORS},
         }
 

@@ -1,6 +1,7 @@
 """`doc._.temporal`: a typed, read-only view of what the components stored, and its JSON."""
 
 import datetime
+import html
 import re
 from collections import defaultdict
 from functools import cached_property
@@ -47,10 +48,6 @@ class TemporalView:
     def events(self) -> list[Event]:
         """The events in text order."""
         spans = storage.get_events(self.doc)
-        if not spans:
-            return []
-        sentences = [self.doc[words[0] : words[-1] + 1] for words in sentence_words(self.doc)]
-        numbers = sentence_numbers(self.doc)
         dated = {
             _ends(event): (status, self._when(when), self._when(until), length)
             for event, status, when, until, length in whens.get_datings(self.doc)
@@ -60,7 +57,7 @@ class TemporalView:
                 f"e{index}",
                 span,
                 span.label_ or None,
-                sentences[numbers[span.start]],
+                self._sentence_at[span.start],
                 *dated.get(_ends(span), ()),
             )
             for index, span in enumerate(spans, start=1)
@@ -97,8 +94,17 @@ class TemporalView:
 
     @cached_property
     def whereabouts(self) -> list[Whereabout]:
+        statuses = {span.start: span.label_ for span in self.doc.spans.get(whens.VERB_STATUSES, ())}
         return [
-            Whereabout(entity, place, verb, self._event_at.get(verb.start), *answers)
+            Whereabout(
+                entity,
+                place,
+                verb,
+                self._event_at.get(verb.start),
+                self._sentence_at[verb.start],
+                statuses.get(verb.start),
+                *answers,
+            )
             for entity, place, verb, answers in storage.get_placements(self.doc)
         ]
 
@@ -189,6 +195,11 @@ class TemporalView:
         return {frozenset((relation.source.id, relation.target.id)) for relation in found}
 
     @cached_property
+    def _sentence_at(self) -> list[Span]:
+        sentences = [self.doc[words[0] : words[-1] + 1] for words in sentence_words(self.doc)]
+        return [(sentences or [self.doc[:]])[number] for number in sentence_numbers(self.doc)]
+
+    @cached_property
     def _time_at(self) -> dict[int, Time]:
         return {time.span.start: time for time in self.times}
 
@@ -203,6 +214,18 @@ class TemporalView:
     @cached_property
     def _event_at(self) -> dict[int, Event]:
         return {token.i: event for event in self.events for token in event.span}
+
+    def to_html(self) -> str:
+        """Return the page that `--format html` writes."""
+        from ..formats.writing.page import format_page  # Late, as it belongs to a higher layer.
+
+        return format_page([("text", self.to_json())])
+
+    def _repr_html_(self) -> str:
+        """Show that page in a notebook, in a frame that keeps its script and style apart."""
+        style = "width:100%;height:640px;border:0"
+        page = html.escape(self.to_html())
+        return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
 
     def to_json(self) -> dict[str, Any]:
         """Return the whole result as plain data. Offsets count characters, end exclusive."""

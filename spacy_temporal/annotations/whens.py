@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span
 from .tables import Table, cell
 
 TIMELINE = "timeline"
+VERB_STATUSES = "verb_statuses"  # For the verbs of whereabouts records, which need not be events.
 DATINGS = Table("datings", ("event", "when", "until"))
 PRECEDENCES = Table("precedences", ("earlier", "later"))
 MENTIONS = Table("mentions", ("person", "mention"))

@@ -6,7 +6,7 @@ import typer
 
 from ..errors import TemporalError
 from . import workflow
-from .analyze import analyze
+from .analyze import analyze, render, schema
 
 app = typer.Typer(
     help="Find what happened in English text, in what order, and who was where.",
@@ -14,7 +14,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.command()(analyze)
+for _function in (analyze, render, schema):
+    app.command()(_function)
 for _command in workflow.COMMANDS:
     # `train` takes any setting of its config as an option.
     _open = dict.fromkeys(

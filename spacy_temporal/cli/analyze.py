@@ -1,71 +1,104 @@
-"""`spacy-temporal analyze`."""
+"""`spacy-temporal analyze`, `render` and `schema`."""
 
-import json
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from tqdm import tqdm
 
 from ..errors import TemporalError
-from ..formats.output import open_output
-from ..formats.records import STDIN, Fault, list_files, read_records
+from ..formats.reading.records import STDIN, Options
+from ..formats.writing.output import Format, write_results
+from .options import GpuId, ModelName
+
+OutputFormat = Annotated[Format, typer.Option("--format", case_sensitive=False)]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", help="Write here, not to standard output.")
+]
+Column = Annotated[str | None, typer.Option(help="The column or field, if its name is unusual.")]
 
 
-class Format(StrEnum):
-    TABLE = "table"
-    JSONL = "jsonl"
+def _check_output(output: Path | None, form: Format, files: list[str]) -> Path | None:
+    if output is None or str(output) == STDIN:
+        return None
+    if output.is_dir() and form is not Format.TIMEML:
+        raise TemporalError(f"{output} is a folder. Give -o the name of a file.")
+    if output.is_file() and any(file != STDIN and output.samefile(file) for file in files):
+        raise TemporalError(f"{output} is also an input, and would be lost. Name another output.")
+    return output
 
 
 def analyze(
     paths: Annotated[
         list[str] | None,
-        typer.Argument(help="Text files, JSON Lines files or folders; - is standard input."),
+        typer.Argument(
+            help="Text, Markdown, Word, email, JSON Lines, CSV, TSV, TimeML or DocBin files, or "
+            "folders of them; - is standard input."
+        ),
     ] = None,
-    date: Annotated[
-        str | None, typer.Option(help="The date, as YYYY-MM-DD, of documents that have none.")
+    date: Annotated[str | None, typer.Option(help="The date of documents that have none.")] = None,
+    model: ModelName = "base",
+    output_format: OutputFormat = Format.TABLE,
+    output: Output = None,
+    day_first: Annotated[
+        bool | None, typer.Option("--day-first/--month-first", help="How to read 03/04/2021.")
     ] = None,
-    model: Annotated[str, typer.Option(help="A shipped model's name, or a folder.")] = "base",
-    output_format: Annotated[Format, typer.Option("--format")] = Format.TABLE,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Write here, not to standard output.")
+    text_column: Column = None,
+    date_column: Column = None,
+    id_column: Column = None,
+    only: Annotated[
+        str | None, typer.Option(help="Find only these parts, such as events,times.")
     ] = None,
+    workers: Annotated[int, typer.Option(min=1, help="Processes, each with its own model.")] = 1,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with a killed run's -o.")] = False,
+    gpu_id: GpuId = -1,
 ) -> None:
-    """Print each document's events, their order, and who was where."""
+    """Find each document's events, their dates and order, and who was where."""
+    from ..batch.analysing import Model
+    from ..batch.running import Run
+    from ..formats.reading.fields import read_date
+    from ..formats.reading.files import list_files, read_records
+
     if not paths and sys.stdin.isatty():
         raise TemporalError(
             "Name a file to read, or pipe text in: spacy-temporal analyze notes.txt"
         )
-    files = list_files(paths or [STDIN])
-    if output and output.is_file() and any(f != STDIN and output.samefile(f) for f in files):
-        raise TemporalError(f"{output} is also an input, and would be lost. Name another output.")
-
-    from ..annotations.dates import iso_date
-    from ..formats.table import format_table
-    from ..pretrained.loading import load
-
-    default_date = None if date is None else iso_date(date)
-    nlp, n_faults = None, 0
-    with open_output(output) as stream:
-        # No bar where the results themselves scroll by, nor (None) where nobody is watching.
-        for record in tqdm(read_records(files), unit=" docs", disable=stream.isatty() or None):
-            if isinstance(record, Fault):
-                tqdm.write(f"Error: {record.where}: {record.message}", file=sys.stderr)
-                n_faults += 1
-                continue
-            nlp = nlp or load(model)
-            doc = nlp.make_doc(record.text)
-            doc._.document_id, doc._.document_meta = record.id, record.meta or None
-            doc._.document_date = record.date or default_date
-            view = nlp(doc)._.temporal
-            if output_format is Format.JSONL:
-                # ASCII, so that no reader takes a Unicode line separator for the line's end.
-                print(json.dumps(view.to_json()), file=stream, flush=True)
-            else:
-                print(format_table(view), file=stream, flush=True)
-        if n_faults and nlp is None:
-            raise typer.Exit(1)  # Nothing was read, so an existing output file is kept.
-    if n_faults:
+    files, skipped = list_files(paths or [STDIN])
+    if skipped:
+        print(
+            f"Skipping {len(skipped)} unsupported files, such as {skipped[0]!r}.", file=sys.stderr
+        )
+    output = _check_output(output, output_format, files)
+    is_file = output is not None and (not output.exists() or output.is_file() or output.is_dir())
+    if resume and not is_file:
+        raise TemporalError("--resume goes on with an output file. Give the same -o as before.")
+    options = Options(read_date(date, day_first), day_first, text_column, date_column, id_column)
+    parts = None if only is None else tuple(part.strip() for part in only.split(","))
+    run = Run(Model(model, parts, day_first, gpu_id), workers)
+    if output and is_file:
+        run.save(read_records(files, options), output_format, output, resume)
+    else:
+        run.stream(read_records(files, options), output_format, output)
+    if run.n_faults:
         raise typer.Exit(1)
+
+
+def render(
+    paths: Annotated[list[Path], typer.Argument(help="Files that --format jsonl wrote.")],
+    output_format: OutputFormat = Format.TABLE,
+    output: Output = None,
+) -> None:
+    """Write saved results in another format, with no new analysis."""
+    from ..formats.reading.results import read_results
+
+    files = list(map(str, paths))
+    if missing := [file for file in files if not Path(file).is_file()]:
+        raise TemporalError(f"{missing[0]} is no file. Check the path.")
+    write_results(read_results(paths), output_format, _check_output(output, output_format, files))
+
+
+def schema() -> None:
+    """Print the JSON Schema of one result."""
+    from ..formats.reading.results import SCHEMA
+
+    print(SCHEMA.read_text(encoding="utf-8"), end="")

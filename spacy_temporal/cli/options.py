@@ -15,22 +15,10 @@ Cache = Annotated[Path | None, typer.Option(help="A folder in which to keep enco
 Code = Annotated[Path | None, typer.Option(help="A Python file that registers functions.")]
 GpuId = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
 Metrics = Annotated[Path | None, typer.Option("--output", "-o", help="Also write JSON here.")]
+ModelName = Annotated[str, typer.Option(help="A shipped model's name, or a folder.")]
 Split = Annotated[str, typer.Option(help="test or dev.")]
 
 RAW, CORPUS, ASSETS = Path("work/raw"), Path("work/corpus"), Path("assets")
-
-
-def use_gpu(gpu_id: int) -> None:
-    if gpu_id >= 0:
-        import spacy
-
-        try:
-            spacy.require_gpu(gpu_id)
-        except ValueError as error:
-            raise TemporalError(
-                f"Cannot use GPU {gpu_id} ({error}). Install the gpu extra on a machine with "
-                "CUDA, or leave --gpu-id at -1 for the CPU."
-            ) from error
 
 
 def import_code(path: Path | None) -> None:

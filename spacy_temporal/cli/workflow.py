@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from ..devices import use_gpu
 from ..errors import TemporalError
 from .options import (
     ASSETS,
@@ -19,11 +20,11 @@ from .options import (
     Corpus,
     GpuId,
     Metrics,
+    ModelName,
     Raw,
     Split,
     import_code,
     report,
-    use_gpu,
 )
 
 
@@ -151,7 +152,7 @@ def evaluate(
 
 def check(
     cases: Annotated[Path, typer.Argument(help="JSON Lines of cases, or mobility-books' folder.")],
-    model: Annotated[str, typer.Option(help="A shipped model's name, or a folder.")] = "base",
+    model: ModelName = "base",
     cache: Cache = None,
     output: Metrics = None,
     gpu_id: GpuId = -1,

@@ -1,6 +1,8 @@
 """`spacy_temporal.load`."""
 
+from collections.abc import Collection, Mapping
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
@@ -10,36 +12,78 @@ from .english import load_english
 
 _SHIPPED = {"base": Path(__file__).with_name("base")}
 _SENTENCE_FACTORIES = {"parser", "senter", "sentencizer"}
-OUR_FACTORIES = {
-    "temporal_encoder",
-    "event_detector",
-    "timex",
-    "temprel",
-    "semantic_roles",
-    "spatial_inference",
-    "time_linker",
-    "timeline",
+_DATING = {"event_detector", "timex", "time_linker", "temprel", "semantic_roles", "timeline"}
+# The factories that each part of the output needs, beside the encoder.
+_PARTS = {
+    "events": {"event_detector"},
+    "times": {"timex"},
+    "relations": {"event_detector", "temprel"},
+    "frames": {"semantic_roles"},
+    "whereabouts": {"semantic_roles", "spatial_inference"},
+    "timeline": _DATING,
+    "itineraries": {*_DATING, "spatial_inference"},
 }
+OUR_FACTORIES = {"temporal_encoder", *_PARTS["itineraries"]}
 
 
-def load(name: str | Path = "base", *, pipeline: Language | str | None = None) -> Language:
-    """Return a trained pipeline. The first call fetches RoBERTa and `en_core_web_sm`.
-
-    `name` is a shipped model, or the folder of a trained or saved one. Its components go after
-    those of `pipeline`, a spaCy pipeline or its name, which is changed in place.
-    """
+def find_model(name: str | Path) -> Path:
     folder = _SHIPPED.get(name, Path(name)) if isinstance(name, str) else name
+    if (
+        isinstance(name, str)
+        and name.isidentifier()
+        and not folder.exists()
+        and spacy.util.is_package(name)
+    ):
+        found = spacy.util.get_package_path(name).glob("*/config.cfg")
+        folder = next((config.parent for config in found), folder)
     if not (folder / "config.cfg").is_file():
         raise TemporalError(
-            f"There is no model '{name}'. Use one of {list(_SHIPPED)}, or a folder with a "
-            "config.cfg, such as a training run's model-best."
+            f"There is no model '{name}'. Use one of {list(_SHIPPED)}, an installed model package, "
+            "or a folder with a config.cfg, such as a training run's model-best."
         )
-    config = spacy.util.load_config(folder / "config.cfg", interpolate=True)
-    components = {each: dict(config["components"][each]) for each in config["nlp"]["pipeline"]}
+    return folder
+
+
+def _unwanted(only: Collection[str] | None) -> set[str]:
+    if only is None:
+        return set()
+    parts = {only} if isinstance(only, str) else set(only)
+    if not parts or parts - set(_PARTS):
+        raise TemporalError(f"`only` must list some of {', '.join(_PARTS)}, not {sorted(parts)}.")
+    return OUR_FACTORIES - {"temporal_encoder"}.union(*(_PARTS[part] for part in parts))
+
+
+def load(
+    name: str | Path = "base",
+    *,
+    pipeline: Language | str | None = None,
+    only: Collection[str] | None = None,
+    config: Mapping[str, Mapping[str, Any]] | None = None,
+) -> Language:
+    """Return a trained pipeline. The first call fetches RoBERTa and `en_core_web_sm`.
+
+    `name` is a shipped model, a model package, or the folder of a trained or saved one. Its
+    components go after those of `pipeline`, a spaCy pipeline or its name, which is changed in
+    place. `only` names the parts of the output to load components for. `config` changes
+    components' settings, as in `{"timex": {"day_first": True}}`.
+    """
+    folder, unwanted = find_model(name), _unwanted(only)
+    saved = spacy.util.load_config(folder / "config.cfg", interpolate=True)
+    components = {each: dict(saved["components"][each]) for each in saved["nlp"]["pipeline"]}
+    if unknown := sorted(set(config or ()) - set(components)):
+        raise TemporalError(f"The model has no {unknown} to set. It has {', '.join(components)}.")
+    left_out = [each for each in components if components[each]["factory"] in unwanted]
     if any(settings["factory"] in _SENTENCE_FACTORIES for settings in components.values()):
         if pipeline is None:
-            return spacy.load(folder)
-        components = {n: c for n, c in components.items() if c["factory"] in OUR_FACTORIES}
+            return spacy.load(folder, exclude=left_out, config={"components": dict(config or {})})
+        left_out += (
+            each for each in components if components[each]["factory"] not in OUR_FACTORIES
+        )
+    components = {
+        each: {**settings, **(config or {}).get(each, {})}
+        for each, settings in components.items()
+        if each not in left_out
+    }
 
     nlp = spacy.load(pipeline) if isinstance(pipeline, str) else pipeline or load_english()
     if taken := [each for each in components if each in nlp.component_names]:

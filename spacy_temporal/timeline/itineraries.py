@@ -74,14 +74,25 @@ def _owners(doc: Doc, entities: list[Span]) -> dict[int, Person]:
     return owners
 
 
+def date_verbs(doc: Doc, schedule: Schedule, dater: Dater) -> dict[int, Dating]:
+    """Date the verb of each whereabouts record. One that is no event has only its own words."""
+    events = {token.i: dating for dating in schedule.datings for token in dating.event}
+    datings = {}
+    for _, _, verb, _ in get_placements(doc):
+        if (dating := events.get(verb.start)) is None:
+            claim = dater.stated(verb)
+            dating = Dating(verb, status_of(verb.root), claim.when, ending(claim, claim.when), None)
+        datings[verb.start] = dating
+    return datings
+
+
 def find_itineraries(
-    doc: Doc, schedule: Schedule, dater: Dater
+    doc: Doc, schedule: Schedule, datings: dict[int, Dating]
 ) -> tuple[list[tuple[Span, Span]], list[Visit]]:
     """Return each placed person's name with each mention, and the stays. Only facts count."""
     records = [r for r in get_placements(doc) if any(a.located == "yes" for a in r.answers)]
     if not records:
         return [], []
-    datings = {token.i: dating for dating in schedule.datings for token in dating.event}
     ranks = {event.start: rank for rank, event in enumerate(schedule.timeline)}
     rank_at, rank = [], -1  # A verb that is no event takes the place of the event before it.
     for token in doc:
@@ -92,11 +103,7 @@ def find_itineraries(
     for record in sorted(
         records, key=lambda r: (rank_at[r.verb.start], r.answers[0].located != "yes")
     ):
-        if (dating := datings.get(record.verb.start)) is None:
-            claim = dater.stated(record.verb)
-            until = ending(claim, claim.when)
-            dating = Dating(record.verb, status_of(record.verb.root), claim.when, until, None)
-        if dating.status == HAPPENED:
+        if (dating := datings[record.verb.start]).status == HAPPENED:
             by_person[owners[record.entity.root.i]].append((record, dating))
     mentions: list[tuple[Span, Span]] = []
     visits: list[Visit] = []

@@ -7,10 +7,17 @@ from spacy.tokens import Doc
 
 from ..annotations.storage import EVENTS
 from ..annotations.tables import cell
-from ..annotations.whens import MENTIONS, PRECEDENCES, TIMELINE, set_datings, set_visits
+from ..annotations.whens import (
+    MENTIONS,
+    PRECEDENCES,
+    TIMELINE,
+    VERB_STATUSES,
+    set_datings,
+    set_visits,
+)
 from ..errors import TemporalError
 from .dating import Dater
-from .itineraries import find_itineraries
+from .itineraries import date_verbs, find_itineraries
 from .scheduling import schedule
 
 
@@ -26,7 +33,7 @@ class Timeline:
     min_bound_score: float
 
     def __call__(self, doc: Doc) -> Doc:
-        if EVENTS not in doc.spans or not doc.has_annotation("DEP"):
+        if EVENTS not in doc.spans or not (doc.has_annotation("DEP") or doc.text.isspace()):
             raise TemporalError(
                 f"'{self.name}' needs events and a parse. Put 'event_detector' and a pipeline "
                 "such as en_core_web_sm before it, or disable it too."
@@ -36,7 +43,9 @@ class Timeline:
         set_datings(doc, found.datings)
         doc.spans[TIMELINE] = list(map(cell, found.timeline))
         PRECEDENCES.write(doc, (list(map(cell, pair)) for pair in found.precedences))
-        mentions, visits = find_itineraries(doc, found, dater)
+        verbs = date_verbs(doc, found, dater)
+        doc.spans[VERB_STATUSES] = [cell(doc[i : i + 1], each.status) for i, each in verbs.items()]
+        mentions, visits = find_itineraries(doc, found, verbs)
         MENTIONS.write(doc, (list(map(cell, pair)) for pair in mentions))
         set_visits(doc, visits)
         return doc

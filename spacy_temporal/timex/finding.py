@@ -84,7 +84,10 @@ _COMPILED = [
 ]
 _YEAR_HEADING = re.compile(rf"^[ \t]{{0,8}}({_YEAR})(?=[:.]|[ \t\r]*$)", re.MULTILINE)
 _RANGE_END = re.compile(rf"(?:{_DAY}(?:, {_YEAR})?|\d{{3,4}}|{_NAME})", re.IGNORECASE)
-_JOINT = re.compile(r"\s*(?:(?-i:[A-Z]{1,3}T|UTC)|local time)?\s*,?\s*(?:(?:on|at|of|at about|at around)\s*)?", re.IGNORECASE)
+_JOINT = re.compile(
+    r"\s*(?:(?-i:[A-Z]{1,3}T|UTC)|local time)?\s*,?\s*(?:(?:on|at|of|at about|at around)\s*)?",
+    re.IGNORECASE,
+)
 _LABELS = set(
     "build version release extension ext room suite flight ticket number no no. # page model "
     "route code pin form box $ \u00a3 \u20ac".split()

@@ -76,7 +76,9 @@ class Story:
         self.in_sentence: tuple[int, Anchor] | None = None  # Background dates count here too.
         self.n_from_today = self.n_from_story = 0
         n_old = sum(not self._is_near_today(Anchor(e.year, e.month)) for e in expressions if e.year)
-        n_recent = sum(bool(e.shift or e.weekday) and e.in_story is None and not e.day for e in expressions)
+        n_recent = sum(
+            bool(e.shift or e.weekday) and e.in_story is None and not e.day for e in expressions
+        )
         self.is_history = n_old >= 4 * max(n_recent, 1)
 
     def _is_near_today(self, anchor: Anchor) -> bool:

@@ -48,7 +48,10 @@ _RAW_PLATINUM = {
     "times_value_f": "Time expressions, overlapping span and value F1",
     "start_f": "MATRES from raw text, relation F1",
 }
-_TIMES = {"times_overlap_f": "overlapping span F1", "times_value_f": "overlapping span and value F1"}
+_TIMES = {
+    "times_overlap_f": "overlapping span F1",
+    "times_value_f": "overlapping span and value F1",
+}
 _TIME_LINKS = {
     "time_links_accuracy": "reference time accuracy",
     "time_links_labelled_accuracy": "reference time and relation accuracy",
@@ -140,11 +143,17 @@ def _whereabouts_figures(nlp: Language, passages: list[Passage], split: str) -> 
     return figures
 
 
-def _reread(nlp: Language, path: Path, given: Collection[str], needed: Collection[str]) -> list[Example]:
+def _reread(
+    nlp: Language, path: Path, given: Collection[str], needed: Collection[str]
+) -> list[Example]:
     """Run the user's own path on each Doc's text: the base pipeline, and the `needed` factories."""
     examples = read_examples(nlp, path, given)
     factories = {name: nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
-    unused = [name for name, each in factories.items() if each in OUR_FACTORIES - {"temporal_encoder", *needed}]
+    unused = [
+        name
+        for name, each in factories.items()
+        if each in OUR_FACTORIES - {"temporal_encoder", *needed}
+    ]
     with nlp.select_pipes(disable=unused):
         for example in tqdm(examples, path.stem, mininterval=5):
             doc = nlp.make_doc(example.reference.text)
@@ -160,7 +169,9 @@ def _temporal_figures(nlp: Language, corpus: Path, split: str) -> dict[str, Any]
     matres, tbdense = (corpus / f"temporal/{split}/{name}.spacy" for name in ("matres", "tbdense"))
     examples = _reread(nlp, matres, [], _TEMPORAL)
     scores = score_spans(examples, key=EVENTS) | score_times(examples)
-    figures: dict[str, Any] = _named(scores | score_relations(examples, scheme="start"), _RAW_PLATINUM)
+    figures: dict[str, Any] = _named(
+        scores | score_relations(examples, scheme="start"), _RAW_PLATINUM
+    )
     figures |= _relation_figures(nlp, matres, "start", "MATRES with gold events, ")
     return figures | _relation_figures(nlp, tbdense, "interval", "TB-Dense with gold events, ")
 

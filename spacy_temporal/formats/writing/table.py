@@ -3,16 +3,14 @@
 import textwrap
 from collections.abc import Sequence
 
-from ..annotations.storage import HAPPENED, Answer
-from ..annotations.view import TemporalView
-from .describing import describe_when, participants
+from .chronology import Json, describe_when, event_rows, one_line, stay_rows
 
-_CELL_CHARACTERS = 32
+_CELL_CHARACTERS = 34
 
 
 def _plain(text: str) -> str:
     """Put text on one line, with no control character that a terminal would obey."""
-    return "".join(c if c.isprintable() else "\ufffd" for c in " ".join(text.split()))
+    return "".join(c if c.isprintable() else "\ufffd" for c in one_line(text))
 
 
 def _cell(text: str) -> str:
@@ -30,38 +28,36 @@ def _columns(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     return textwrap.indent("\n".join(lines), "  ")
 
 
-def _answer(answer: Answer) -> str:
-    return f"{answer.located} ({answer.duration})" if answer.duration else answer.located
+def _answer(answer: Json) -> str:
+    return (
+        f"{answer['located']} ({answer['duration']})" if answer["duration"] else answer["located"]
+    )
 
 
 def _marked(text: str, status: str | None) -> str:
     """What did not happen must not read as fact."""
-    return text if status in (HAPPENED, None) else f"[{status}] {text}"
+    return text if status in ("happened", None) else f"[{status}] {text}"
 
 
-def format_table(view: TemporalView) -> str:
-    title = "  ".join(
-        str(part) for part in (view.doc._.document_id, view.doc._.document_date) if part
-    )
-    frames = {frame.event.id: frame for frame in view.frames if frame.event}
+def format_table(result: Json) -> str:
+    title = "  ".join(str(result[key]) for key in ("id", "date") if result[key] is not None)
     events = [
-        [describe_when(e.when), _marked(e.text, e.status), *participants(frames.get(e.id))]
-        for e in view.timeline or view.events
+        [describe_when(event["when"]), _marked(event["text"], event["status"]), who, what]
+        for event, who, what, _, _ in event_rows(result)
     ]
     places = [
         [
-            w.entity.text,
-            w.place.text,
-            _marked(w.verb.text, w.event and w.event.status),
-            *map(_answer, (w.before, w.during, w.after)),
+            each["entity"]["text"],
+            each["place"]["text"],
+            _marked(each["verb"]["text"], each["status"]),
+            *answers,
         ]
-        for w in view.whereabouts
-        if any(answer.located != "unk" for answer in (w.before, w.during, w.after))
+        for each in result["whereabouts"]
+        if set(answers := [_answer(each[at]) for at in ("before", "during", "after")]) != {"unk"}
     ]
     stays = [
-        [each.name, stay.place.text, describe_when(stay.arrival), describe_when(stay.departure)]
-        for each in view.itineraries
-        for stay in each.stays
+        [who, stay["place"], describe_when(stay["arrival"]), describe_when(stay["departure"])]
+        for who, _, stay, _, _ in stay_rows(result)
     ]
     sections = {
         "Events, earliest first": _columns(["when", "event", "who", "what"], events),

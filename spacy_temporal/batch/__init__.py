@@ -1,0 +1,1 @@
+"""Analyse many documents: in worker processes, resumably, or on Ray."""

@@ -1,0 +1,101 @@
+"""From records to results, in this process or in several."""
+
+import multiprocessing
+import os
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from ..errors import TemporalError
+from ..formats.reading.records import MAX_CHARACTERS, Fault, Record
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+_WAITING_FOR_EACH_WORKER = 8
+
+
+@dataclass(frozen=True)
+class Model:
+    """Says which pipeline to load, so that a worker can load its own."""
+
+    name: str = "base"
+    only: tuple[str, ...] | None = None
+    day_first: bool | None = None
+    gpu_id: int = -1
+
+
+@cache
+def _pipeline(model: Model) -> "Language":
+    from ..devices import use_gpu
+    from ..pretrained.loading import load
+
+    use_gpu(model.gpu_id)
+    config = {} if model.day_first is None else {"timex": {"day_first": model.day_first}}
+    nlp = load(model.name, only=model.only, config=config)
+    nlp.max_length = max(nlp.max_length, MAX_CHARACTERS)
+    return nlp
+
+
+def analyse(model: Model, record: Record) -> dict[str, Any]:
+    """Return the record's JSON result. Each process loads the model once."""
+    from ..pretrained.long_texts import run_pipeline
+
+    nlp = _pipeline(model)
+    with nlp.memory_zone():  # Or the vocabulary would grow with every new word of a corpus.
+        doc = nlp.make_doc(record.text)
+        doc._.document_id, doc._.document_meta = record.id, record.meta or None
+        doc._.document_date = record.date
+        if record.events is not None:
+            spans = (doc.char_span(*event, alignment_mode="expand") for event in record.events)
+            doc.spans["events"] = [span for span in spans if span]
+        return run_pipeline(nlp, doc)._.temporal.to_json()
+
+
+def _start_worker(n_threads: int) -> None:
+    os.environ.setdefault("OMP_NUM_THREADS", str(n_threads))
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+def analyse_all(
+    items: Iterable[Record | Fault], model: Model, n_workers: int
+) -> Iterator[dict[str, Any] | Fault]:
+    """Yield a result for each record, in order, reading only a few records ahead."""
+    if n_workers == 1:
+        yield from (item if isinstance(item, Fault) else analyse(model, item) for item in items)
+        return
+    n_cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    n_threads = max(1, (n_cores or 1) // n_workers)
+    pool = ProcessPoolExecutor(
+        n_workers, multiprocessing.get_context("spawn"), _start_worker, (n_threads,)
+    )
+    waiting: deque[Future[dict[str, Any]] | Fault] = deque()
+
+    def drain(n_kept: int) -> Iterator[dict[str, Any] | Fault]:
+        while len(waiting) > n_kept:
+            first = waiting.popleft()
+            yield first if isinstance(first, Fault) else first.result()
+
+    try:
+        for item in items:
+            waiting.append(item if isinstance(item, Fault) else pool.submit(analyse, model, item))
+            yield from drain(n_workers * _WAITING_FOR_EACH_WORKER)
+        yield from drain(0)
+    except BrokenProcessPool as error:
+        raise TemporalError(
+            "A worker was killed, most likely for want of memory. Run again with fewer --workers, "
+            "and with --resume if you gave -o."
+        ) from error
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,75 @@
+"""One run of `analyze`: read, analyse, report faults and write."""
+
+import sys
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from ..formats.reading.records import Fault, Record
+from ..formats.writing.output import Format, write_results
+from .analysing import Model, analyse_all
+from .journal import Journal, digest
+
+Items = Iterator[tuple[str, Record | Fault]]
+
+
+class Run:
+    def __init__(self, model: Model, n_workers: int) -> None:
+        self.model, self.n_workers = model, n_workers
+        self.n_faults = 0
+
+    def _report(self, item: object) -> None:
+        if isinstance(item, Fault):
+            self.n_faults += 1
+            text = f"Error: {item.where}: {item.message}"
+            tqdm.write("".join(c if c.isprintable() else "?" for c in text), file=sys.stderr)
+
+    def _analysed(
+        self, items: Items, n_done: int, is_quiet: bool
+    ) -> Iterator[tuple[str, str, Any]]:
+        """Yield each item's digest, file and result, which is None for a fault."""
+        labels: deque[tuple[str, str]] = deque()
+
+        def noted() -> Iterator[Record | Fault]:
+            for source, item in items:
+                labels.append((digest(item), source))
+                yield item
+
+        is_watched = sys.stderr.isatty()  # A log gets a line now and then, and a short run none.
+        timing = {"mininterval": 0.5 if is_watched else 30, "delay": 1 if is_watched else 30}
+        results = analyse_all(noted(), self.model, self.n_workers)
+        for result in tqdm(results, unit=" docs", initial=n_done, disable=is_quiet, **timing):
+            self._report(result)
+            yield *labels.popleft(), None if isinstance(result, Fault) else result
+
+    def _write(self, results: Iterator[tuple[str, Any]], form: Format, output: Path | None) -> None:
+        # If nothing could be read, an existing output is kept.
+        if (first := next(results, None)) or not self.n_faults:
+            write_results(chain([first] if first else [], results), form, output)
+
+    def stream(self, items: Items, form: Format, output: Path | None) -> None:
+        is_scrolling = form in (Format.TABLE, Format.JSONL) and sys.stdout.isatty()
+        done = self._analysed(items, 0, is_scrolling)
+        self._write(((source, result) for _, source, result in done if result), form, output)
+
+    def save(self, items: Items, form: Format, output: Path, resume: bool) -> None:
+        journal = Journal(output, repr((self.model.name, self.model.only, self.model.day_first)))
+        journal.begin(resume)
+        n_done = 0
+        for entry in journal.entries():
+            _, item = next(items, (None, None))
+            if item is None or digest(item) != entry["key"]:
+                raise journal.changed(f"input (record {n_done + 1}, from {entry['source']})")
+            self._report(item)
+            n_done += 1
+        if n_done:
+            print(f"Resuming after {n_done} documents.", file=sys.stderr)
+        for key, source, result in self._analysed(items, n_done, is_quiet=False):
+            journal.append(key, source, result)
+        saved = ((entry["source"], entry["result"]) for entry in journal.entries())
+        self._write((pair for pair in saved if pair[1]), form, output)
+        journal.path.unlink()

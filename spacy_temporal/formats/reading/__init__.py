@@ -1,0 +1,1 @@
+"""Read documents from the files that users bring."""

@@ -1,0 +1,93 @@
+"""Write a stream of results in the chosen format, and never over an old file before it is whole."""
+
+import io
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from itertools import chain, islice
+from pathlib import Path
+from typing import TextIO
+
+from ...errors import TemporalError
+from .chronology import Json
+from .page import format_page
+from .spreadsheets import write_chronology, write_itineraries
+from .table import format_table
+from .timeml import format_timeml
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSONL = "jsonl"
+    HTML = "html"
+    CSV = "csv"
+    ITINERARIES = "itineraries"
+    TIMEML = "timeml"
+
+
+def cannot_write(path: Path, error: OSError) -> TemporalError:
+    return TemporalError(
+        f"Cannot write {path} ({error.strerror}). Name a file in a writable folder that has room."
+    )
+
+
+@contextmanager
+def open_output(path: Path | None) -> Iterator[TextIO]:
+    """Yield UTF-8 standard output, or a file that replaces `path` only if the run ends well."""
+    if path is None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
+        yield sys.stdout
+        return
+    is_device = path.exists() and not path.is_file()  # Such as /dev/null, which must stay one.
+    target = path if is_device else path.resolve()
+    partial = path if is_device else target.with_name(f".{target.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("w", encoding="utf-8", errors="replace", newline="") as file:
+            yield file
+        if not is_device:
+            partial.replace(target)
+    except OSError as error:
+        raise cannot_write(path, error) from error
+    finally:
+        if not is_device and partial.exists():
+            partial.unlink()
+
+
+def _write_timeml(results: Iterator[tuple[str, Json]], path: Path | None) -> None:
+    """TimeML holds one document to a file, so several go into a folder."""
+    first = list(islice(results, 2))
+    if len(first) < 2 and not (path and path.is_dir()):
+        with open_output(path) as stream:
+            stream.writelines(format_timeml(result) for _, result in first)
+        return
+    if path is None or path.is_file():
+        raise TemporalError("TimeML holds one document to a file. For several, give -o a folder.")
+    path.mkdir(parents=True, exist_ok=True)
+    for number, (_, result) in enumerate(chain(first, results), start=1):
+        name = re.sub(r"[^\w.-]+", "_", Path(str(result["id"])).name)[:50]
+        with open_output(path / f"{number:06}-{name}.tml") as stream:
+            stream.write(format_timeml(result))
+
+
+def write_results(results: Iterable[tuple[str, Json]], form: Format, path: Path | None) -> None:
+    """`results` pairs each with the name of its file. No path means standard output."""
+    if form is Format.TIMEML:
+        _write_timeml(iter(results), path)
+        return
+    with open_output(path) as stream:
+        if form is Format.HTML:
+            stream.write(format_page(results))
+        elif form is Format.CSV:
+            write_chronology(results, stream)
+        elif form is Format.ITINERARIES:
+            write_itineraries(results, stream)
+        else:
+            for _, result in results:
+                # JSON is ASCII, so that no reader takes a Unicode line separator for the line's end.
+                text = json.dumps(result) if form is Format.JSONL else format_table(result)
+                print(text, file=stream, flush=True)

@@ -1,0 +1,38 @@
+"""Parse a book in pieces. spaCy's parser needs about 1 GB for every 100,000 characters at once."""
+
+from collections.abc import Iterator
+
+import numpy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from .loading import OUR_FACTORIES
+
+_PIECE_TOKENS = 5000
+_ANNOTATIONS = ["TAG", "POS", "MORPH", "LEMMA", "HEAD", "DEP", "ENT_IOB", "ENT_TYPE"]
+
+
+def _pieces(doc: Doc) -> Iterator[Doc]:
+    """Cut after the last blank line in reach, or else the last line break or full stop."""
+    start = 0
+    while start < len(doc):
+        end = min(start + _PIECE_TOKENS, len(doc))
+        if end < len(doc):
+            tail = doc[start + _PIECE_TOKENS // 2 : end]
+            end = 1 + max((min(t.text.count("\n"), 2), t.text == ".", t.i) for t in tail)[-1]
+        piece = doc[start:end]
+        yield Doc(doc.vocab, [t.text for t in piece], [bool(t.whitespace_) for t in piece])
+        start = end
+
+
+def run_pipeline(nlp: Language, doc: Doc) -> Doc:
+    """Do what `nlp(doc)` does. Only the components before ours see a long Doc in pieces."""
+    ours = [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory in OUR_FACTORIES]
+    if len(doc) <= 2 * _PIECE_TOKENS or not ours:
+        return nlp(doc)
+    before = nlp.pipe_names[: nlp.pipe_names.index(ours[0])]
+    after = nlp.pipe_names[len(before) :]
+    arrays = [nlp(piece, disable=after).to_array(_ANNOTATIONS) for piece in _pieces(doc)]
+    if sum(map(len, arrays)) != len(doc):  # A component of the user's merged tokens.
+        return nlp(doc)
+    return nlp(doc.from_array(_ANNOTATIONS, numpy.concatenate(arrays)), disable=before)
