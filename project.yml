@@ -9,7 +9,7 @@ vars:
   archives: ""
   # The GPU for every step, or -1 for the CPU.
   gpu: -1
-  # What `evaluate` scores: a shipped model's name, or a folder.
+  # What `evaluate` scores and `package` packs: a shipped model's name, or a folder.
   model: base
   # TEMPLATE. The recipe is adapter or paper, the benchmark tbdense or matres.
   recipe: adapter
@@ -32,6 +32,7 @@ workflows:
     - convert-whereabouts
     - train-spatial
     - train-spatial-svm
+    - train-time-links
     - assemble
     - score-trained
   template: [fetch, convert, teacher, knowledge, student, score-student]
@@ -44,11 +45,11 @@ commands:
     no_skip: true
 
   - name: convert
-    help: Convert TempEval-3, MATRES, TB-Dense and PropBank EWT to DocBins
+    help: Convert TempEval-3, MATRES, TB-Dense, PropBank EWT, tdg and WikiWars to DocBins
     script:
       - python -m spacy_temporal convert
     deps: [work/raw, assets/narratives, spacy_temporal/corpora]
-    outputs: [work/corpus/temporal, work/corpus/narratives, work/corpus/roles]
+    outputs: [work/corpus/temporal, work/corpus/narratives, work/corpus/roles, work/corpus/time_links]
 
   - name: train-temporal
     help: Tune the encoder for events, times and both relation schemes
@@ -86,15 +87,24 @@ commands:
     deps: [work/corpus/whereabouts, configs/spatial_svm.cfg]
     no_skip: true
 
+  - name: train-time-links
+    help: Train the link from each event to its time on the frozen encoder
+    script:
+      - python -m spacy_temporal train configs/time_links.cfg -o work/training/time-links --gpu-id ${vars.gpu}
+    deps: [work/corpus/time_links, work/training/temporal/model-best, configs/time_links.cfg]
+    no_skip: true
+
   - name: assemble
     help: Gather the components into work/model, and with the SVMs into work/model-svm
     script:
       - >-
         python -m spacy_temporal assemble work/training/temporal/model-best work/training/roles/model-best
-        work/training/spatial/model-best -o work/model --cache work/states --gpu-id ${vars.gpu}
+        work/training/spatial/model-best work/training/time-links/model-best
+        -o work/model --cache work/states --gpu-id ${vars.gpu}
       - >-
         python -m spacy_temporal assemble work/training/temporal/model-best work/training/roles/model-best
-        work/training/spatial-svm/model-best -o work/model-svm --cache work/states --gpu-id ${vars.gpu}
+        work/training/spatial-svm/model-best work/training/time-links/model-best
+        -o work/model-svm --cache work/states --gpu-id ${vars.gpu}
     deps: [work/training/spatial/model-best, work/training/spatial-svm/model-best]
     no_skip: true
 
@@ -111,6 +121,13 @@ commands:
       - python -m spacy_temporal evaluate work/model --cache work/states -o work/metrics/trained.json --gpu-id ${vars.gpu}
       - python -m spacy_temporal evaluate work/model-svm --cache work/states -o work/metrics/trained-svm.json --gpu-id ${vars.gpu}
     deps: [work/model, work/model-svm]
+    no_skip: true
+
+  - name: package
+    help: Build the wheels of vars.model and of the plugin, in work/packages
+    script:
+      - python -m spacy_temporal package "${vars.model}" -o work/packages
+      - python -m build --wheel --outdir work/packages
     no_skip: true
 
   - name: spatial-tables

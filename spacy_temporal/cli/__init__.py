@@ -5,7 +5,7 @@ import sys
 import typer
 
 from ..errors import TemporalError
-from . import workflow
+from . import models, workflow
 from .analyze import analyze, render, schema
 
 app = typer.Typer(
@@ -22,6 +22,8 @@ for _command in workflow.COMMANDS:
         ("allow_extra_args", "ignore_unknown_options"), _command is workflow.train
     )
     app.command(rich_help_panel="Training and evaluation", context_settings=_open)(_command)
+for _command in models.COMMANDS:
+    app.command(rich_help_panel="Your own model")(_command)
 
 
 def main() -> None:

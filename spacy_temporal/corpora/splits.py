@@ -57,6 +57,13 @@ def split_wikiwars(names: Iterable[str]) -> dict[str, str]:
     return {name: "test" if n < 6 else "dev" if n < 9 else "train" for n, name in ranked}
 
 
+def split_own(texts: Iterable[str]) -> dict[str, str]:
+    """Give dev and test a tenth each, and at least one. Copies of a text stay together."""
+    ranked = sorted(set(texts), key=_lot)
+    n_held = max(1, len(ranked) // 10)
+    return {text: SPLITS[max(0, 2 - n // n_held)] for n, text in enumerate(ranked)}
+
+
 def split_by_name(name: str) -> str:
     """Split a corpus that has no split of its own: 70% train, 12% dev and 18% test."""
     lot = _lot(name)

@@ -1,5 +1,6 @@
 """Find, fetch and open the pretrained transformer under the adapters."""
 
+import shutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -46,12 +47,18 @@ def find_base_model(name: str, revision: str | None) -> Path:
     )
 
 
-def load_base_model(name: str, revision: str | None) -> tuple[Any, Any]:
+def copy_base_model(folder: Path, target: Path) -> None:
+    if folder.resolve() != target.resolve():
+        target.mkdir(exist_ok=True)
+        for path in (path for pattern in _FILES for path in folder.glob(pattern)):
+            shutil.copyfile(path, target / path.name)
+
+
+def load_base_model(folder: Path) -> tuple[Any, Any]:
     """Return a BERT-style transformer, without its pooler, and its tokenizer."""
     from transformers import AutoModel, AutoTokenizer
     from transformers.utils import logging
 
-    folder = find_base_model(name, revision)
     verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()  # It would warn that the masked-word head goes unused.
     logging.disable_progress_bar()

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from ..errors import TemporalError
 from .adapters import add_adapters
-from .base_model import load_base_model
+from .base_model import find_base_model, load_base_model
 from .windows import Pieces, plan_windows
 
 
@@ -26,7 +26,8 @@ class EncoderNetwork(nn.Module):
     ) -> None:
         super().__init__()
         self.transformer: Any
-        self.transformer, tokenizer = load_base_model(name, revision)
+        self.base_folder = find_base_model(name, revision)
+        self.transformer, tokenizer = load_base_model(self.base_folder)
         self.tokenizer = tokenizer.backend_tokenizer
         self.tokenizer.no_truncation()
         self.tokenizer.no_padding()

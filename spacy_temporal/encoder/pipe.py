@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy
 import torch
@@ -18,6 +18,7 @@ from thinc.api import Model, Optimizer, torch2xp, xp2torch
 
 from ..errors import TemporalError
 from .adapters import set_merged
+from .base_model import copy_base_model
 from .cache import StateCache
 from .listener import listens_to_encoder
 from .network import EncoderNetwork
@@ -88,6 +89,8 @@ class TemporalEncoder(FilesPipe):
         self.vocab, self.model, self.name, self.cfg = nlp.vocab, model, name, {}
         _use_one_thread_after_fork()
         self.cache: StateCache | None = None
+        self.bundles_base = False  # Whether `to_disk` saves the pretrained weights too.
+        self._bundled: dict[str, str] = {}
         self._nlp = nlp
         self._readers: list[Any] = []
         self._pending: tuple[list[States], Callable[..., Any]] | None = None
@@ -204,13 +207,23 @@ class TemporalEncoder(FilesPipe):
         self._backprop_pending()
         self.model.finish_update(sgd)
 
+    def to_disk(self, path: Any, *, exclude: Iterable[str] = ()) -> None:
+        super().to_disk(path)
+        if self.bundles_base:
+            copy_base_model(self.network.base_folder, Path(path) / "base")
+
+    def from_disk(self, path: Any, *, exclude: Iterable[str] = ()) -> Self:
+        self.bundles_base = (Path(path) / "base").is_dir()
+        self._bundled = {"name": str(Path(path) / "base")} if self.bundles_base else {}
+        return super().from_disk(path)
+
     def to_files(self) -> dict[str, bytes]:
         cfg = {"has_weights": self._shim.network is not None}
         return {"cfg.json": json.dumps(cfg).encode(), "model.safetensors": self._shim.to_bytes()}
 
     def from_files(self, files: dict[str, bytes]) -> None:
         if json.loads(files["cfg.json"])["has_weights"]:
-            self._shim.create()
+            self._shim.create(**self._bundled)
             self._shim.from_bytes(files["model.safetensors"])
             set_merged(self.network, True)
 

@@ -27,8 +27,8 @@ class NetworkShim(Shim):
         """The module, or None before `create`."""
         return self._model
 
-    def create(self, *sizes: int) -> None:
-        self._model = self._build(*sizes).to(get_torch_default_device()).eval()
+    def create(self, *sizes: int, **settings: Any) -> None:
+        self._model = self._build(*sizes, **settings).to(get_torch_default_device()).eval()
         self.n_changes += 1
 
     def weights(self) -> dict[str, Tensor]:

@@ -110,15 +110,19 @@ class Head(FilesPipe):
                     component(probe)
         return self.model.predict([probe])[0].shape[1]
 
+    def check_encoder(self, digest: str) -> None:
+        if digest != self.encoder_digest:
+            raise TemporalError(
+                f"'{self.name}' was trained on the encoder {self.encoder_digest}, but runs after "
+                f"{digest}. Take both from the same model, or train '{self.name}' on this encoder."
+            )
+
     def read_states(self, doc: Doc) -> Tensor:
         """Return the Doc's token states for prediction, once it is clear that they are valid."""
         if not self.cfg["trained"]:
             raise untrained_error(self.name)
-        if self._listens and (actual := get_states(doc).encoder.digest) != self.encoder_digest:
-            raise TemporalError(
-                f"'{self.name}' was trained on the encoder {self.encoder_digest}, but runs after "
-                f"{actual}. Take both from the same model, or train '{self.name}' on this encoder."
-            )
+        if self._listens:
+            self.check_encoder(get_states(doc).encoder.digest)
         if self._listens_to_stock and len(doc) and doc._.trf_data is None:
             raise TemporalError(  # The stock listener would give zeros in silence.
                 f"'{self.name}' listens to a 'transformer' component, which has not run. Put it "

@@ -54,7 +54,7 @@ def noun_phrase(head: Token) -> Span:
             end += 1
     while start < head.i and (doc[start].is_space or doc[start].is_punct):
         start += 1
-    while end - 1 > head.i and (doc[end - 1].is_space or doc[end - 1].tag_ == "POS"):
+    while end - 1 > head.i and (doc[end - 1].is_space or doc[end - 1].tag_ in ("POS", ",", ":")):
         end -= 1
     return doc[start:end]
 

@@ -1,6 +1,7 @@
 """Gather trained components into the one folder that `spacy_temporal.load` reads."""
 
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
@@ -9,6 +10,7 @@ from thinc.api import Config
 from ..encoder.pipe import cache_states
 from ..errors import TemporalError
 from ..heads.pipe import Head
+from ..pretrained.loading import OUR_FACTORIES
 from .checkpoints import replacing
 from .evaluating import read_examples, read_time_links, read_whereabouts
 
@@ -20,30 +22,35 @@ def _gather(parts: list[Path]) -> Language:
             raise TemporalError(f"{part} is no trained pipeline. Name a run's model-best folder.")
         config = spacy.util.load_config(part / "config.cfg", interpolate=True)
         for name in config["nlp"]["pipeline"]:
-            if name not in nlp.pipe_names:
-                settings = dict(config["components"][name])
+            settings = dict(config["components"][name])
+            if name not in nlp.pipe_names and settings["factory"] in OUR_FACTORIES - {"timeline"}:
                 component = nlp.add_pipe(settings.pop("factory"), name, config=settings)
                 component.from_disk(part / name)  # type: ignore[attr-defined]
-    if "event_detector" in nlp.pipe_names and "timeline" not in nlp.pipe_names:
+    if "event_detector" in nlp.pipe_names:
         nlp.add_pipe("timeline")
     return nlp
 
 
 def _calibrate(nlp: Language, corpus: Path) -> None:
-    """This also runs each head once, which refuses one that was trained on another encoder."""
+    """Fit the temperatures of the heads that have none, which are those newly trained."""
+    own_dev = corpus / "dev.spacy"  # As `convert-own` lays a corpus out.
     dev_sets = {
-        "temprel": lambda: read_examples(nlp, corpus / "temporal/dev"),
-        "semantic_roles": lambda: read_examples(nlp, corpus / "roles/dev.spacy")[:1],
+        "temprel": lambda: read_examples(
+            nlp, own_dev if own_dev.exists() else corpus / "temporal/dev"
+        ),
         "time_linker": lambda: read_time_links(nlp, corpus / "time_links/dev.spacy"),
         "spatial_inference": lambda: read_whereabouts(nlp, corpus / "whereabouts/dev.spacy"),
     }
-    encoder = nlp.get_pipe("temporal_encoder")
+    encoder: Any = nlp.get_pipe("temporal_encoder")
     for name, head in nlp.pipeline:
-        if isinstance(head, Head) and (read := dev_sets.get(nlp.get_pipe_meta(name).factory)):
-            examples = read()
-            for example in examples:
-                encoder(example.predicted)
-            head.calibrate(examples)
+        if isinstance(head, Head):
+            head.check_encoder(encoder.digest)
+            read = dev_sets.get(nlp.get_pipe_meta(name).factory)
+            if read and not head.cfg.get("temperatures"):
+                examples = read()
+                for example in examples:
+                    encoder(example.predicted)
+                head.calibrate(examples)
 
 
 def assemble_model(parts: list[Path], output: Path, corpus: Path, cache: Path | None) -> None:

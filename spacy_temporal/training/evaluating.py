@@ -15,6 +15,7 @@ from ..annotations.storage import (
     GIVEN_PAIRS,
     PREDICATES,
     ROLES,
+    SCHEMES,
     TIMES,
     VAGUE,
 )
@@ -220,4 +221,15 @@ def evaluate_model(
         figures |= _time_figures(nlp, corpus, split)
     if "timeline" in factories:
         figures |= _timeline_figures(nlp, raw, corpus, split)
+    return figures
+
+
+def evaluate_own(model: str, path: Path) -> dict[str, Any]:
+    nlp = load(model)
+    examples = _reread(nlp, path, [], ["event_detector", "timex"])
+    figures: dict[str, Any] = _named(
+        score_spans(examples, key=EVENTS) | score_times(examples), _RAW_PLATINUM
+    )
+    for scheme in SCHEMES:
+        figures |= _relation_figures(nlp, path, scheme, f"Scheme {scheme} with gold events, ")
     return figures

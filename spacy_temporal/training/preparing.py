@@ -10,14 +10,16 @@ from tqdm import tqdm
 
 from ..corpora.docbins import write_docs
 from ..corpora.narratives import convert_narratives
+from ..corpora.own import read_own
 from ..corpora.propbank import convert_propbank
-from ..corpora.splits import SPLITS
+from ..corpora.splits import SPLITS, split_own
 from ..corpora.tdg import convert_tdg
 from ..corpora.temporal import convert_temporal
 from ..corpora.whereabouts import Passage, add_labels, read_invented, read_labelled
 from ..corpora.wikiwars import convert_wikiwars
 from ..encoder.pipe import cache_states
 from ..errors import TemporalError
+from ..formats.reading.files import list_files
 from ..pretrained.english import load_english
 from ..pretrained.loading import OUR_FACTORIES, load
 
@@ -71,3 +73,22 @@ def prepare_whereabouts(
     for name, labelled in files.items():
         write_docs(corpus / f"whereabouts/{name}.spacy", labelled)
     return dict(sorted(counts.items()))
+
+
+def prepare_own(paths: list[str], corpus: Path) -> dict[str, int]:
+    files = [Path(name) for name in list_files(paths)[0]]
+    nlp = load_english()
+    nlp.select_pipes(disable=["ner"])
+    labelled = (
+        file for file in files if file.suffix.lower() in (".tml", ".xml", ".jsonl", ".ndjson")
+    )
+    docs = [doc for file in labelled for doc in read_own(nlp, file)]
+    splits = split_own(doc.text for doc in docs)
+    if len(splits) < len(SPLITS):
+        raise TemporalError(
+            f"There are {len(splits)} different documents, and train, dev and test need one each. "
+            "Name more .tml or .jsonl files."
+        )
+    for split in SPLITS:
+        write_docs(corpus / f"{split}.spacy", (doc for doc in docs if splits[doc.text] == split))
+    return {f"Documents, {s}": sum(splits[doc.text] == s for doc in docs) for s in SPLITS}
