@@ -1,3 +1,5 @@
+import functools
+
 import pytest
 import spacy
 from support import corpora, tiny
@@ -28,6 +30,7 @@ def tiny_model(tmp_path_factory, tiny_encoder, examples):
     """The folder of every component, trained on the tiny encoder until it knows a few texts."""
     nlp = tiny.pipeline(tiny_encoder)
     tiny.fit(nlp, examples)
+    nlp.add_pipe("timeline")
     folder = tmp_path_factory.mktemp("model")
     nlp.to_disk(folder)
     return folder
@@ -52,6 +55,19 @@ def corpus(tmp_path_factory):
 def base():
     """The shipped model."""
     return spacy_temporal.load()
+
+
+@pytest.fixture(scope="session")
+def read(base):
+    """Run the shipped model on a text, with an optional document date."""
+
+    @functools.cache
+    def read(text, date=None):
+        doc = base.make_doc(text)
+        doc._.document_date = date
+        return base(doc)._.temporal
+
+    return read
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ class Ordering:
     def __init__(self, timeline: list[Event], precedences: Iterable[tuple[Event, Event]]) -> None:
         self._rank = {event.id: rank for rank, event in enumerate(timeline)}
         self._later: list[list[int]] = [[] for _ in timeline]
-        for first, second in precedences:
-            self._later[self._rank[first.id]].append(self._rank[second.id])
+        for earlier, later in precedences:
+            self._later[self._rank[earlier.id]].append(self._rank[later.id])
         # Bounds passed along every relation, so that a chain may mix relations and dates.
         self._low = [
             e.when.earliest.toordinal() if e.when.earliest else -math.inf for e in timeline

@@ -110,7 +110,7 @@ class TemporalView:
 
     @cached_property
     def timeline(self) -> list[Event]:
-        """The events, earliest start first. `order` says which neighbours are known to be in order."""
+        """The events, earliest start first. `order` says which are known to be in order."""
         found = (self._event_on.get(_ends(span)) for span in self.doc.spans.get(whens.TIMELINE, ()))
         return [event for event in found if event]
 

@@ -171,6 +171,13 @@ def spatial_tables(corpus: Corpus = CORPUS, output: Metrics = None) -> None:
     report(rerun_tables(corpus), output)
 
 
+def label_statistics(raw: Raw = RAW, assets: Assets = ASSETS) -> None:
+    """Print the whereabouts labels' counts and agreement."""
+    from ..training.label_statistics import describe_labels
+
+    report(describe_labels(raw, assets))
+
+
 def build_lexicon(
     wordnet: Annotated[Path, typer.Argument(help="A folder of WordNet 3.0's database files.")],
 ) -> None:
@@ -191,5 +198,6 @@ COMMANDS: list[Callable[..., None]] = [
     evaluate,
     check,
     spatial_tables,
+    label_statistics,
     build_lexicon,
 ]

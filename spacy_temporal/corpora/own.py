@@ -64,7 +64,7 @@ def _span(doc: Doc, item: Json, label: str, value: str = "") -> Span:
 
 
 def _labelled(nlp: Language, record: Json) -> Doc:
-    """A part that the record lacks is unlabelled, and teaches nothing. An empty list says "none"."""
+    """A part that the record lacks teaches nothing. An empty list says "none"."""
     doc = nlp(record["text"])
     doc._.document_id, doc._.document_date = record.get("id"), record.get("date") or None
     events = {

@@ -40,11 +40,11 @@ def _forward(
 ) -> tuple[list[Floats2d], Callable[[list[Floats2d]], list[Doc]]]:
     batch = [get_states(doc) for doc in docs]
     columns = [_columns(states, model.attrs["layers"]) for states in batch]
-    outputs = []
+    outputs: list[Any] = []
     for states, chosen in zip(batch, columns, strict=True):
         # Torch widens half precision many times faster than numpy does.
         values = model.ops.asarray(torch2xp(xp2torch(states.values)[:, chosen].float()))
-        outputs.append(values.reshape(len(values), len(chosen) * states.values.shape[2]))
+        outputs.append(values.reshape((len(values), len(chosen) * states.values.shape[2])))
 
     def backprop(d_outputs: list[Floats2d]) -> list[Doc]:
         for states, chosen, d_output in zip(batch, columns, d_outputs, strict=True):

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy
 import torch
@@ -86,7 +86,8 @@ class TemporalEncoder(FilesPipe):
     file_names = ("cfg.json", "model.safetensors")
 
     def __init__(self, nlp: Language, model: Model[Any, Any], name: str) -> None:
-        self.vocab, self.model, self.name, self.cfg = nlp.vocab, model, name, {}
+        self.vocab, self.model, self.name = nlp.vocab, model, name
+        self.cfg: dict[str, Any] = {}
         _use_one_thread_after_fork()
         self.cache: StateCache | None = None
         self.bundles_base = False  # Whether `to_disk` saves the pretrained weights too.
@@ -118,7 +119,7 @@ class TemporalEncoder(FilesPipe):
 
     @property
     def _shim(self) -> NetworkShim:
-        return self.model.shims[0]
+        return cast(NetworkShim, self.model.shims[0])
 
     @property
     def network(self) -> EncoderNetwork:

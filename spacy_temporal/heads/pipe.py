@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 import torch
 from spacy.language import Language
@@ -78,7 +78,7 @@ class Head(FilesPipe):
 
     @property
     def _shim(self) -> NetworkShim:
-        return self.model.shims[0]
+        return cast(NetworkShim, self.model.shims[0])
 
     @property
     def network(self) -> Any:

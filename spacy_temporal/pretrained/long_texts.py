@@ -1,6 +1,7 @@
 """Parse a book in pieces. spaCy's parser needs about 1 GB for every 100,000 characters at once."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy
 from spacy.language import Language
@@ -9,7 +10,16 @@ from spacy.tokens import Doc
 from .loading import OUR_FACTORIES
 
 _PIECE_TOKENS = 5000
-_ANNOTATIONS = ["TAG", "POS", "MORPH", "LEMMA", "HEAD", "DEP", "ENT_IOB", "ENT_TYPE"]
+_ANNOTATIONS: list[int | str] = [
+    "TAG",
+    "POS",
+    "MORPH",
+    "LEMMA",
+    "HEAD",
+    "DEP",
+    "ENT_IOB",
+    "ENT_TYPE",
+]
 
 
 def _pieces(doc: Doc) -> Iterator[Doc]:
@@ -35,4 +45,5 @@ def run_pipeline(nlp: Language, doc: Doc) -> Doc:
     arrays = [nlp(piece, disable=after).to_array(_ANNOTATIONS) for piece in _pieces(doc)]
     if sum(map(len, arrays)) != len(doc):  # A component of the user's merged tokens.
         return nlp(doc)
-    return nlp(doc.from_array(_ANNOTATIONS, numpy.concatenate(arrays)), disable=before)
+    joined: Any = numpy.concatenate(arrays)
+    return nlp(doc.from_array(_ANNOTATIONS, joined), disable=before)

@@ -12,9 +12,12 @@ from thinc.api import Model
 from torch import Tensor, nn
 
 from ..annotations.storage import Placement, set_placements
+from ..encoder.states import get_states
 from ..heads.model import LISTENER_CONFIG
 from ..heads.pipe import Head, Scorer
-from .network import Item, make_item
+from .items import Item, make_item
+from .markers import MarkerNetwork
+from .network import SpatialNetwork
 from .questions import QUESTIONS
 from .scorer import score_whereabouts
 from .svm import SpatialSvms
@@ -44,6 +47,11 @@ class SpatialInference(Head):
     def find_labels(self, examples: Iterable[Example]) -> list[str]:
         return [f"{name}={option}" for name, options in QUESTIONS.items() for option in options]
 
+    def _reader(self, doc: Doc) -> SpatialNetwork | MarkerNetwork:
+        if isinstance(self.network, MarkerNetwork):
+            self.network.borrow(get_states(doc).encoder)
+        return self.network
+
     def _read(self, examples: list[Example], states: list[Tensor]) -> tuple[Tensor, Tensor] | None:
         """Return each reader's logits for the labelled pairs, and the pairs' targets."""
         items: list[Item] = []
@@ -56,7 +64,7 @@ class SpatialInference(Head):
             shift += len(example.predicted)
         if not items:
             return None
-        logits = self.network(torch.cat(states), items)
+        logits = self._reader(examples[0].predicted)(torch.cat(states), items)
         return logits, torch.tensor(targets, device=logits.device)
 
     def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
@@ -79,7 +87,7 @@ class SpatialInference(Head):
     def predict_doc(self, doc: Doc, states: Tensor) -> list[Placement]:
         placements = []
         for batch in minibatch(self.task.candidates(doc), _PAIRS_AT_ONCE):
-            logits = self.network(states, [make_item(candidate) for candidate in batch])
+            logits = self._reader(doc)(states, [make_item(candidate) for candidate in batch])
             parts = logits.mean(dim=0).cpu().split(_N_OPTIONS, dim=1)
             scaled = [part.numpy() / self.temperature(n) for n, part in enumerate(parts)]
             placements += self.task.placements(batch, scaled)

@@ -27,7 +27,8 @@ class SvmInference(FilesPipe):
     def __init__(
         self, nlp: Language, svms: SpatialSvms, name: str, scorer: Scorer | None, task: SpatialTask
     ) -> None:
-        self.vocab, self.model, self.name, self.scorer, self.cfg = nlp.vocab, True, name, scorer, {}
+        self.vocab, self.model, self.name, self.scorer = nlp.vocab, True, name, scorer
+        self.cfg: dict[str, Any] = {}
         self.svms, self.task = svms, task
 
     @property

@@ -36,7 +36,7 @@ def build_pair_classifier(
 def pair_states(states: Tensor, pairs: Sequence[tuple[Span, Span]]) -> Tensor:
     """Return (n_pairs, 2, width). An event's state is the mean of its words' states."""
     rows: dict[tuple[int, int], int] = {}
-    events = []
+    events: list[Tensor] = []
     for span in (span for pair in pairs for span in pair):
         if rows.setdefault((span.start, span.end), len(rows)) == len(events):
             words = [token.i for token in span if not token.is_space] or [span.start]

@@ -118,7 +118,7 @@ class RelationClassifier(Head):
             logits = self.network(pair_states(states, batch)) / self.temperature()
             scores, best = logits.softmax(dim=1).max(dim=1)
             for pair, index, score in zip(batch, best.tolist(), scores.tolist(), strict=True):
-                links.append(Link(*pair, self.labels[index], score))
+                links.append(Link(pair[0], pair[1], self.labels[index], score))
         return links
 
     def predict_doc(self, doc: Doc, states: Tensor) -> list[Link]:

@@ -45,7 +45,8 @@ def _place_key(place: Span) -> str:
 
 def _stays(name: Span, records: list[tuple[Placement, Dating]]) -> Iterator[Visit]:
     """Join records of one place that follow each other, unless the person leaves between them."""
-    current, has_left = None, False
+    current: Visit | None = None
+    has_left = False
     for record, dating in records:
         visit = _visit(name, record, dating)
         is_same = current and _place_key(current.evidence[0][1]) == _place_key(record.place)

@@ -12,11 +12,17 @@ _TITLES = {
         "mr sir lord king prince duke emperor pope father brother baron count earl".split(), "he"
     ),
     **dict.fromkeys(
-        "mrs ms miss madame mme lady dame queen princess duchess empress sister baroness countess".split(),
+        (
+            "mrs ms miss madame mme lady dame queen princess duchess empress sister baroness "
+            "countess"
+        ).split(),
         "she",
     ),
     **dict.fromkeys(
-        "dr professor prof president senator general captain colonel judge minister governor bishop cardinal".split(),
+        (
+            "dr professor prof president senator general captain colonel judge minister "
+            "governor bishop cardinal"
+        ).split(),
         None,
     ),
 }

@@ -69,7 +69,7 @@ class Constraints(Generic[Source]):
         return True
 
     def timeline(self) -> list[int]:
-        """Return the events, earliest first. An undated one stays near its neighbours in the text."""
+        """Return the events, earliest first. An undated one stays near its neighbours."""
         bounds = list(zip(self.low, self.high, strict=True))
         day = next((low for low, high in bounds if math.isfinite(high - low)), -math.inf)
         guesses = []

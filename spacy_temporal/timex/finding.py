@@ -43,21 +43,36 @@ _PATTERNS = [
     r"\d\d?\.\d\d?\.\d{4}(?!\.?\d)",
     r"(?<=\bon )[0-3]?\d/[0-3]?\d(?![/\d])",
     rf"\d\d?-{MONTH}-(?:\d{{4}}|\d\d)",
-    rf"(?:(?:{WEEKDAY}|{SHORT_WEEKDAY}),? )?(?:the )?(?:{_DAYS}|{_ORDINAL}(?= of)) (?:of )?{_NAME}{_OF_YEAR}?",
-    rf"(?:(?:{WEEKDAY}|{SHORT_WEEKDAY}),? )?{_NAME} (?:the )?{_DAYS}(?![:%]|[.,]\d{{3}}\b){_OF_YEAR}?",
+    (
+        rf"(?:(?:{WEEKDAY}|{SHORT_WEEKDAY}),? )?(?:the )?(?:{_DAYS}|{_ORDINAL}(?= of)) (?:of "
+        rf")?{_NAME}{_OF_YEAR}?"
+    ),
+    (
+        rf"(?:(?:{WEEKDAY}|{SHORT_WEEKDAY}),? )?{_NAME} (?:the )?{_DAYS}(?![:%]|"
+        rf"[.,]\d{{3}}\b){_OF_YEAR}?"
+    ),
     rf"(?:{_DAY} )?{MONTH}(?: {_DAY})?{_OF_YEAR}",
     _ERA_YEAR,
     r"1\d{3}[-\u2013](?:\d{4}|\d\d)(?![-\d])",
     r"(?:the )?(?:(?:early|mid|late)[ -])?[12]\d\d0'?s",
     rf"(?:the )?{_ORDINAL}[ -]century(?: {BC})?",
-    rf"(?:the )?(?:{_ORDINAL} (?:quarter|half)|{SEASON}|q[1-4]) (?:of )?(?:calendar |fiscal )?{_YEAR}",
+    (
+        rf"(?:the )?(?:{_ORDINAL} (?:quarter|half)|{SEASON}|q[1-4]) (?:of )?(?:calendar |"
+        rf"fiscal )?{_YEAR}"
+    ),
     rf"(?=(?-i:[A-Z])){WEEKDAY}(?: {PART})?s?",
     rf"(?=(?-i:[A-Z]))(?:{'|'.join(HOLIDAYS)})(?:{_OF_YEAR}|(?! (?-i:[A-Z])))",
     rf"(?:the day (?:before|after) )?(?:yesterday|tomorrow)(?: {PART})?|tonight",
-    rf"(?:(?:the )?(?:next|last|following|previous|same)|this|that) (?:day|weekend|week|month|year|{PART}|{WEEKDAY}|{_NAME}|summer|winter|autumn)(?! of)",
+    (
+        r"(?:(?:the )?(?:next|last|following|previous|same)|this|that) (?:day|weekend|week|"
+        rf"month|year|{PART}|{WEEKDAY}|{_NAME}|summer|winter|autumn)(?! of)"
+    ),
     rf"(?:{_AMOUNT}|{_VAGUE} {UNIT}s?) (?:ago|later|earlier|afterwards?|from now)",
     rf"{_AMOUNT}(?:,? (?:and )?{_AMOUNT})*(?![ -](?:old|of age))",
-    rf"(?:every|each) (?:other |{_NUMBER} )?(?:{UNIT}s?|{WEEKDAY}(?: {PART})?|{PART}|{_NAME}|{SEASON})",
+    (
+        rf"(?:every|each) (?:other |{_NUMBER} )?(?:{UNIT}s?|{WEEKDAY}(?: {PART})?|{PART}|"
+        rf"{_NAME}|{SEASON})"
+    ),
     rf"\d\d?(?:[:.]\d\d)? ?{AM_PM}",
     rf"{_NUMBER} o'clock(?: in the {PART})?",
 ]
@@ -68,7 +83,10 @@ _AFTER_PREPOSITION = [
     r"the [0-3]?\d(?:st|nd|rd|th)(?=[.,;]| (?:he|she|they|it|we|i|the|and|at)\b)",
     r"[0-2]?\d:[0-5]\d(?::[0-5]\d)?",
 ]
-_PREPOSITION = r"(?:in|since|until|till|by|from|before|after|during|between|around|circa|of|on|at|either|early|late|mid)"
+_PREPOSITION = (
+    r"(?:in|since|until|till|by|from|before|after|during|between|around|circa|of|on|at|"
+    r"either|early|late|mid)"
+)
 _SPACES = str.maketrans("\n\r\t\u00a0\u202f\u2019", "     '")
 
 

@@ -177,7 +177,7 @@ _RULES: list[tuple[str, Callable[[Match], Expression]]] = [
         rf"\b(?:the )?(?:this )?({_SIDE}) {_NAMED}",
         lambda m: Expression(side=_SIDES[m[1]], in_story=bool(_STORY.search(m[0])) or None),
     ),
-    *((rf"\b{name}\b", lambda m, name=name: Expression(holiday=name)) for name in HOLIDAYS),  # type: ignore[misc]
+    *((rf"\b{name}\b", lambda m, name=name: Expression(holiday=name)) for name in HOLIDAYS),
     (rf"\b(\d{{1,4}}) ?{BC}", lambda m: Expression(year=-int(m[1]))),
     (rf"\b(\d{{1,4}}) ?{AD}|\b{AD} ?(\d{{1,4}})\b", lambda m: Expression(year=int(m[1] or m[2]))),
     (r"\b(\d{4})[-/](\d{4}|\d\d?)\b", _year_range),
@@ -215,11 +215,13 @@ _NUMERIC_DATE = re.compile(
     r"(?<![\d/.-])(\d\d?)([-/.])(\d\d?)(?:\2(\d{4}|\d\d)\b|(?<=/\d)\b|(?<=/\d\d)\b)"
 )
 _IS_DURATION = re.compile(
-    rf"(?<!\d)\d[\d.]* (?!{MONTH}|{WEEKDAY}|{AM_PM}|\w+th |at )(?:[a-z]+ )??{UNIT}s?\b|{UNIT}s\b|{UNIT} ?long"
+    rf"(?<!\d)\d[\d.]* (?!{MONTH}|{WEEKDAY}|{AM_PM}|\w+th |at )(?:[a-z]+ )??{UNIT}s?\b|"
+    rf"{UNIT}s\b|{UNIT} ?long"
     rf"|the (?:past|last|coming) (?:year|month|week|day|hour|decade|century)$"
 )
 _IS_OFFSET = re.compile(
-    rf"{UNIT}s?(?: or so)? (?:ago|earlier|later|from now|hence|afterwards?|previously|(?:before|after|prior)$)"
+    rf"{UNIT}s?(?: or so)? (?:ago|earlier|later|from now|hence|afterwards?|previously|"
+    r"(?:before|after|prior)$)"
 )
 
 

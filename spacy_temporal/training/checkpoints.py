@@ -84,6 +84,7 @@ def restore_checkpoint(
     arrays = safetensors.numpy.load_file(folder / "optimizer.safetensors")
     for table_name, table in _optimizer_tables(optimizer).items():
         for name, key in _optimizer_keys(nlp):
+            array: Any
             if (array := arrays.get(f"{table_name}/{name}")) is not None:
                 is_count = table_name == "nr_update"
                 table[key] = array.item() if is_count else get_current_ops().asarray(array)

@@ -47,7 +47,7 @@ class _Run:
     def __init__(self, nlp: Language, output: Path) -> None:
         self.nlp, self.output = nlp, output
         config = nlp.config.interpolate()
-        self.settings = registry.resolve(config["training"], schema=ConfigSchemaTraining)  # type: ignore[arg-type]
+        self.settings = registry.resolve(config["training"], schema=ConfigSchemaTraining)
         names = [self.settings["train_corpus"], self.settings["dev_corpus"]]
         self.train_corpus, dev_corpus = resolve_dot_names(config, names)
         self.evaluate = create_evaluation_callback(nlp, dev_corpus, self.settings["score_weights"])

@@ -30,8 +30,8 @@ def _labelled(parts: list[Span], links: list[Link], scheme: str) -> Doc:
         sent_starts=[bool(t.is_sent_start) or t.i == part.start for part in parts for t in part],
     )
     moved = (
-        Link(*(doc[span.start - shift : span.end - shift] for span in (source, target)), label)
-        for source, target, label, _ in links
+        Link(doc[a.start - shift : a.end - shift], doc[b.start - shift : b.end - shift], label)
+        for a, b, label, _ in links
     )
     set_links(doc, scheme, moved)
     return doc

@@ -10,6 +10,7 @@ from support import tiny
 import spacy_temporal
 from spacy_temporal import TemporalError
 
+PARTS = ("events", "times", "relations", "frames", "whereabouts", "itineraries", "timeline")
 TEXTS = [tiny.TEXT, "", tiny.OTHER, f"{tiny.OTHER}\n\n{tiny.TEXT}"]
 
 
@@ -32,7 +33,7 @@ def test_results_survive_a_docbin(docs):
     data = DocBin(docs=docs, store_user_data=True).to_bytes()
     loaded = DocBin(store_user_data=True).from_bytes(data).get_docs(Vocab())
     assert as_json(loaded) == as_json(docs)
-    assert all(as_json(docs)[0][part] for part in ("events", "relations", "frames", "whereabouts"))
+    assert all(as_json(docs)[0][part] for part in PARTS)
 
 
 def test_a_docbin_without_user_data_is_not_passed_off_as_whole(docs):

@@ -1,20 +1,21 @@
 import json
+import os
 
 import pytest
 from support import tiny
 from support.running import invoke, run_module
 
 from spacy_temporal import TemporalError
-from spacy_temporal.pretrained import loading
 
 TEXT = f"{tiny.TEXT}\n\nZoë said \u201cyes\u201d.\n"
 
 
 @pytest.fixture
-def analyze(nlp, monkeypatch, tmp_path):
-    monkeypatch.setattr(loading, "load", lambda name: nlp)
+def analyze(tiny_model, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    return lambda *arguments, **options: invoke("analyze", *arguments, **options)
+    return lambda *arguments, **options: invoke(
+        "analyze", *arguments, "--model", tiny_model, **options
+    )
 
 
 def records(done):
@@ -23,7 +24,7 @@ def records(done):
 
 def test_the_table_has_events_in_time_order_and_whereabouts(analyze):
     lines = [line.split() for line in analyze("-", input=tiny.TEXT).stdout.splitlines()]
-    assert [line[1] for line in lines if line[:1] in (["e1"], ["e2"])] == ["flown", "sang"]
+    assert [line[0] for line in lines if line[:1] in (["sang"], ["flown"])] == ["flown", "sang"]
     assert ["Tom", "Oslo", "flown", "no", "no", "yes", "(days)"] in lines
 
 
@@ -66,7 +67,7 @@ def test_a_bad_record_is_reported_and_the_rest_are_read(analyze, tmp_path, line,
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b"\x89PNG\0\0\1", "not a text file"), (b"a " * 600_000, "limit")],
+    [(b"\x89PNG\0\0\1", "not a text file"), (b"a " * 2_600_000, "limit")],
     ids=["binary", "too long"],
 )
 def test_an_unreadable_file_does_not_cost_the_old_output(analyze, tmp_path, data, cause):
@@ -92,3 +93,15 @@ def test_an_error_is_one_line_with_no_traceback(tmp_path):
     done = run_module("spacy_temporal", "analyze", "absent.txt", cwd=tmp_path)
     assert done.returncode == 1
     assert done.stderr == "Error: absent.txt does not exist. Check the path.\n"
+
+
+def test_only_some_parts_can_be_asked_for(analyze):
+    (result,) = records(analyze("-", "--only", "events", "--format", "jsonl", input=tiny.TEXT))
+    assert (len(result["events"]), result["frames"], result["relations"]) == (2, [], [])
+
+
+def test_help_imports_no_heavy_library():
+    done = run_module("spacy_temporal", "--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "typer" in imported
+    assert not imported & {"spacy", "torch", "numpy"}

@@ -6,7 +6,7 @@ from support import ROOT, corpora
 from support.running import invoke
 
 from spacy_temporal import TemporalError
-from spacy_temporal.annotations.storage import Answer, get_links
+from spacy_temporal.annotations.storage import Answer, get_links, get_time_links
 from spacy_temporal.corpora.docbins import read_docs
 from spacy_temporal.corpora.whereabouts import read_invented, read_label_lines, read_labelled
 from spacy_temporal.spatial.questions import to_targets
@@ -62,3 +62,23 @@ def test_the_projects_own_labels_are_well_formed():
     labels = [[line[anchor] for anchor in ("before", "during", "after")] for line in lines]
     labels += (pair.labels for each in read_invented(folder / "invented") for pair in each.pairs)
     assert all(len(to_targets(list(map(Answer.from_fine_label, own)))) == 7 for own in labels)
+
+
+def test_tdg_is_plain_text_again_with_each_events_time(corpus):
+    doc = read(corpus, "time_links/test")[0]
+    assert (doc.text, doc._.document_date) == (
+        "Anna (30) sang on Monday.\nTom had flown.",
+        "2022-03-09",
+    )
+    links = [
+        (event.text, time and time.text, label) for event, time, label, _ in get_time_links(doc)
+    ]
+    assert links == [("sang", "Monday", "IS_INCLUDED"), ("flown", None, "BEFORE")]
+
+
+def test_six_wikiwars_documents_are_set_aside_with_their_values(corpus):
+    docs = read(corpus, "wikiwars/test")
+    assert len(docs) == 6
+    assert [(t.text, t.value) for t in docs[0]._.temporal.times] == [
+        ("8 February 1904", "1904-02-08")
+    ]

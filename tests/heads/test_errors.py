@@ -13,6 +13,7 @@ from spacy_temporal import TemporalError
     [
         (["temporal_encoder"], "do not disable it"),
         (["event_detector"], "Put 'event_detector' before it"),
+        (["timex"], "needs events and times"),
         (["semantic_roles"], "Put 'semantic_roles' before it"),
         (["ner"], "en_core_web_sm"),
         (["paragraph_breaks", "parser"], "sentencizer"),

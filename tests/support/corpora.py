@@ -96,7 +96,36 @@ def _write_whereabouts(raw, assets):
     write(assets / "whereabouts/invented/unreal.txt", invented)
 
 
+def _write_times(raw):
+    article = (
+        'filename:<doc id="{}">:SNT_LIST\nMarch 9 , 2022\nAnna -LRB- 30 -RRB- sang on Monday .\n'
+        "Tom had flown .\nEDGE_LIST\n0_0_3\tTimex\t-1_-1_-1\tDepend-on\n"
+        "1_6_6\tTimex\t0_0_3\tDepend-on\n1_4_4\tEvent\t1_6_6\tincluded\n"
+        "2_2_2\tEvent\t0_0_3\tbefore\n2_2_2\tEvent\t1_4_4\tbefore\n\n"
+    )
+    for split in SPLITS:
+        write(
+            raw / f"tdg/tdg_data/{split}.txt", article.format(f"{split}1") + article.format(split)
+        )
+    history = (
+        '<DOC><DATETIME><TIMEX2 val="2009-12-19T17:00">now</TIMEX2></DATETIME><TEXT>Rain '
+        "&amp; hail "
+        'fell on <TIMEX2 val="1904-02-08">8 February 1904</TIMEX2>.</TEXT></DOC>'
+    )
+    for number in range(10):
+        write(raw / f"wikiwars/syntime/resources/wikiwars/v1/keyinline/{number}.key.xml", history)
+    words = [
+        "Anna\tEntity=(1-person)",
+        "sang\t_",
+        "her\tEntity=(2-object(1-person)",
+        "song\tEntity=2)",
+    ]
+    name = next(name for n in count() if split_by_name(name := f"GUM_{n}") == "test")
+    write(raw / f"gum/dep/{name}.conllu", "".join(f"{n}\t{x}\n" for n, x in enumerate(words, 1)))
+
+
 def write_corpora(raw, assets):
+    _write_times(raw)
     _write_temporal(raw)
     _write_roles(raw)
     _write_whereabouts(raw, assets)

@@ -8,7 +8,7 @@ from tokenizers import ByteLevelBPETokenizer
 from transformers import RobertaConfig, RobertaModel, RobertaTokenizer
 
 from spacy_temporal.annotations import storage
-from spacy_temporal.annotations.storage import Answer, Link, Placement, RoleSet
+from spacy_temporal.annotations.storage import Answer, Link, Placement, RoleSet, TimeLink
 from spacy_temporal.temprel.templates import fine_templates
 from spacy_temporal.training.examples import make_example
 
@@ -21,6 +21,7 @@ HEADS = {
     "interval_relations": ("temprel", "PairClassifier", {"scheme": "interval"}),
     "semantic_roles": ("semantic_roles", "RoleTagger", {}),
     "spatial_inference": ("spatial_inference", "SpatialClassifier", {}),
+    "time_linker": ("time_linker", "TimeLinker", {}),
 }
 SMALL = {
     "RoleTagger": {"sentence_width": 32, "frame_width": 32, "frame_depth": 1},
@@ -42,7 +43,7 @@ def save_encoder(folder, seed=0):
         hidden_size=16,
         num_hidden_layers=12,
         num_attention_heads=2,
-        intermediate_size=16,
+        intermediate_size=64,
         max_position_embeddings=514,
         type_vocab_size=1,
         hidden_dropout_prob=0.02,
@@ -61,6 +62,9 @@ def labelled(english, text):
     doc.spans["events"], doc.spans["times"] = [first, second], [span(5, 6, "DATE")]
     for scheme in storage.SCHEMES:
         storage.set_links(doc, scheme, [Link(first, second, "AFTER" if text == TEXT else "BEFORE")])
+    storage.set_time_links(
+        doc, [TimeLink(first, span(5, 6), "IS_INCLUDED"), TimeLink(second, None, "BEFORE")]
+    )
     roles = [span(0, 1, "ARG0"), span(2, 4, "ARGM-LOC"), span(4, 6, "ARGM-TMP")]
     storage.set_role_sets(
         doc,
@@ -82,7 +86,7 @@ def labelled(english, text):
 
 
 def examples(english):
-    given = ["predicates", "roles"]
+    given = ["predicates", "roles", "times"]
     return [make_example(labelled(english, text), given, parsed=True) for text in (TEXT, OTHER)]
 
 

@@ -16,9 +16,7 @@ import spacy_temporal
 def project(tmp_path_factory, tiny_encoder):
     folder = tmp_path_factory.mktemp("project")
     shutil.copy(ROOT / "project.yml", folder)
-    shutil.copytree(ROOT / "spacy_temporal/corpora", folder / "code")
-    text = (folder / "project.yml").read_text().replace("spacy_temporal/corpora", "code")
-    (folder / "project.yml").write_text(text)
+    (folder / "spacy_temporal/corpora").mkdir(parents=True)  # A step lists it in `deps`.
     for config in ROOT.glob("configs/**/*.cfg"):
         text = config.read_text().replace("FacebookAI/roberta-base", tiny_encoder.as_posix())
         text = re.sub(r"(?m)^(\w*_steps|eval_frequency) = \d\d+$", r"\1 = 4", text)
@@ -32,9 +30,9 @@ def project(tmp_path_factory, tiny_encoder):
     return folder
 
 
-def run_project(project, *arguments):
+def run_project(project, step, *arguments):
     archives = ["--vars.archives", "my archives"]
-    done = run_module("spacy", "project", "run", *arguments, *archives, cwd=project)
+    done = run_module("spacy", "project", "run", step, ".", *arguments, *archives, cwd=project)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -54,6 +52,9 @@ def test_the_workflow_runs_from_archives_to_figures(trained):
             "TB-Dense with gold events, accuracy",
             "EWT roles, verbs given, span F1",
             "Whereabouts, coarse weighted F1",
+            "tdg, reference time accuracy",
+            "WikiWars, overlapping span and value F1",
+            "MATRES with gold events, from the timeline, relation F1",
         ):
             assert 0 <= figures[figure] <= 1
     # The SVMs have seen these very sentences, and so must beat the baseline.

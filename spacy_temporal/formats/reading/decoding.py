@@ -4,7 +4,7 @@ import codecs
 import io
 import re
 from itertools import pairwise
-from typing import Any, TextIO
+from typing import Any
 
 from ...errors import TemporalError
 
@@ -21,8 +21,9 @@ def _as_windows_1252(error: Any) -> tuple[str, int]:
 codecs.register_error("windows_1252", _as_windows_1252)
 
 
-def open_text(file: Any) -> TextIO:
-    """Stream a buffered binary file as text. Bytes that are not UTF-8 are read as Windows-1252."""
+def open_text(file: Any) -> io.TextIOWrapper:
+    """Stream a binary file as text. Bytes that are not UTF-8 are read as Windows-1252."""
+    file = file if hasattr(file, "peek") else io.BufferedReader(file)
     start = file.peek(1024)[:1024]
     encoding = "utf-8-sig"
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

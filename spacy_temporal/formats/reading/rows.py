@@ -19,7 +19,7 @@ _HEADER_LINES = 20
 
 
 def read_lines(stream: TextIO) -> Iterator[str]:
-    """Yield each line. One far over the limit is cut, and so refused later, with memory to spare."""
+    """Yield each line. One far over the limit is cut, to be refused later."""
     while line := stream.readline(_MAX_LINE):
         rest = line
         while len(rest) == _MAX_LINE and not rest.endswith("\n"):

@@ -38,7 +38,7 @@ def _last(day: str) -> str:
 
 
 def describe_when(when: Json) -> str:
-    """Return such as `1871`, `2022-03-07`, `by 1871` or `1914 to 1918`. ~ marks what is not stated."""
+    """Return such as `1871`, `2022-03-07`, `by 1871` or `1914 to 1918`. ~ means not stated."""
     earliest, latest = when["earliest"], when["latest"]
     if earliest and latest:
         width = max(len(_first(earliest)), len(_last(latest)))
@@ -81,9 +81,11 @@ def event_rows(result: Json) -> Iterator[EventRow]:
         roles = {role["label"]: role for role in reversed(frames.get(event["id"], []))}
         others = [roles[label] for label in ("ARG1", "ARG2", "ARG3", "ARG4") if label in roles]
         where = "; ".join(dict.fromkeys(one_line(r["place"]["text"]) for r in places[event["id"]]))
+        # With no agent, the one who comes, goes or suffers stands first, as in the text.
+        has_subject = "ARG0" not in roles and others and others[0]["end"] <= event["start"]
         yield EventRow(
             event,
-            named(roles.get("ARG0")),
+            named(others.pop(0) if has_subject else roles.get("ARG0")),
             " ".join(map(named, sorted(others, key=lambda role: role["start"]))),
             where or named(roles.get("ARGM-LOC")),
             max(map(_yes_score, places[event["id"]]), default=None),

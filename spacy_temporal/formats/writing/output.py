@@ -88,6 +88,6 @@ def write_results(results: Iterable[tuple[str, Json]], form: Format, path: Path 
             write_itineraries(results, stream)
         else:
             for _, result in results:
-                # JSON is ASCII, so that no reader takes a Unicode line separator for the line's end.
+                # JSON is ASCII, so no reader takes a Unicode line separator for a line's end.
                 text = json.dumps(result) if form is Format.JSONL else format_table(result)
                 print(text, file=stream, flush=True)

@@ -67,7 +67,7 @@ def _page_data(results: Iterable[tuple[str, Json]]) -> Json:
 
 
 def format_page(results: Iterable[tuple[str, Json]]) -> str:
-    """The users' text travels as JSON and is only ever set as text. The policy admits one script."""
+    """The users' text travels as JSON and is only set as text. One script may run."""
     script = _asset(".js")
     parts = {
         "SCRIPT_HASH": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -1,0 +1,46 @@
+"""The shipped model, from raw text."""
+
+import pytest
+from support import ROOT
+
+from spacy_temporal import relate
+from spacy_temporal.pretrained import long_texts
+
+
+def answers(result, entity, place):
+    record = next(w for w in result.whereabouts if (w.entity.text, w.place.text) == (entity, place))
+    return [answer.located for answer in (record.before, record.during, record.after)]
+
+
+def test_figure_1_of_vempala_and_blanco(read):
+    result = read("John drove to Berlin to pick up a package.")
+    assert answers(result, "John", "Berlin") == ["no", "no", "yes"]
+
+
+def test_a_departure_and_a_denied_trip(read):
+    assert answers(read("She left Lisbon on Monday."), "She", "Lisbon")[::2] == ["yes", "no"]
+    assert "yes" not in answers(read("Maria never went to Lisbon."), "Maria", "Lisbon")
+
+
+def test_order_follows_time_and_not_the_text(read, base):
+    result = read("The crew cheered after the engine started.")
+    assert [event.text for event in result.timeline] == ["started", "cheered"]
+    cheered, started = (event.span for event in result.events)
+    assert relate(base, started, cheered).label == "BEFORE"
+
+
+def test_a_copula_has_roles(read):
+    (frame,) = read("The harbour is deep.").frames
+    assert [(r.label, r.text) for r in frame.roles] == [("ARG1", "The harbour"), ("ARG2", "deep")]
+
+
+@pytest.mark.parametrize("text", ["", " \n", "🎉🎉", "Blue."])
+def test_a_text_with_no_events_has_none(read, text):
+    assert read(text).to_json()["timeline"] == []
+
+
+def test_a_text_parsed_in_pieces_gives_the_same_result(read, base, monkeypatch):
+    text = "\n\n".join([(ROOT / "assets/demo.txt").read_text().strip()] * 3)
+    monkeypatch.setattr(long_texts, "_PIECE_TOKENS", 80)
+    in_pieces = long_texts.run_pipeline(base, base.make_doc(text))._.temporal
+    assert in_pieces.to_json() == read(text).to_json()

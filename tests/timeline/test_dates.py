@@ -1,0 +1,57 @@
+"""Events in time, from raw text, with the shipped model."""
+
+import pytest
+
+TODAY = "2022-03-09"
+
+
+def find(result, word):
+    return next(event for event in result.events if event.text == word).to_json()
+
+
+def days(when):
+    return when["earliest"], when["latest"]
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "earliest", "latest"),
+    [
+        (
+            "The mayor said on Tuesday that the pier collapsed on Sunday.",
+            "said",
+            *["2022-03-08"] * 2,
+        ),
+        (
+            "The mayor said on Tuesday that the pier collapsed on Sunday.",
+            "collapsed",
+            *["2022-03-06"] * 2,
+        ),
+        ("The tower, built in 1610, fell in May 1702.", "built", "1610-01-01", "1610-12-31"),
+        ("The election is on 5 May.", "election", "2022-05-05", "2022-05-05"),
+        ("The town had emptied by 1900.", "emptied", None, "1900-12-31"),
+        ("He vanished between 1 and 4 June 1990.", "vanished", "1990-06-01", "1990-06-04"),
+        ("She did not return until 1920.", "return", "1920-01-01", "1920-12-31"),
+    ],
+)
+def test_a_sentence_dates_its_own_events(read, text, word, earliest, latest):
+    when = find(read(text, TODAY), word)["when"]
+    assert (*days(when), when["basis"]) == (earliest, latest, "stated")
+
+
+def test_a_range_or_a_length_gives_the_end(read):
+    ruled = find(read("She ruled the island from 1801 to 1820."), "ruled")
+    assert (ruled["when"]["latest"], ruled["until"]["earliest"]) == ("1801-12-31", "1820-01-01")
+    rested = find(read("On 1 May 1900 they rested for three days."), "rested")
+    assert (rested["length"], *days(rested["until"])) == ("P3D", "1900-05-04", "1900-05-04")
+
+
+def test_a_date_carries_over_but_not_into_the_background(read):
+    text = "A bus hit a wall on Monday. Two people died. The wall, which monks had built, fell."
+    result = read(text, TODAY)
+    assert days(find(result, "died")["when"]) == ("2022-03-07", "2022-03-07")
+    assert find(result, "died")["when"]["basis"] == "carried"
+    assert find(result, "built")["when"]["earliest"] is None
+
+
+def test_a_date_bc_is_an_open_bound(read):
+    assert days(find(read("Caesar died in 44 BC."), "died")["when"]) == (None, None)

@@ -1,0 +1,42 @@
+"""Finding and anchoring from raw text, with the shipped model."""
+
+import pytest
+from support import tiny
+
+import spacy_temporal
+
+TODAY = "2022-03-09"
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("The mill closed on Friday.", ["2022-03-04"]),
+        ("The mill will close on Friday.", ["2022-03-11"]),
+        ("The vote was postponed until Monday.", ["2022-03-14"]),
+        ("They will ignore Tuesday's ruling.", ["2022-03-08"]),
+        ("The barn burned on 31 May 1820. The next day it rained.", ["1820-05-31", "1820-06-01"]),
+        ("She sailed on 20 December 1850. On 4 January she landed.", ["1850-12-20", "1851-01-04"]),
+        ("The firm, founded in 1950, hired her in January.", ["1950", "2022-01"]),
+        ("It snowed between 3 and 6 April 1888.", ["1888-04-03", "1888-04-06"]),
+        ("The war ran from 264 to 241 BC.", ["BC0264", "BC0241"]),
+        ("We met at 4 pm on Monday.", ["2022-03-07T16:00"]),
+        ("He left in June last year.", ["2021-06"]),
+        ("They may march to room 1914 with Mrs May.", []),
+    ],
+)
+def test_context_chooses_the_value(read, text, values):
+    assert [time.value for time in read(text, TODAY).times] == values
+
+
+def test_with_no_document_date_a_relative_time_stays_unresolved(read):
+    times = read("The mill closed yesterday, and reopens on Friday.").times
+    assert [(time.text, time.value) for time in times] == [("yesterday", None), ("Friday", None)]
+
+
+def test_day_first_is_a_setting_and_is_saved(tiny_model, tmp_path):
+    nlp = spacy_temporal.load(tiny_model, only=["times"], config={"timex": {"day_first": True}})
+    nlp.to_disk(tmp_path)
+    result = spacy_temporal.load(tmp_path)(tiny.TEXT.replace("Monday", "03/04/2021"))._.temporal
+    assert [time.value for time in result.times] == ["2021-04-03"]
+    assert not result.events
