@@ -112,6 +112,6 @@ def _check_out(source: Source, target: Path) -> None:
         raise TemporalError(
             f"Could not fetch {source.name} from {source.repository} with git ({reason}). Check "
             f"the network, or name a folder that holds {source.name}.tar.gz with --archives "
-            "(--vars.archives in `spacy project run`)."
+            "(or: spacy project run fetch . --vars.archives FOLDER)."
         ) from error
     shutil.rmtree(target / ".git")

@@ -32,6 +32,7 @@ _ADJECTIVES = {
     SCHEDULED: {"planned", "scheduled", "upcoming", "forthcoming", "impending", "next", "expected"},
     HYPOTHETICAL: {"any", "possible", "potential", "proposed", "alleged", "hypothetical", "future"},
 }
+_QUESTION_WORDS = set("did do does has have had was were is are will would can could".split())
 _MAX_DEPTH = 12
 
 
@@ -165,4 +166,6 @@ def _status(token: Token, depth: int) -> str:
 
 def status_of(token: Token) -> str:
     """Return happened, scheduled, negated or hypothetical. Reported speech counts as true."""
-    return _status(token, 0)
+    root = [token, *token.ancestors][-1]
+    is_question = root.right_edge.text == "?" and root.left_edge.lower_ in _QUESTION_WORDS
+    return HYPOTHETICAL if is_question else _status(token, 0)

@@ -50,6 +50,8 @@ def _with_title(name: Span) -> Span:
     doc, start, end = name.doc, name.start, name.end
     while end - 1 > start and not doc[end - 1].text[0].isalpha():
         end -= 1
+    honorifics = (t.i for t in doc[start:end] if _title(t.text) in ("mr", "mrs", "ms", "dr"))
+    start = next(honorifics, start)  # The recogniser may have taken in the word before.
     before = start - 1 - (start > 1 and doc[start - 1].text == ".")
     has_title = before >= 0 and _title(doc[before].text) in _TITLES and doc[before].is_title
     return doc[before if has_title else start : end]

@@ -22,7 +22,7 @@ GENDERS = {
 _REACH_SENTENCES = 3
 _DECAY = 0.5  # For each sentence back.
 _MARGIN = 2.0  # The winner must be this many times as salient as the runner-up.
-_MIN_SALIENCE = 0.2
+_MIN_SALIENCE = 0.1
 
 
 class _Mention(NamedTuple):

@@ -1,0 +1,59 @@
+"""Measure how time and memory grow with a document's length, and with the number of documents.
+
+Run it from the project's root, after `spacy project run fetch`. Each row is a fresh process.
+"""
+
+import argparse
+import json
+import re
+import resource
+import subprocess
+import sys
+import time
+from itertools import cycle, islice
+from pathlib import Path
+
+from spacy_temporal.batch.analysing import Model, analyse
+from spacy_temporal.corpora.texts import TEXT_READERS
+from spacy_temporal.formats.reading.records import Record
+
+
+def peak_megabytes() -> int:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak // (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def measure(model: Model, n_words: int, n_documents: int) -> dict[str, float]:
+    book = "\n\n".join(each.text for each in TEXT_READERS["strachey"](Path("work/raw")))
+    words = cycle(re.findall(r"\S+\s*", book))
+    analyse(model, Record(0, "Ada sailed to Oslo on 1 May 1850."))
+    loaded, start = peak_megabytes(), time.perf_counter()
+    for number in range(n_documents):
+        json.dumps(analyse(model, Record(number, "".join(islice(words, n_words)))))
+    seconds = time.perf_counter() - start
+    return {
+        "documents": n_documents,
+        "words each": n_words,
+        "seconds": round(seconds, 1),
+        "words a second": round(n_words * n_documents / seconds),
+        "MB once loaded": loaded,
+        "peak MB": peak_megabytes(),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    sizes = ["1x10000", "1x30000", "1x100000", "100x20", "1000x20"]
+    parser.add_argument("sizes", nargs="*", default=sizes, help="DOCUMENTSxWORDS")
+    parser.add_argument("--model", default="base")
+    arguments = parser.parse_args()
+    if len(arguments.sizes) > 1:
+        for size in arguments.sizes:
+            subprocess.run([sys.executable, __file__, size, "--model", arguments.model], check=True)
+    else:
+        n_documents, n_words = map(int, arguments.sizes[0].split("x"))
+        print(json.dumps(measure(Model(arguments.model), n_words, n_documents)))
+
+
+if __name__ == "__main__":
+    main()
