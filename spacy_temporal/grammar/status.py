@@ -25,8 +25,9 @@ _BELIEFS = {"believe", "think", "expect", "assume", "possible", "likely", "unlik
 _IMPLYING = set(
     "able appear begin cause cease choose come compel continue dare discover end find finish "
     "first force get happen hear help keep last lead let live make manage oblige proceed prove "
-    "remember report return say see seem start stop turn use watch glad sorry happy".split()
+    "remember report return say see seem start stop turn use watch know glad sorry happy".split()
 )
+_CAUSING = {"cause", "compel", "force", "happen", "manage", "oblige"}
 _ADJECTIVES = {
     NEGATED: {"no", "cancelled", "canceled", "aborted", "failed", "abortive"},
     SCHEDULED: {"planned", "scheduled", "upcoming", "forthcoming", "impending", "next", "expected"},
@@ -84,12 +85,14 @@ def _complement_status(verb: Token, depth: int) -> str:
     while head.dep_ in ("prep", "pcomp") and not is_verb(head) and not _governed(head):
         head = head.head
     is_infinitive = clauses.is_infinitive(verb)
-    is_purpose = is_infinitive and verb.dep_ == "advcl"
+    is_purpose = is_infinitive and verb.dep_ == "advcl" and lemma(head) not in _CAUSING
     if verb.head.lower_ == "from" and lemma(head) in ("stop", "keep", "ban"):
         return NEGATED
-    governed = None if verb.dep_ in ("advcl", "acl") and is_verb(head) else _governed(head)
+    governed = None if verb.dep_ in ("advcl", "acl", "conj") and is_verb(head) else _governed(head)
     if head.lower_ == "went" or (lemma(head) == "go" and head.tag_ != "VBG"):
-        governed, is_purpose = None, not any(child.lower_ == "on" for child in head.children)
+        if any(child.lower_ == "on" for child in head.children):
+            return _status(head, depth + 1)
+        governed = None
     if governed == NEGATED:
         return HYPOTHETICAL if is_denied(head) else NEGATED
     if governed == SCHEDULED or (is_infinitive and lemma(head) == "be" and verb.dep_ == "xcomp"):
@@ -145,7 +148,8 @@ def _noun_status(noun: Token, depth: int) -> str:
     if noun.dep_ == "pobj":
         is_wanted = head.lower_ == "for" and lemma(head.head) in ("call", "ask", "push", "wait")
         governed = _governed(head.head) if head.lower_ in ("of", "for") else _governed(head)
-        return HYPOTHETICAL if is_wanted else governed or HAPPENED
+        is_cause = head.lower_ in ("due", "about") or head.head.lower_ == "due"
+        return HYPOTHETICAL if is_wanted else HAPPENED if is_cause else governed or HAPPENED
     if noun.dep_ not in ("dobj", "nsubjpass", "nsubj", "acomp", "attr") or not is_verb(head):
         return HAPPENED
     above = _status(head, depth + 1)

@@ -37,8 +37,11 @@ def with_conjuncts(head: Token, role: Span) -> list[Token]:
     return [head, *joined]
 
 
-def noun_phrase(head: Token) -> Span:
-    """Return the head with what stands before it, and the rest of its name, but nothing after."""
+def noun_phrase(head: Token, role: Span | None = None) -> Span:
+    """Return the head with what stands before it, and the rest of its name, but nothing after.
+
+    The phrase stays inside `role`, which is more often right than the parse.
+    """
     doc, start, end = head.doc, head.i, head.i + 1
     for child in reversed(list(head.lefts)):
         if child.dep_ in _PREMODIFIERS:
@@ -52,6 +55,8 @@ def noun_phrase(head: Token) -> Span:
         start = min(start, first)
         while end < len(doc) and doc[end].ent_iob_ == "I":
             end += 1
+    if role is not None and role.start <= head.i < role.end:
+        start, end = max(start, role.start), min(end, role.end)
     while start < head.i and (doc[start].is_space or doc[start].is_punct):
         start += 1
     while end - 1 > head.i and (doc[end - 1].is_space or doc[end - 1].tag_ in ("POS", ",", ":")):

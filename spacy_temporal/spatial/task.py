@@ -50,7 +50,7 @@ class SpatialTask:
             beliefs = {question: rows[index] for question, rows in probabilities.items()}
             if beliefs["valid"].argmax() == 0:
                 answers = to_answers(beliefs, self.yes_threshold)
-                spans = noun_phrase(x.head), noun_phrase(y.head), y.frame.predicate
+                spans = noun_phrase(x.head, x.role), noun_phrase(y.head, y.role), y.frame.predicate
                 placements.append(Placement(*spans, answers))
         return placements
 

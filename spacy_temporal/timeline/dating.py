@@ -54,7 +54,9 @@ def _read(attachment: Attachment, word: Token, today: date | None) -> Claim:
         if signal == "in" and length and today and clauses.tense(word) == clauses.FUTURE:
             with suppress(OverflowError, ValueError):  # "will open in three weeks"
                 return Claim(Bounds(today, today + length, "stated", time))
-        is_lasting = not clauses.is_verb(word) or clauses.lemma(word) in _LASTING
+        # "A three-day visit" and "a visit of three days", but not "a pension of 100 pounds a year".
+        is_modifier = time.end <= word.i or word.doc[time.start - 1].lower_ == "of"
+        is_lasting = clauses.lemma(word) in _LASTING if clauses.is_verb(word) else is_modifier
         following = word.doc[time.end : time.end + 1].text.lower()
         is_gap = following in ("after", "before", "later", "earlier", "into", "prior", "ago")
         is_length = signal == "for" or (is_lasting and not signal and not is_gap)

@@ -91,7 +91,12 @@ def find_itineraries(
     doc: Doc, schedule: Schedule, datings: dict[int, Dating]
 ) -> tuple[list[tuple[Span, Span]], list[Visit]]:
     """Return each placed person's name with each mention, and the stays. Only facts count."""
-    records = [r for r in get_placements(doc) if any(a.located == "yes" for a in r.answers)]
+    records = [
+        record
+        for record in get_placements(doc)
+        if any(answer.located == "yes" for answer in record.answers)
+        and not any(answer.duration == "inf" for answer in record.answers)  # A building, say.
+    ]
     if not records:
         return [], []
     ranks = {event.start: rank for rank, event in enumerate(schedule.timeline)}

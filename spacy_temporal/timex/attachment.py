@@ -50,7 +50,8 @@ def _by_parse(time: Span, signal: str, events: set[int]) -> Token | None:
             # A parser often hangs "on Monday" on the nearest noun, but "the 1990 census" and "the
             # order of 30 April" do date their noun.
             is_noun = head.pos_ in ("NOUN", "PROPN") and head.lower_ not in _HEDGES
-            if is_noun and not signal and token.dep_ != "npadvmod":
+            is_modifier = token.dep_ in ("nummod", "compound", "nmod", "poss") and token.i < head.i
+            if is_noun and (is_modifier or not (signal or token.dep_ == "npadvmod")):
                 return None
         token = head
     return None

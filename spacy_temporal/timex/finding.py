@@ -101,6 +101,7 @@ _COMPILED = [
     *(_compile(pattern, rf"{_PREPOSITION}[ -]+") for pattern in _AFTER_PREPOSITION),
 ]
 _YEAR_HEADING = re.compile(rf"^[ \t]{{0,8}}({_YEAR})(?=[:.]|[ \t\r]*$)", re.MULTILINE)
+_ZONE = re.compile(r"(UTC|GMT|[A-Z][DS]T|local|hours|hrs)$")
 _RANGE_END = re.compile(rf"(?:{_DAY}(?:, {_YEAR})?|\d{{3,4}}|{_NAME})", re.IGNORECASE)
 _JOINT = re.compile(
     r"\s*(?:(?-i:[A-Z]{1,3}T|UTC)|local time)?\s*,?\s*(?:(?:on|at|of|at about|at around)\s*)?",
@@ -132,6 +133,8 @@ def _is_false(span: Span, expression: Expression) -> bool:
         return span[0].is_lower or before.rstrip(".") in _TITLES or is_in_name or is_acting
     if expression == Expression(day=expression.day) and expression.day:
         return not re.search(r"(st|nd|rd|th)$", span.text)
+    if re.match(r"\d{4}\b", span.text) and _ZONE.match(doc[span.start + 1 : span.start + 2].text):
+        return not expression.clock  # 1430 UTC
     if re.fullmatch(r"\d+", span.text):
         return before in _LABELS or (len(span.text) < 4 and not re.fullmatch(_PREPOSITION, before))
     if re.fullmatch(r"\d\d?/\d\d?", span.text):

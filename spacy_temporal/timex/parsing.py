@@ -57,6 +57,7 @@ _REWRITES = [
     (rf"\b(several|few) ({UNIT})\b", r"\1 \2s"),
     (r"\blatest (?=quarter)", "last "),
     (r"\b(1[89]\d\d|20\d\d) (?:quarter|year|weekend)\b", r"\1"),
+    (r"\b([0-2]\d)([0-5]\d)(?= ?(?:utc|gmt|z|local)\b)", r"\1:\2"),
     (r"\btonight\b", "today night"),
     (r"\b(?:year ?end|year's end)", "end of the year"),
 ]
@@ -248,14 +249,16 @@ def parse(text: str, day_first: bool = False) -> Expression | None:
     text = _normalise(text)
     if value := read_set(text):
         return Expression("SET", value)
+    if re.search(
+        r"\dth (day|night|week|month|year)\b(?! of)|^1 (morning|afternoon|evening)$", text
+    ):
+        return Expression()  # "The eighth day" and "one morning" do not say which.
     is_length = _IS_DURATION.search(text) and not _IS_OFFSET.search(text) and text != "these days"
     is_dated = re.search(rf"\b(?:{MONTH}|\d{{4}}$|{SEASON})", text) and not re.search(
         rf"\d {UNIT}", text
     )
     if (is_dated or not is_length) and (date := _read_date(text, day_first)):
         return date
-    if re.search(rf"\dth {UNIT}\b", text):  # "the eighth day" of something unknown
-        return Expression()
     if text != "these days" and (amounts := read_amounts(text)):
         return Expression("DURATION", iso_duration(amounts))
     references = (v for v, words in _REFERENCES.items() if re.search(rf"\b({words})\b", text))

@@ -1,5 +1,6 @@
 """The `timex` component."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -12,11 +13,12 @@ from ..annotations.sentences import sentence_numbers
 from ..annotations.storage import TIMES, get_times
 from ..heads.pipe import Scorer
 from ..heads.tagger import TAGGER_CONFIG, SpanTagger
+from .anchoring import Anchor, resolve
 from .expression import Expression
 from .finding import find_times
 from .parsing import parse
 from .scorer import score_times
-from .story import Story, share_parts
+from .story import Story, is_bare_clock, share_parts
 
 
 def with_values(doc: Doc, spans: Iterable[Span], day_first: bool) -> list[Span]:
@@ -24,9 +26,18 @@ def with_values(doc: Doc, spans: Iterable[Span], day_first: bool) -> list[Span]:
     spans = list(spans)
     expressions = share_parts(spans, [parse(s.text, day_first) or Expression() for s in spans])
     story, sentence = Story(doc, expressions), sentence_numbers(doc)
+    read = list(zip(spans, expressions, strict=True))
+    values = [story.resolve(span, expression, sentence[span.start]) for span, expression in read]
+    days = defaultdict(set)
+    for (span, expression), value in zip(read, values, strict=True):
+        if (day := Anchor.from_value(value)) and day.day and not is_bare_clock(expression):
+            days[sentence[span.start]].add(day)
     times = []
-    for span, expression in zip(spans, expressions, strict=True):
-        value = story.resolve(span, expression, sentence[span.start])
+    for (span, expression), value in zip(read, values, strict=True):
+        if is_bare_clock(expression) and len(own := days[sentence[span.start]]) == 1:
+            value = resolve(
+                expression, next(iter(own)), 0
+            )  # "At 15:30 local time (...) on Tuesday"
         label = span.label_ or expression.type
         times.append(Span(doc, span.start, span.end, label, kb_id=span.kb_id_ or value or ""))
     return times

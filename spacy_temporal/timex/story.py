@@ -34,6 +34,10 @@ def _direction(span: Span) -> int:
     return tense
 
 
+def is_bare_clock(expression: Expression) -> bool:
+    return bool(expression.clock) and expression == Expression(clock=expression.clock)
+
+
 def share_parts(spans: list[Span], expressions: list[Expression]) -> list[Expression]:
     """Complete each end of a range from the other: "March and August 2018", "July 6 to 17"."""
     shared = list(expressions)
@@ -73,7 +77,8 @@ class Story:
         self.last: Anchor | None = None  # The story's last date.
         self.last_sentence = 0
         self.is_dateline = False
-        self.in_sentence: tuple[int, Anchor] | None = None  # Background dates count here too.
+        # The date named last, for "two years later", with the last sentence that it serves.
+        self.latest: tuple[int, Anchor] | None = None
         self.n_from_today = self.n_from_story = 0
         n_old = sum(not self._is_near_today(Anchor(e.year, e.month)) for e in expressions if e.year)
         n_recent = sum(
@@ -128,28 +133,24 @@ class Story:
             if is_bc and not re.search(r"A\.?D|CE", span.text):
                 expression = replace(expression, year=-expression.year)
             value, from_today = resolve(expression, None, direction), False
-        elif self._only_clock(expression) and self.last and sentence - self.last_sentence <= 3:
-            return resolve(expression, self.last, direction)
+        elif is_bare_clock(expression):
+            is_fresh = self.last and (self._is_news or sentence - self.last_sentence <= 3)
+            is_due = direction != PAST and not self.is_history and (self._is_news or not self.last)
+            return resolve(expression, self.today if is_due else self.last if is_fresh else None, 0)
         elif self._follows_story(expression, direction, sentence):
             value, from_today = self._from_story(span, expression, direction, sentence), False
-        elif self._only_clock(expression) and not self._is_news:
-            return None
         else:
             value, from_today = resolve(expression, self.today, direction), True
         if not (expression.in_story and expression.shift and expression.shift[0] < 0):
             self._move(span, Anchor.from_value(value), from_today, sentence)  # Else a glance back.
         return value
 
-    @staticmethod
-    def _only_clock(expression: Expression) -> bool:
-        return bool(expression.clock) and expression == Expression(clock=expression.clock)
-
     def _from_story(
         self, span: Span, expression: Expression, direction: int, sentence: int
     ) -> str | None:
         anchor = self.last
-        if expression.in_story and self.in_sentence and self.in_sentence[0] == sentence:
-            anchor = self.in_sentence[1]
+        if expression.in_story and self.latest and sentence <= self.latest[0]:
+            anchor = self.latest[1]
         if anchor is None and (self._is_news or self.n_from_story == 0) and not expression.clock:
             # "A year earlier", in a report that has named no date, counts from the report's.
             anchor = self.today if expression.shift and expression.shift[0] < 0 else None
@@ -170,11 +171,15 @@ class Story:
     def _move(self, span: Span, anchor: Anchor | None, from_today: bool, sentence: int) -> None:
         if anchor is None:
             return
-        self.in_sentence = sentence, anchor
+        is_coarser = self.last and anchor == (self.last.year, None, None)
+        self.latest = sentence + 2 * (not is_coarser and not clauses.is_aside(span.root)), anchor
         from_today = from_today or self._is_near_today(anchor)
         self.n_from_today += from_today
         self.n_from_story += not from_today
-        if self.last and (clauses.is_aside(span.root) or (from_today and not self._is_news)):
+        is_ahead = self.today is not None and anchor.day and anchor > self.today
+        if self.last and (
+            is_ahead or clauses.is_aside(span.root) or (from_today and not self._is_news)
+        ):
             return
         if self.last is None and self.today and clauses.is_aside(span.root):
             self.n_from_today += 1  # Background before any main date: the text is likely a report.

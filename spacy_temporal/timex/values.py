@@ -52,10 +52,9 @@ def days_of(value: str | None) -> Days | None:
 
 
 def length_of(value: str | None) -> relativedelta | None:
-    """Return a duration's length, if it is a definite one."""
+    """Return a duration's length in whole days, if it is a definite one."""
     if not (value and (match := _DURATION.fullmatch(value))):
         return None
     years, months, weeks, days, hours, minutes = (int(part or 0) for part in match.groups())
-    return relativedelta(
-        years=years, months=months, weeks=weeks, days=days, hours=hours, minutes=minutes
-    )
+    days += (60 * hours + minutes) // (24 * 60)
+    return relativedelta(years=years, months=months, weeks=weeks, days=days)

@@ -51,7 +51,7 @@ def test_a_file_from_windows_gives_the_same_result(analyze, tmp_path, encoding):
     [
         ("{oops", "not JSON"),
         ("[1]", "no JSON object"),
-        ('{"body": "x"}', '"text"'),
+        ('{"words": "x"}', '"text"'),
         ('{"text": "x", "date": "soon"}', "YYYY-MM-DD"),
         ('{"text": "\\ud800"}', "half of a character"),
     ],

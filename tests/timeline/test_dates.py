@@ -43,6 +43,8 @@ def test_a_range_or_a_length_gives_the_end(read):
     assert (ruled["when"]["latest"], ruled["until"]["earliest"]) == ("1801-12-31", "1820-01-01")
     rested = find(read("On 1 May 1900 they rested for three days."), "rested")
     assert (rested["length"], *days(rested["until"])) == ("P3D", "1900-05-04", "1900-05-04")
+    waited = find(read("On 1 May 1900 they waited for fifty hours."), "waited")
+    assert days(waited["until"]) == ("1900-05-03", "1900-05-04")
 
 
 def test_a_date_carries_over_but_not_into_the_background(read):

@@ -21,6 +21,11 @@ TODAY = "2022-03-09"
         ("It snowed between 3 and 6 April 1888.", ["1888-04-03", "1888-04-06"]),
         ("The war ran from 264 to 241 BC.", ["BC0264", "BC0241"]),
         ("We met at 4 pm on Monday.", ["2022-03-07T16:00"]),
+        ("At 15:30 local time (1430 UTC) on Monday it burned.", ["2022-03-07T15:30", "2022-03-07"]),
+        (
+            "A pipe burst on Monday. It flooded the road at 5 pm.",
+            ["2022-03-07", "2022-03-07T17:00"],
+        ),
         ("He left in June last year.", ["2021-06"]),
         ("They may march to room 1914 with Mrs May.", []),
     ],
