@@ -2,7 +2,6 @@ title: spacy-temporal
 description: >-
   Fetches and converts the corpora, trains every component, and evaluates. docs/training.md
   explains the steps. Set a variable like this: spacy project run all . --vars.gpu 0
-spacy_version: ">=3.8.21,<3.9"
 
 vars:
   # A folder of NAME.tar.gz, to use instead of the pinned repositories.

@@ -20,6 +20,7 @@ from .questions import QUESTIONS
 
 _COSTS = (1.0, 4.0, 16.0)
 _GAMMAS = (0.02, 0.08)
+_TUNING_PAIRS = 1200  # Cross-validation on all of a large set would take hours.
 _NEVER = -1e3  # The decision value of an option that the training data lack.
 
 
@@ -84,6 +85,14 @@ class SpatialSvms:
         best, best_f = {"C": _COSTS[1], "gamma": _GAMMAS[1], "temperature": 1.0}, -1.0
         if (n_folds := min(self.n_folds, len(set(groups)))) < 2:
             return best
+        if len(truth) > _TUNING_PAIRS:
+            sample = numpy.random.default_rng(0).permutation(len(truth))[:_TUNING_PAIRS]
+            distances, truth, groups = (
+                distances[numpy.ix_(sample, sample)],
+                truth[sample],
+                groups[sample],
+            )
+            n_folds = min(n_folds, len(set(groups)))
         folds = list(GroupKFold(n_folds).split(truth, groups=groups))
         for gamma, cost in product(_GAMMAS, _COSTS):
             kernel = numpy.exp(-gamma * distances)

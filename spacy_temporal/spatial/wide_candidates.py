@@ -10,9 +10,10 @@ from .pairs import Argument, Pair, Sentence
 from .paper_candidates import ENTITY_TYPES, paper_pairs
 from .phrases import noun_phrase, overlap, preposition_of
 
-# A place is paired with only its nearest entities, so that a run-on text costs linear time.
+# A place is paired with only its nearest entities and verbs, so a run-on text stays quick.
 _REACH_TOKENS = 50
 _MAX_ENTITIES = 8
+_MAX_VERBS = 3
 
 _PLACE_TYPES = {"GPE", "LOC", "FAC"}
 _TIME_OR_NUMBER = {"DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDINAL"}
@@ -93,7 +94,13 @@ def wide_pairs(sentence: Sentence) -> Iterator[Pair]:
     """Yield the paper's pairs and the wider ones, each once, in the order of their places."""
     if not sentence.frames:
         return
-    places = list(_places(sentence))
+    doc = sentence.frames[0].predicate.doc
+    by_paper = list(paper_pairs(sentence, _REACH_TOKENS))
+    places, verbs = list(_places(sentence)), defaultdict(set)
+    for place, verb in (*places, *(pair[1:] for pair in by_paper)):
+        verbs[place.i].add((abs(verb.i - place.i), verb.i))
+    kept = {(at, clock) for at, own in verbs.items() for _, clock in sorted(own)[:_MAX_VERBS]}
+    places = [(place, verb) for place, verb in places if (place.i, verb.i) in kept]
     # What is a place in this sentence is not also placed, unless it acts.
     place_heads = {place.i for place, _ in places}
     xs = [
@@ -102,12 +109,12 @@ def wide_pairs(sentence: Sentence) -> Iterator[Pair]:
         if x.is_numbered and (x.head.i not in place_heads or x.role.label_ == "ARG0")
     ]
     entities: dict[tuple[int, int], set[int]] = defaultdict(set)
-    for entity, place, verb in paper_pairs(sentence, _REACH_TOKENS):
-        entities[place.i, verb.i].add(entity.i)
+    for entity, place, verb in by_paper:
+        if (place.i, verb.i) in kept:
+            entities[place.i, verb.i].add(entity.i)
     for place, verb in places:
         near = (x for x in xs if abs(x.head.i - place.i) <= _REACH_TOKENS)
         entities[place.i, verb.i].update(_name_for(x.head).i for x in near if _is_entity(x, verb))
-    doc = sentence.frames[0].predicate.doc
     for (at, clock), words in sorted(entities.items()):
         nearest = sorted((abs(word - clock), word) for word in words)[:_MAX_ENTITIES]
         for word in sorted(word for _, word in nearest):

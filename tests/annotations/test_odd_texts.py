@@ -25,14 +25,17 @@ def test_offsets_count_characters_of_the_unchanged_text(nlp, start):
     assert all(result["text"][span["start"] : span["end"]] == span["text"] for span in spans)
 
 
-def test_a_2000_word_sentence_keeps_its_tail(nlp):
-    doc = nlp.make_doc("Anna sang in Paris and " * 400)
+def test_a_2000_word_sentence_keeps_its_tail(base):
+    doc = base.make_doc(
+        "Anna sang in Paris"
+        + " and it was a very long day for all of us in the end and" * 141
+        + " Tom flew to Oslo"
+    )
     for token in doc:
         token.is_sent_start = token.i == 0
-    doc.spans["events"] = [doc[i : i + 1] for i in range(1, 2000, 5)]
-    doc.spans["predicates"] = list(doc.spans["events"])
-    result = nlp(doc)._.temporal
-    assert result.relations[-1].target.span.start == result.frames[-1].predicate.start == 1996
+    result = base(doc)._.temporal
+    assert len(doc) > 2000
+    assert result.events[-1].text == result.frames[-1].predicate.text == "flew"
 
 
 def test_a_20000_word_document_keeps_its_tail(nlp):

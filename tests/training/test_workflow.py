@@ -16,7 +16,7 @@ import spacy_temporal
 def project(tmp_path_factory, tiny_encoder):
     folder = tmp_path_factory.mktemp("project")
     shutil.copy(ROOT / "project.yml", folder)
-    (folder / "spacy_temporal/corpora").mkdir(parents=True)  # A step lists it in `deps`.
+    (folder / "spacy_temporal").symlink_to(ROOT / "spacy_temporal")  # Steps list it in `deps`.
     for config in ROOT.glob("configs/**/*.cfg"):
         text = config.read_text().replace("FacebookAI/roberta-base", tiny_encoder.as_posix())
         text = re.sub(r"(?m)^(\w*_steps|eval_frequency) = \d\d+$", r"\1 = 4", text)
