@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from ..errors import TemporalError
 from .phrases import head_of, noun_phrase, preposition_of, with_conjuncts
 
 _NUMBERED = re.compile(r"ARG\d")
+_LIKELY_ROLES = {"nsubj": "ARG0", "nsubjpass": "ARG1", "dobj": "ARG1", "prep": "ARG2"}
 
 
 class Pair(NamedTuple):
@@ -47,6 +48,11 @@ class Sentence:
     frames: list[RoleSet]
     arguments: list[Argument]  # One for each role with a head noun.
     conjuncts: list[Argument]  # The further nouns that "and" joins to those heads.
+    guesses: list[Argument]  # What the parse hangs on a verb, and no role of that verb holds.
+
+    @property
+    def wide_arguments(self) -> list[Argument]:
+        return [*self.arguments, *self.conjuncts, *self.guesses]
 
     @cached_property
     def _frame_around(self) -> dict[int, RoleSet]:
@@ -59,7 +65,7 @@ class Sentence:
     @cached_property
     def _headed_by(self) -> dict[int, list[Argument]]:
         headed_by = defaultdict(list)
-        for argument in (*self.arguments, *self.conjuncts):
+        for argument in self.wide_arguments:
             headed_by[argument.head.i].append(argument)
         return headed_by
 
@@ -90,6 +96,16 @@ class Candidate(NamedTuple):
     sentence: Sentence
 
 
+def _guesses(frame: RoleSet) -> Iterator[Argument]:
+    """The labeller drops a role whose label is in doubt, though its phrase may be plain."""
+    for child in frame.predicate[0].children:
+        label = _LIKELY_ROLES.get(child.dep_)
+        if label and not any(role.start <= child.i < role.end for role in frame.roles):
+            role = Span(child.doc, child.left_edge.i, child.right_edge.i + 1, label)
+            if (head := head_of(role)) is not None:
+                yield Argument(head, role, frame)
+
+
 def read_sentences(doc: Doc) -> list[Sentence]:
     if PREDICATES not in doc.spans:
         raise TemporalError("'spatial_inference' needs roles. Put 'semantic_roles' before it.")
@@ -105,13 +121,14 @@ def read_sentences(doc: Doc) -> list[Sentence]:
         frames[numbers[frame.predicate.start]].append(frame)
     sentences = []
     for number, words in enumerate(sentence_words(doc)):
-        sentence = Sentence(words, frames[number], [], [])
+        sentence = Sentence(words, frames[number], [], [], [])
         for frame in sentence.frames:
             for role in frame.roles:
                 if (head := head_of(role)) is not None:
                     first, *others = (Argument(t, role, frame) for t in with_conjuncts(head, role))
                     sentence.arguments.append(first)
                     sentence.conjuncts += others
+            sentence.guesses += _guesses(frame)
         sentences.append(sentence)
     return sentences
 

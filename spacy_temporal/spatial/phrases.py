@@ -19,6 +19,8 @@ def head_of(role: Span) -> Token | None:
             return None
         inside = (child for child in token.rights if child.i < role.end)
         token = next((child for child in inside if child.dep_ in ("prep", "pobj", "pcomp")), None)
+    if token is None and len(role) > 1 and role[0].pos_ == "ADP" and role[-1].pos_ == "PROPN":
+        return role[-1]  # The parser took the preposition for a particle.
     return token
 
 

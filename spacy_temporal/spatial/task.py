@@ -1,5 +1,7 @@
 """What `spatial_inference` does whichever classifier it has: propose pairs, and write answers."""
 
+import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -46,10 +48,17 @@ class SpatialTask:
             zip(QUESTIONS, (softmax(each, axis=1) for each in logits), strict=True)
         )
         placements = []
+        own_places = defaultdict(set)
+        for x, y, _ in candidates:
+            if x.verb.i == y.verb.i and y.head.ent_type_ == "GPE":
+                own_places[x.head.i].add(y.head.text)
         for index, (x, y, _) in enumerate(candidates):
             beliefs = {question: rows[index] for question, rows in probabilities.items()}
             if beliefs["valid"].argmax() == 0:
-                answers = to_answers(beliefs, self.yes_threshold)
+                # Someone whose own verb names a town is not also put in another verb's town.
+                places = own_places[x.head.i]
+                is_elsewhere = y.head.ent_type_ == "GPE" and places and y.head.text not in places
+                answers = to_answers(beliefs, math.inf if is_elsewhere else self.yes_threshold)
                 spans = noun_phrase(x.head, x.role), noun_phrase(y.head, y.role), y.frame.predicate
                 placements.append(Placement(*spans, answers))
         return placements

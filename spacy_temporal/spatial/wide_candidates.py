@@ -52,14 +52,16 @@ def _is_place_role(argument: Argument) -> bool:
         return _is_name(noun) or _is_plain_place(noun) or is_a(noun, PHYSICAL)
     if label in _SPATIAL_ROLES or is_spatial or (not word and verb in _PLACE_VERBS):
         # A small entity recogniser takes many rare place names for people or firms.
-        is_recipient = noun.ent_type_ == "PERSON" and word == "to" and label != "ARG4"
+        is_recipient = (
+            noun.ent_type_ == "PERSON" and word == "to" and label not in ("ARG4", "ARGM-DIR")
+        )
         return _is_plain_place(noun) or (_is_name(noun) and not is_recipient)
     return noun.lower_ == "home" and label != "ARG1"
 
 
 def _places(sentence: Sentence) -> Iterator[tuple[Token, Token]]:
     """Yield each place with its verb."""
-    found = [y for y in (*sentence.arguments, *sentence.conjuncts) if _is_place_role(y)]
+    found = [y for y in sentence.wide_arguments if _is_place_role(y)]
     yield from ((y.head, y.verb) for y in found)
     # Places inside another role: "attended the summit in Jakarta".
     heads = {y.head.i for y in found}
@@ -75,7 +77,8 @@ def _places(sentence: Sentence) -> Iterator[tuple[Token, Token]]:
 def _is_entity(argument: Argument, verb: Token) -> bool:
     noun = argument.head
     if noun.ent_type_ in ("GPE", "LOC"):  # Only as the one who acts: it may be a misread name.
-        return argument.role.label_ == "ARG0" and argument.verb.i == verb.i
+        is_full_name = any(child.dep_ == "compound" for child in noun.lefts)
+        return argument.role.label_ == "ARG0" and (argument.verb.i == verb.i or is_full_name)
     return (
         noun.lower_ in _PRONOUNS
         or noun.ent_type_ in ENTITY_TYPES
@@ -105,7 +108,7 @@ def wide_pairs(sentence: Sentence) -> Iterator[Pair]:
     place_heads = {place.i for place, _ in places}
     xs = [
         x
-        for x in (*sentence.arguments, *sentence.conjuncts)
+        for x in sentence.wide_arguments
         if x.is_numbered and (x.head.i not in place_heads or x.role.label_ == "ARG0")
     ]
     entities: dict[tuple[int, int], set[int]] = defaultdict(set)
