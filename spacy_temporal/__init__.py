@@ -1,4 +1,4 @@
-"""What happened, in what order, and who was where: a spaCy plugin for English."""
+"""What happened, when, in what order, and who was where: a spaCy plugin for English."""
 
 import sys
 from importlib import import_module

@@ -9,7 +9,7 @@ from . import models, workflow
 from .analyze import analyze, render, schema
 
 app = typer.Typer(
-    help="Find what happened in English text, in what order, and who was where.",
+    help="Find what happened in English text, when, in what order, and who was where.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -1,5 +1,6 @@
 """One consistent order of events, from claims about their order and dates that may conflict."""
 
+import bisect
 import heapq
 import math
 from collections.abc import Callable
@@ -71,11 +72,14 @@ class Constraints(Generic[Source]):
     def timeline(self) -> list[int]:
         """Return the events, earliest first. An undated one stays near its neighbours."""
         bounds = list(zip(self.low, self.high, strict=True))
-        day = next((low for low, high in bounds if math.isfinite(high - low)), -math.inf)
+        dated = [event for event, (low, high) in enumerate(bounds) if math.isfinite(high - low)]
         guesses = []
-        for low, high in bounds:
-            day = low if math.isfinite(high - low) else day
-            guesses.append(min(max(day, low), high))
+        for event, (low, high) in enumerate(bounds):
+            at = bisect.bisect(dated, event)
+            nearest = min(
+                ((abs(n - event), n) for n in dated[max(0, at - 1) : at + 1]), default=None
+            )
+            guesses.append(min(max(self.low[nearest[1]] if nearest else -math.inf, low), high))
         n_waiting = list(map(len, self._earlier))
         ready = sorted((guesses[event], event) for event, n in enumerate(n_waiting) if not n)
         order = []

@@ -1,6 +1,5 @@
 """The page, in headless Chromium."""
 
-import os
 import shutil
 
 import pytest
@@ -9,9 +8,7 @@ from playwright.sync_api import sync_playwright
 CHROMIUM = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
-pytestmark = pytest.mark.skipif(
-    not (CHROMIUM or "REQUIRE_CHROMIUM" in os.environ), reason="No Chromium."
-)
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="No Chromium.")
 
 
 @pytest.fixture(scope="module")

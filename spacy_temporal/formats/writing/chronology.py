@@ -44,7 +44,7 @@ def describe_when(when: Json) -> str:
         width = max(len(_first(earliest)), len(_last(latest)))
         text = " to ".join(dict.fromkeys((earliest[:width], latest[:width])))
     elif earliest or latest:
-        text = f"from {_first(earliest)}" if earliest else f"by {_last(latest)}"
+        text = f"{_first(earliest)} or later" if earliest else f"by {_last(latest)}"
     else:
         return ""
     return text if when["basis"] == "stated" else f"~{text}"

@@ -103,8 +103,8 @@ function stayRow(stay, bars) {
   const isSure = sure.earliest && sure.latest && sure.earliest <= sure.latest;
   const drawn = [...bars({ ...arrival, basis: null }), ...bars({ ...departure, basis: null })];
   if (isSure) drawn.push(...bars(sure, true));
-  const notes = [arrival.label && `arrived ${arrival.label}`, departure.label && `left ${departure.label}`];
-  const button = row(stay, "", [notes.filter(Boolean).join(", ") || "undated"], drawn, "stay");
+  const notes = [arrival.label && `${arrival.earliest ? "from" : "there"} ${arrival.label}`, departure.latest && `until ${departure.label}`];
+  const button = row(stay, "", [notes.filter(Boolean).join(" ") || (departure.label ? `until ${departure.label}` : "undated")], drawn, "stay");
   button.querySelector(".date").append(make("span", "where", stay.where));
   button.title = `${stay.where}: ${button.title.trim()}; confidence ${stay.confidence}`;
   return button;
