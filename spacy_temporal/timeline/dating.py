@@ -95,7 +95,9 @@ class Dater:
             predicate.start
             for predicate, roles in get_role_sets(doc)
             for role in roles
-            if role.label_ == "ARGM-TMP" and not _SAME_TIME & {token.lower_ for token in role}
+            if role.label_ == "ARGM-TMP"
+            # A bare "when" asks for the time, or points to another clause's.
+            and (role.text.lower() == "when" or not _SAME_TIME & {token.lower_ for token in role})
         }
 
     def stated(self, span: Span) -> Claim:

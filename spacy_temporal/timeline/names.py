@@ -1,11 +1,14 @@
 """Join the names of one person: "Lena Vik", "Ms Vik" and "Vik"."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
+
+from ..spatial.lexicon import BEING, is_a
 
 _TITLES = {
     **dict.fromkeys(
@@ -26,6 +29,10 @@ _TITLES = {
         None,
     ),
 }
+_LIFE_VERBS = set(
+    "attend bear die divorce enrol enroll graduate marry recall retire study teach write".split()
+)
+_SPEECH_VERBS = {"explain", "remember", "speak", "think"}
 _NOT_PEOPLE = {"DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDINAL"}
 
 
@@ -71,9 +78,31 @@ def _is_short_for(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
     return short[-1] == full[-1] and set(short) <= set(full)
 
 
+def _other_names(doc: Doc) -> Iterator[Span]:
+    """Yield each run of proper nouns that the recogniser did not take for a person."""
+    for is_name, run in groupby(
+        doc, lambda t: t.tag_ == "NNP" and t.ent_type_ not in {"PERSON", *_NOT_PEOPLE}
+    ):
+        if is_name and len(tokens := list(run)) <= 4:
+            yield doc[tokens[0].i : tokens[-1].i + 1]
+
+
+def _acts_as_a_person(name: Span) -> bool:
+    head = name.root
+    if head.dep_ == "compound" or any(child.dep_ == "det" for child in head.lefts):
+        return False
+    verbs = _LIFE_VERBS | _SPEECH_VERBS if len(name) > 1 else _LIFE_VERBS
+    if head.dep_ in ("nsubj", "nsubjpass") and head.head.lemma_ in verbs:
+        return True
+    is_who = any(c.dep_ == "relcl" and c.left_edge.lower_ == "who" for c in head.rights)
+    described = [c for c in head.rights if c.dep_ == "appos"] + [head.head] * (head.dep_ == "appos")
+    return is_who or (len(name) > 1 and any(n.tag_ == "NN" and is_a(n, BEING) for n in described))
+
+
 def find_people(doc: Doc, others: Iterable[Span] = ()) -> list[Person]:
     """Group the Doc's names of people, and `others`. A name that fits two people stays apart."""
     names = [ent for ent in doc.ents if ent.label_ == "PERSON"]
+    names += (name for name in _other_names(doc) if _acts_as_a_person(name))
     known = {word for name in names for word in _read(name)[0]}
     for ent in doc.ents:  # A small recogniser calls the same name a person here and a firm there.
         words, _, has_title = _read(_with_title(ent))

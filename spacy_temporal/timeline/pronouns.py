@@ -20,8 +20,8 @@ GENDERS = {
     ),
 }
 _REACH_SENTENCES = 3
-_DECAY = 0.5  # For each sentence back.
-_MARGIN = 2.0  # The winner must be this many times as salient as the runner-up.
+_DECAY = 0.6  # For each sentence back.
+_MARGIN = 1.6  # The winner must be this many times as salient as the runner-up.
 _MIN_SALIENCE = 0.1
 
 

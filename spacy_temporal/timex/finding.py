@@ -185,6 +185,8 @@ def _joined(first: Span, second: Span) -> bool:
     if second[0].is_sent_start or one.fixed or other.fixed:
         return False
     if not (one.clock or other.clock):
+        if one.period and not one.year and other == Expression(year=other.year):
+            return "of" in (first[-1].lower_, between.strip())
         unit = other.shift and other.shift[1]
         is_part = (unit == "Y" and (one.month or one.period)) or (unit == "W" and one.weekday)
         return bool(is_part) and not (one.year or one.shift) and "," not in between

@@ -141,7 +141,11 @@ class Story:
             value, from_today = self._from_story(span, expression, direction, sentence), False
         else:
             value, from_today = resolve(expression, self.today, direction), True
-        if not (expression.in_story and expression.shift and expression.shift[0] < 0):
+        if not (
+            expression.shift
+            and expression.shift[0] < 0
+            and (expression.in_story or expression.shift[1] == "Y")
+        ):
             self._move(span, Anchor.from_value(value), from_today, sentence)  # Else a glance back.
         return value
 
@@ -177,12 +181,10 @@ class Story:
         self.n_from_today += from_today
         self.n_from_story += not from_today
         is_ahead = self.today is not None and anchor.day and anchor > self.today
-        if self.last and (
-            is_ahead or clauses.is_aside(span.root) or (from_today and not self._is_news)
-        ):
+        if clauses.is_aside(span.root) and (self.last or (self.today and not self.is_history)):
             return
-        if self.last is None and self.today and clauses.is_aside(span.root):
-            self.n_from_today += 1  # Background before any main date: the text is likely a report.
+        if self.last and (is_ahead or (from_today and not self._is_news)):
+            return
         # A bare year that the story is in, or has long passed, does not unseat a fuller date.
         years_back = self.last.year - anchor.year if self.last and self.last.month else -1
         if anchor.month or not (years_back == 0 or (years_back > 5 and self.is_history)):

@@ -41,6 +41,8 @@ def _calibrate(nlp: Language, corpus: Path) -> None:
         "time_linker": lambda: read_time_links(nlp, corpus / "time_links/dev.spacy"),
         "spatial_inference": lambda: read_whereabouts(nlp, corpus / "whereabouts/dev.spacy"),
     }
+    if own_dev.exists():  # It has labels for relations alone.
+        dev_sets = {"temprel": dev_sets["temprel"]}
     encoder: Any = nlp.get_pipe("temporal_encoder")
     for name, head in nlp.pipeline:
         if isinstance(head, Head):
