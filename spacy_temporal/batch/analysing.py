@@ -57,6 +57,15 @@ def analyse(model: Model, record: Record) -> dict[str, Any]:
         return run_pipeline(nlp, doc)._.temporal.to_json()
 
 
+def _attempt(model: Model, record: Record) -> dict[str, Any] | Fault:
+    """Let no one document end a run of a million. A model that cannot load does end it."""
+    _pipeline(model)
+    try:
+        return analyse(model, record)
+    except Exception as error:
+        return Fault(str(record.id), f"This document could not be analysed: {error!r}")
+
+
 def _start_worker(n_threads: int) -> None:
     os.environ.setdefault("OMP_NUM_THREADS", str(n_threads))
 
@@ -73,14 +82,14 @@ def analyse_all(
 ) -> Iterator[dict[str, Any] | Fault]:
     """Yield a result for each record, in order, reading only a few records ahead."""
     if n_workers == 1:
-        yield from (item if isinstance(item, Fault) else analyse(model, item) for item in items)
+        yield from (item if isinstance(item, Fault) else _attempt(model, item) for item in items)
         return
     n_cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     n_threads = max(1, (n_cores or 1) // n_workers)
     pool = ProcessPoolExecutor(
         n_workers, multiprocessing.get_context("spawn"), _start_worker, (n_threads,)
     )
-    waiting: deque[Future[dict[str, Any]] | Fault] = deque()
+    waiting: deque[Future[dict[str, Any] | Fault] | Fault] = deque()
 
     def drain(n_kept: int) -> Iterator[dict[str, Any] | Fault]:
         while len(waiting) > n_kept:
@@ -89,7 +98,7 @@ def analyse_all(
 
     try:
         for item in items:
-            waiting.append(item if isinstance(item, Fault) else pool.submit(analyse, model, item))
+            waiting.append(item if isinstance(item, Fault) else pool.submit(_attempt, model, item))
             yield from drain(n_workers * _WAITING_FOR_EACH_WORKER)
         yield from drain(0)
     except BrokenProcessPool as error:

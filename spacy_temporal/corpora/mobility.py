@@ -26,7 +26,7 @@ class MobilityPair(NamedTuple):
 
 def _rows(path: Path) -> list[dict[str, str]]:
     with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def _sentences_with_tags(context: str) -> str:
@@ -43,7 +43,7 @@ def read_mobility(folder: Path) -> Iterator[MobilityPair]:
         base = folder / "data/annotations"
         relations = {r["ID"]: r["spatial_relation"] for r in _rows(base / f"{split}.labels.tsv")}
         for row in _rows(base / f"{split}.tsv"):
-            if anchor := _ANCHORS.get(relations[row["ID"]]):
+            if anchor := _ANCHORS.get(relations.get(row["ID"], "")):
                 tagged = re.sub(r"[\[\]|]", "", _sentences_with_tags(row["context_100"]))
                 text, marks = strip_marks(_LOOSE_SPACE.sub("", _TAGGED.sub(r"[\2|\1]", tagged)))
                 spans = {label: (start, end) for start, end, label in marks}

@@ -35,6 +35,14 @@ def _columns(states: States, layers: list[int] | None) -> list[int]:
     return [states.layers.index(layer) for layer in layers]
 
 
+def borrow_states(model: Model[Any, Any], doc: Doc) -> Any:
+    """Return a bare listener's output with no copy, in half precision, or None if it needs one."""
+    states = get_states(doc) if model.name == LISTENER else None
+    if states is None or model.attrs["layers"] != states.layers:
+        return None
+    return states.values.reshape(len(doc), -1)
+
+
 def _forward(
     model: Model[Any, Any], docs: list[Doc], is_train: bool
 ) -> tuple[list[Floats2d], Callable[[list[Floats2d]], list[Doc]]]:

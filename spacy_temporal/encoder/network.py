@@ -81,6 +81,27 @@ class EncoderNetwork(nn.Module):
             for states, (pieces, n_tokens) in zip(by_doc, docs, strict=True)
         ]
 
+    @torch.no_grad()
+    def encode_long(self, pieces: Pieces, n_tokens: int) -> Tensor:
+        """Do what `forward` does for one Doc, holding only its result, in half precision."""
+        planned = plan_windows(
+            pieces.sentence_starts, len(pieces.ids), self.window_pieces, self.row_pieces - 2
+        )
+        windows = [range(*window) for window in planned]
+        n_windows = torch.bincount(
+            torch.tensor([index for w in windows for index in w], dtype=torch.long)
+        )
+        tokens, owned = torch.as_tensor(pieces.tokens), torch.as_tensor(pieces.pieces)
+        shares = 1 / (n_windows[owned] * torch.bincount(tokens)[tokens])
+        result = torch.zeros(n_tokens, len(self.layers), self.width, dtype=torch.half)
+        for row in self._pack(windows):
+            encoded = self._encode([pieces.ids[w.start : w.stop] for w in row]).cpu()
+            for window, states in zip(row, encoded.split(list(map(len, row))), strict=True):
+                own = slice(*pieces.pieces.searchsorted([window.start, window.stop]))
+                weighted = states[owned[own] - window.start] * shares[own, None, None]
+                result.index_add_(0, tokens[own], weighted.half())
+        return result
+
     def _pack(self, windows: list[range]) -> Iterator[list[range]]:
         """Group windows into rows. Side by side in one row, they need no padding."""
         row: list[range] = []

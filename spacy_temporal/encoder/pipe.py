@@ -28,6 +28,7 @@ from .states import States, put_states
 from .windows import split_pieces
 
 _DOCS_CACHED_AT_ONCE = 32
+_LONG_TOKENS = 10_000
 
 
 @registry.architectures("spacy_temporal.Encoder.v1")
@@ -153,6 +154,9 @@ class TemporalEncoder(FilesPipe):
         return self.cache.get(list(docs), key, self._encode)
 
     def _encode(self, docs: list[Doc]) -> list[numpy.ndarray]:
+        if len(docs) == 1 and len(docs[0]) > _LONG_TOKENS:
+            pieces = split_pieces(docs[0], self.network.tokenizer)
+            return [self.network.eval().encode_long(pieces, len(docs[0])).numpy()]
         # Half precision, as on disk, so heads meet the same states in training and in use.
         halves = (xp2torch(values).half() for values in self.model.predict(docs))
         return [values.cpu().numpy() for values in halves]

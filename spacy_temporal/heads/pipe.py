@@ -12,7 +12,7 @@ from spacy.training import Example
 from thinc.api import Model, Optimizer, set_dropout_rate, torch2xp, xp2torch
 from torch import Tensor
 
-from ..encoder.listener import listens_to_encoder
+from ..encoder.listener import borrow_states, listens_to_encoder
 from ..encoder.saving import FilesPipe
 from ..encoder.shim import NetworkShim
 from ..encoder.states import HasDigest, get_states, release_states
@@ -39,6 +39,7 @@ class Head(FilesPipe):
     """A subclass supplies `find_labels`, `compute_loss`, `predict_doc` and `annotate`."""
 
     file_names = ("cfg.json", "model.safetensors", "tok2vec.bin")
+    widens_states = False  # If so, `predict_doc` may get them in half precision, on the CPU.
 
     def __init__(
         self,
@@ -129,6 +130,9 @@ class Head(FilesPipe):
                 "earlier in the pipeline, and do not disable it."
             )
         self.network.eval()
+        borrowed = borrow_states(self.model.layers[0], doc) if self.widens_states and doc else None
+        if borrowed is not None:
+            return xp2torch(borrowed)
         return xp2torch(self.model.predict([doc])[0]) if len(doc) else torch.zeros(0, 0)
 
     def predict(self, docs: Iterable[Doc]) -> list[Any]:

@@ -47,3 +47,12 @@ def test_a_neighbour_in_the_batch_changes_nothing(encode):
 def test_layout_and_curly_quotes_change_nothing(encode):
     plain = encode('Anna sang "Paris" on Monday')
     assert numpy.array_equal(encode("Anna  sang\r\n\u201cParis\u201d\ton Monday\n"), plain)
+
+
+def test_a_long_document_gets_the_same_states_in_less_memory(blank, tiny_encoder):
+    doc = blank(f"{tiny.TEXT} 🎉\n\n" * 900)
+    encoder = tiny.add_encoder(blank, tiny_encoder)
+    blank.initialize()
+    numpy.testing.assert_allclose(
+        encoder.predict([doc])[0], encoder.model.predict([doc])[0], atol=0.02
+    )

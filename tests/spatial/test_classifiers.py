@@ -4,6 +4,7 @@ import spacy
 from sklearn.svm import SVC
 from spacy.training import Example
 from support import tiny
+from thinc.api import Adam
 
 from spacy_temporal.annotations.storage import Answer, get_placements, set_placements
 from spacy_temporal.spatial.features import paper_features
@@ -75,3 +76,21 @@ def test_a_pair_left_out_counts_as_unk_and_a_yes_for_an_invalid_one_as_false(eng
     assert scores["whereabouts_fine_f"] == pytest.approx((0 + 1 + 0.8) / 3)
     assert (scores["whereabouts_yes_p"], scores["whereabouts_yes_r"]) == (1, 0.5)
     assert score(["inv inv inv"], ["yes:days no no"])["whereabouts_yes_p"] == 0
+
+
+def test_markers_learn_on_a_frozen_encoder_and_leave_it_as_it_was(tiny_encoder, examples, english):
+    nlp = spacy.blank("en")
+    encoder = tiny.add_encoder(nlp, tiny_encoder, layers=[-3])
+    model = {
+        "@architectures": "spacy_temporal.SpatialMarkers.v1",
+        "n_layers": 2,
+        "tok2vec": tiny.LISTENER,
+    }
+    head = nlp.add_pipe("spatial_inference", config={"model": model})
+    nlp.initialize(examples)
+    batch, optimizer = examples(), Adam(0.01)
+    before = encoder.predict([batch[0].predicted])[0]
+    for _ in range(40):
+        nlp.update(batch, sgd=optimizer, exclude=[encoder.name], annotates=[encoder.name])
+    assert answers(head(encoder(examples()[0].predicted))) == answers(batch[0].reference)
+    assert numpy.array_equal(encoder.predict([batch[0].predicted])[0], before)
