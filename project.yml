@@ -16,7 +16,8 @@ vars:
   templates: fine
   loss: c-mse
   alpha: 1.0
-  beta: 1000.0
+  # The paper's beta is about 1000, which drowns the cross-entropy in the adapter recipe.
+  beta: 100.0
   seed: 0
 
 directories: [assets, configs, work]

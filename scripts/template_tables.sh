@@ -34,15 +34,17 @@ for benchmark in tbdense matres; do
     teach fine fine
     if [ $benchmark = tbdense ]; then
         teach coarse coarse
+        student c-mse fine 10 0
+        student c-mse fine 1000 0
         for seed in 0 1 2; do
             plain $seed
-            student mse fine 1000 $seed
-            student c-mse coarse 1000 $seed
-            student c-mse fine 1000 $seed
+            student mse fine 100 $seed
+            student c-mse coarse 100 $seed
+            student c-mse fine 100 $seed
         done
     else
         plain 0
-        student c-mse fine 1000 0
+        student c-mse fine 100 0
     fi
     for split in dev test; do
         spacy-temporal compare-students "$folder"/student-*-seed? --split $split --gpu-id "$GPU" \

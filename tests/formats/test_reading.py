@@ -33,7 +33,7 @@ def load(tmp_path):
 @pytest.mark.parametrize("width", [40, 72, 1000])
 def test_saved_text_reads_as_the_clean_text(load, encoding, width):
     saved = "\n\n".join([textwrap.fill(TEXT, width)] * 2).replace("\n", "\r\n")
-    (record,) = load("a.txt", saved, encoding)
+    (record,) = load("a.txt", saved.replace("a gale", "a\u00a0gale"), encoding)
     assert (record.text, record.date) == (f"{TEXT}\n\n{TEXT}", None)
 
 

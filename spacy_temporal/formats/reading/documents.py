@@ -90,7 +90,8 @@ def read_word(path: Path, options: Options) -> Iterator[Record]:
             f"This is no readable Word file ({str(error)[:100]}). Open it in Word, remove any "
             "password, and save it as .docx."
         ) from error
-    yield Record(str(path), "\n\n".join(text for text in paragraphs if text.strip()))
+    text = "\n\n".join(paragraph for paragraph in paragraphs if paragraph.strip())
+    yield Record(str(path), text.replace("\u00a0", " "))
 
 
 def read_email(path: Path, options: Options) -> Iterator[Record]:

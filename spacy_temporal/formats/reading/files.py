@@ -54,6 +54,7 @@ def _read_text(name: str, label: str, options: Options) -> Iterator[Record | Fau
             )
         else:
             check_length(text := "".join(top) + stream.read(MAX_CHARACTERS + 1))
+            text = text.replace("\u00a0", " ")  # spaCy would make a token of each.
             yield Record(
                 label, documents.markdown_text(text) if suffix in _MARKDOWN else unwrap(text)
             )
