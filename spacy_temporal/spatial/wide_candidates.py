@@ -18,6 +18,7 @@ _MAX_VERBS = 3
 _PLACE_TYPES = {"GPE", "LOC", "FAC"}
 _TIME_OR_NUMBER = {"DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDINAL"}
 _SPATIAL_ROLES = {"ARGM-LOC", "ARGM-DIR", "ARGM-GOL", "ARG4"}
+_RELATIVE = {"front", "top", "case", "order", "turn"}  # "In front of" names no place.
 _PRONOUNS = set("i me you he him she her we us they them".split())
 _PREPOSITIONS = set(
     "aboard across along around at from in inside into off on onto out over round through "
@@ -99,7 +100,8 @@ def wide_pairs(sentence: Sentence) -> Iterator[Pair]:
         return
     doc = sentence.frames[0].predicate.doc
     by_paper = list(paper_pairs(sentence, _REACH_TOKENS))
-    places, verbs = list(_places(sentence)), defaultdict(set)
+    places = [pair for pair in _places(sentence) if pair[0].lower_ not in _RELATIVE]
+    verbs = defaultdict(set)
     for place, verb in (*places, *(pair[1:] for pair in by_paper)):
         verbs[place.i].add((abs(verb.i - place.i), verb.i))
     kept = {(at, clock) for at, own in verbs.items() for _, clock in sorted(own)[:_MAX_VERBS]}

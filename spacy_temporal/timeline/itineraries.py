@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from spacy.tokens import Doc, Span
 
+from ..annotations.sentences import sentence_numbers
 from ..annotations.storage import HAPPENED, Placement, get_placements
 from ..annotations.whens import OPEN, Bounds, Dating, Visit
 from ..grammar.status import status_of
 from .dating import Dater, ending
 from .names import Person, find_people
-from .pronouns import join_pronouns
+from .pronouns import GENDERS, is_personal_pronoun, join_pronouns
 from .scheduling import Schedule
 
 
@@ -66,12 +67,20 @@ def _stays(name: Span, records: list[tuple[Placement, Dating]]) -> Iterator[Visi
 
 
 def _owners(doc: Doc, entities: list[Span]) -> dict[int, Person]:
-    """Return the person that each entity's head word means. A doubtful one is a person alone."""
-    people = find_people(doc, (span for span in entities if span.root.pos_ == "PROPN"))
+    """Return the person that each entity's head word means. A doubtful one stays apart."""
+    named = (span for span in entities if span.root.pos_ == "PROPN")
+    names = (doc[next(t.i for t in span if t.pos_ == "PROPN") : span.end] for span in named)
+    people = find_people(doc, names)
     join_pronouns(doc, people)
     owners = {token.i: person for person in people for each in person.mentions for token in each}
-    for entity in entities:
-        owners.setdefault(entity.root.i, Person([entity]))
+    # Within one sentence, "she" is "her" and "the police" are "the police".
+    sentence = sentence_numbers(doc)
+    unnamed: dict[tuple[int, str], Person] = defaultdict(Person)
+    for entity in sorted(entities, key=lambda span: span.start):
+        if (head := entity.root).i not in owners:
+            words = GENDERS[head.lower_] if is_personal_pronoun(head) else entity.text.lower()
+            owners[head.i] = unnamed[sentence[head.i], words]
+            owners[head.i].mentions.append(entity)
     return owners
 
 

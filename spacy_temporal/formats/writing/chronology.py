@@ -85,7 +85,7 @@ def event_rows(result: Json) -> Iterator[EventRow]:
         has_subject = "ARG0" not in roles and others and others[0]["end"] <= event["start"]
         yield EventRow(
             event,
-            named(others.pop(0) if has_subject else roles.get("ARG0")),
+            named(others.pop(0) if has_subject else roles.get("ARG0")).removeprefix("by "),
             " ".join(map(named, sorted(others, key=lambda role: role["start"]))),
             where or named(roles.get("ARGM-LOC")),
             max(map(_yes_score, places[event["id"]]), default=None),

@@ -91,7 +91,8 @@ function makeAxis(whens) {
 
 function eventRow(event, bars) {
   const isUnreal = event.status && event.status !== "happened";
-  const words = [event.who, " ", make("b", "", event.text), " ", event.what];
+  const who = Array.from(event.who); // A long one would push the event out of sight.
+  const words = [who.length > 26 ? who.slice(0, 24).join("") + "\u2026" : event.who, " ", make("b", "", event.text), " ", event.what];
   if (event.where) words.push(make("span", "where", ` \u00b7 ${event.where}`));
   if (isUnreal) words.unshift(make("span", "status", event.status));
   return row(event, event.when.label || "undated", words, bars(event.when), isUnreal ? "unreal" : "");
