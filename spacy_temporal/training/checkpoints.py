@@ -81,10 +81,9 @@ def restore_checkpoint(
     folder: Path, nlp: Language, optimizer: Optimizer, frozen: list[str]
 ) -> None:
     nlp.from_disk(folder / "pipeline", exclude=frozen)
-    arrays = safetensors.numpy.load_file(folder / "optimizer.safetensors")
+    arrays: dict[str, Any] = safetensors.numpy.load_file(folder / "optimizer.safetensors")
     for table_name, table in _optimizer_tables(optimizer).items():
         for name, key in _optimizer_keys(nlp):
-            array: Any
             if (array := arrays.get(f"{table_name}/{name}")) is not None:
                 is_count = table_name == "nr_update"
                 table[key] = array.item() if is_count else get_current_ops().asarray(array)
