@@ -55,7 +55,7 @@ class Timeline:
     "timeline",
     requires=["token.dep", "doc.spans"],
     assigns=["doc.spans"],
-    default_config={"min_link_score": 0.6, "min_bound_score": 0.8},
+    default_config={"min_link_score": 0.7, "min_bound_score": 0.8},
 )
 def make_timeline(
     nlp: Language, name: str, min_link_score: float, min_bound_score: float

@@ -1,6 +1,7 @@
 """Weigh dates and relations against each other, into datings and one order."""
 
 import math
+from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from ..grammar import clauses
 from ..grammar.status import status_of
 from .dating import Claim, Dater, ending
 from .order import Constraints
+
+_TENSE_STRENGTH = 0.7
 
 
 class Schedule(NamedTuple):
@@ -32,16 +35,44 @@ def _ordinals(bounds: Bounds) -> tuple[float, float]:
     )
 
 
-def _relations(doc: Doc, events: list[Span]) -> list[tuple[float, int, int]]:
-    """Return the score, the earlier event and the later one of each start relation."""
+class _Dated(NamedTuple):
+    strength: float
+    event: int
+    bounds: Bounds  # With no basis, they come from the tense and the document's date.
+
+    def add_to(self, network: Constraints[Span]) -> bool:
+        return network.add_date(self.event, *_ordinals(self.bounds), self.bounds.time)
+
+
+class _Ordered(NamedTuple):
+    strength: float
+    first: int
+    second: int
+
+    def add_to(self, network: Constraints[Span]) -> bool:
+        return network.add_order(self.first, self.second)
+
+
+def _relations(doc: Doc, events: list[Span]) -> Iterator[_Ordered]:
     number = {(event.start, event.end): index for index, event in enumerate(events)}
-    found = []
     for source, target, label, score in get_links(doc, "start"):
         pair = [number.get((span.start, span.end)) for span in (source, target)]
         first, second = pair if label == "BEFORE" else pair[::-1]
         if label in ("BEFORE", "AFTER") and first is not None and second is not None:
-            found.append((1.0 if score is None else score, first, second))
-    return sorted(found, key=lambda each: -each[0])
+            yield _Ordered(1.0 if score is None else score, first, second)
+
+
+def _tense_evidence(events: list[Span], statuses: list[str], today: date) -> Iterator[_Dated]:
+    for index, word in enumerate(event.root for event in events):
+        # "Would" and "was due to" look ahead from some earlier day, and "will" from this one.
+        if any(each.lower_ in clauses.WILL for each in clauses.auxiliaries(word)):
+            yield _Dated(_TENSE_STRENGTH, index, OPEN._replace(earliest=today))
+        elif (
+            statuses[index] == HAPPENED
+            and clauses.is_verb(word)
+            and clauses.tense(word) == clauses.PAST
+        ):
+            yield _Dated(_TENSE_STRENGTH, index, OPEN._replace(latest=today))
 
 
 def _settle(network: Constraints[Span], index: int, own: Bounds) -> Bounds:
@@ -67,44 +98,41 @@ def schedule(doc: Doc, dater: Dater, min_bound_score: float) -> Schedule:
         if is_ahead and statuses[index] == HAPPENED:
             statuses[index] = SCHEDULED
 
-    strong: list[tuple[float, int, int | None]] = [
-        (claim.strength, index, None)
+    evidence: list[_Dated | _Ordered] = [
+        _Dated(claim.strength, index, claim.when)
         for index, claim in enumerate(claims)
         if claim.when is not OPEN
     ]
-    weak = []
-    for score, first, second in _relations(doc, events):
-        if score >= min_bound_score and statuses[first] == statuses[second] == HAPPENED:
-            strong.append((score, first, second))
-        else:
-            weak.append((first, second))
+    evidence += _tense_evidence(events, statuses, today) if today else ()
+    evidence += _relations(doc, events)
     network = Constraints[Span](len(events))
-    for _, first, other in sorted(strong, key=lambda each: -each[0]):
-        if other is not None:
-            network.add_order(first, other)
-        elif not network.add_date(first, *_ordinals(claims[first].when), claims[first].when.time):
-            claims[first] = Claim(length=claims[first].length)
-    whens = [_settle(network, index, claim.when) for index, claim in enumerate(claims)]
+    ranked = sorted(evidence, key=lambda each: -each.strength)
+    kept = [each for each in ranked if each.add_to(network)]
 
-    if today:  # The document's date closes open bounds, and narrows no other.
-        for index, event in enumerate(events):
-            word = event.root
-            # "Would" and "was due to" look ahead from some earlier day, and "will" from this one.
-            if any(each.lower_ in clauses.WILL for each in clauses.auxiliaries(word)):
-                network.add_date(index, today.toordinal(), math.inf)
-            elif (
-                statuses[index] == HAPPENED
-                and clauses.is_verb(word)
-                and clauses.tense(word) == clauses.PAST
-            ):
-                network.add_date(index, -math.inf, today.toordinal())
-        for index, old in enumerate(whens):
-            new = _settle(network, index, old)
-            whens[index] = new._replace(
-                earliest=old.earliest or new.earliest, latest=old.latest or new.latest
-            )
-    for first, second in weak:
-        network.add_order(first, second)
+    # Only the surer part of what was kept gives dates.
+    sure = Constraints[Span](len(events))
+    own = {each.event for each in kept if isinstance(each, _Dated) and each.bounds.basis}
+    for each in kept:
+        if isinstance(each, _Dated):
+            if each.bounds.basis:
+                each.add_to(sure)
+        elif (
+            each.strength >= min_bound_score
+            and statuses[each.first] == statuses[each.second] == HAPPENED
+        ):
+            each.add_to(sure)
+    claims = [
+        c if n in own or c.when is OPEN else Claim(length=c.length) for n, c in enumerate(claims)
+    ]
+    whens = [_settle(sure, index, claim.when) for index, claim in enumerate(claims)]
+    # The document's date closes open bounds, and narrows no other.
+    for each in kept:
+        if isinstance(each, _Dated) and not each.bounds.basis:
+            each.add_to(sure)
+    for index, old in enumerate(whens):
+        whens[index] = _settle(sure, index, old)._replace(
+            **{side: day for side in ("earliest", "latest") if (day := getattr(old, side))}
+        )
 
     return Schedule(
         [
