@@ -43,7 +43,7 @@ def measure(model: Model, n_words: int, n_documents: int) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    sizes = ["1x10000", "1x30000", "1x100000", "100x20", "1000x20"]
+    sizes = ["1x10000", "1x100000", "100x20", "1500x20"]
     parser.add_argument("sizes", nargs="*", default=sizes, help="DOCUMENTSxWORDS")
     parser.add_argument("--model", default="base")
     arguments = parser.parse_args()
