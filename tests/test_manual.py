@@ -31,12 +31,12 @@ def test_python_examples(examples, base, monkeypatch):
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
 
 
-@pytest.mark.parametrize("sessions", blocks("console"))
-def test_command_examples(sessions, tmp_path, monkeypatch):
+@pytest.mark.parametrize("examples", blocks("console"))
+def test_command_examples(examples, tmp_path, monkeypatch):
     (tmp_path / "assets").symlink_to(ROOT / "assets")
     monkeypatch.chdir(tmp_path)
     for command, shown in re.findall(
-        r"\$ spacy-temporal (.*)\n((?:(?!\$ ).*\n)*)", "".join(sessions)
+        r"\$ spacy-temporal (.*)\n((?:(?!\$ ).*\n)*)", "".join(examples)
     ):
         done = invoke(*shlex.split(command, comments=True))
         assert (done.exit_code, done.stdout.strip()) == (0, shown.strip())
