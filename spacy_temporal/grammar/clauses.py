@@ -1,7 +1,5 @@
 """Clauses and their tense. With no parse, every answer is the neutral one."""
 
-from collections.abc import Iterator
-
 from spacy.tokens import Token
 
 PAST, PRESENT, FUTURE = -1, 0, 1
@@ -79,14 +77,9 @@ def tense(token: Token) -> int:
     return next((found for found in map(_own_tense, verbs) if found is not None), PRESENT)
 
 
-def path_to_root(token: Token) -> Iterator[Token]:
-    yield token
-    yield from token.ancestors
-
-
 def is_aside(token: Token) -> bool:
     """Say whether the token is in background, such as a relative clause or a bracket."""
-    for each in path_to_root(token):
+    for each in (token, *token.ancestors):
         is_participle = each.dep_ == "advcl" and each.tag_ == "VBN" and not auxiliaries(each)
         if is_participle or (each.dep_ in _ASIDES and is_verb(each)):
             return True

@@ -4,7 +4,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from spacy.scorer import PRFScore
+from spacy.tokens import Span
 from spacy.training import Example
+
+
+def meet(first: Span, second: Span) -> bool:
+    """Say whether two spans share a character. They may be of two tokenisations of one text."""
+    return first.start_char < second.end_char and second.start_char < first.end_char
 
 
 def prf(name: str, score: PRFScore) -> dict[str, float | None]:

@@ -26,6 +26,11 @@ _PARTS = {
 OUR_FACTORIES = {"temporal_encoder", *_PARTS["itineraries"]}
 
 
+def pipes_of(nlp: Language, factories: Collection[str]) -> list[str]:
+    """Return the names of the enabled components that these factories made, in order."""
+    return [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory in factories]
+
+
 def find_model(name: str | Path) -> Path:
     folder = _SHIPPED.get(name, Path(name)) if isinstance(name, str) else name
     if (

@@ -7,7 +7,7 @@ import numpy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from .loading import OUR_FACTORIES
+from .loading import OUR_FACTORIES, pipes_of
 
 _PIECE_TOKENS = 5000
 _ANNOTATIONS: list[int | str] = [
@@ -37,7 +37,7 @@ def _pieces(doc: Doc) -> Iterator[Doc]:
 
 def run_pipeline(nlp: Language, doc: Doc) -> Doc:
     """Do what `nlp(doc)` does. Only the components before ours see a long Doc in pieces."""
-    ours = [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory in OUR_FACTORIES]
+    ours = pipes_of(nlp, OUR_FACTORIES)
     if len(doc) <= 2 * _PIECE_TOKENS or not ours:
         return nlp(doc)
     before = nlp.pipe_names[: nlp.pipe_names.index(ours[0])]

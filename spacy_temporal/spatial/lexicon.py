@@ -8,6 +8,8 @@ from spacy.tokens import Token
 NOUNS_FILE = Path(__file__).with_name("nouns.txt")
 
 PHYSICAL, PLACE, BEING = "physical", "place", "being"
+# The entity types that name no one and nowhere.
+TIME_OR_NUMBER = {"DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDINAL"}
 
 
 @cache

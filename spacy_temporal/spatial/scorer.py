@@ -4,25 +4,21 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from spacy.tokens import Span
 from spacy.training import Example
 
 from ..annotations.storage import ANCHORS, Answer, Placement, get_placements
 from ..heads.calibration import calibration_error
+from ..heads.scoring import meet
 from .questions import INVALID
 
 _UNANSWERED = (Answer("unk"),) * len(ANCHORS)
-
-
-def _meet(first: Span, second: Span) -> bool:
-    return first.start_char < second.end_char and second.start_char < first.end_char
 
 
 def match_pairs(example: Example) -> Iterator[tuple[Placement, Placement | None]]:
     """Yield each gold pair, and the predicted one whose three spans overlap its own."""
     predicted = get_placements(example.predicted)
     for gold in get_placements(example.reference):
-        matches = (each for each in predicted if all(map(_meet, gold[:3], each[:3])))
+        matches = (each for each in predicted if all(map(meet, gold[:3], each[:3])))
         yield gold, next(matches, None)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from spacy.tokens import Token
 
-from .lexicon import BEING, PHYSICAL, PLACE, is_a
+from .lexicon import BEING, PHYSICAL, PLACE, TIME_OR_NUMBER, is_a
 from .pairs import Argument, Pair, Sentence
 from .paper_candidates import ENTITY_TYPES, paper_pairs
 from .phrases import noun_phrase, overlap, preposition_of
@@ -16,7 +16,6 @@ _MAX_ENTITIES = 8
 _MAX_VERBS = 3
 
 _PLACE_TYPES = {"GPE", "LOC", "FAC"}
-_TIME_OR_NUMBER = {"DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDINAL"}
 _SPATIAL_ROLES = {"ARGM-LOC", "ARGM-DIR", "ARGM-GOL", "ARG4"}
 _RELATIVE = {"front", "top", "case", "order", "turn"}  # "In front of" names no place.
 _PRONOUNS = set("i me you he him she her we us they them".split())
@@ -39,7 +38,7 @@ def _is_plain_place(noun: Token) -> bool:
 
 
 def _is_name(noun: Token) -> bool:
-    return noun.pos_ == "PROPN" and noun.ent_type_ not in _TIME_OR_NUMBER
+    return noun.pos_ == "PROPN" and noun.ent_type_ not in TIME_OR_NUMBER
 
 
 def _is_place_role(argument: Argument) -> bool:

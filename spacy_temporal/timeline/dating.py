@@ -104,11 +104,11 @@ class Dater:
         claim = Claim()
         for word in span:
             for attachment in self._attached.get(word.i, ()):
-                when, until, length, _ = vars(_read(attachment, word, self.today)).values()
+                new = _read(attachment, word, self.today)
                 claim = Claim(
-                    _narrower(claim.when, when),
-                    _narrower(claim.until, until),
-                    claim.length or length,
+                    _narrower(claim.when, new.when),
+                    _narrower(claim.until, new.until),
+                    claim.length or new.length,
                 )
         return claim
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
-from ..spatial.lexicon import BEING, is_a
+from ..spatial.lexicon import BEING, TIME_OR_NUMBER, is_a
 
 _TITLES = {
     **dict.fromkeys(
@@ -33,7 +33,6 @@ _LIFE_VERBS = set(
     "attend bear die divorce enrol enroll graduate marry recall retire study teach write".split()
 )
 _SPEECH_VERBS = {"explain", "remember", "speak", "think"}
-_NOT_PEOPLE = {"DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDINAL"}
 
 
 @dataclass(eq=False)
@@ -81,7 +80,7 @@ def _is_short_for(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
 def _other_names(doc: Doc) -> Iterator[Span]:
     """Yield each run of proper nouns that the recogniser did not take for a person."""
     for is_name, run in groupby(
-        doc, lambda t: t.tag_ == "NNP" and t.ent_type_ not in {"PERSON", *_NOT_PEOPLE}
+        doc, lambda t: t.tag_ == "NNP" and t.ent_type_ not in {"PERSON", *TIME_OR_NUMBER}
     ):
         if is_name and len(tokens := list(run)) <= 4:
             yield doc[tokens[0].i : tokens[-1].i + 1]
@@ -106,7 +105,7 @@ def find_people(doc: Doc, others: Iterable[Span] = ()) -> list[Person]:
     known = {word for name in names for word in _read(name)[0]}
     for ent in doc.ents:  # A small recogniser calls the same name a person here and a firm there.
         words, _, has_title = _read(_with_title(ent))
-        if words and ent.label_ not in _NOT_PEOPLE and (has_title or known.issuperset(words)):
+        if words and ent.label_ not in TIME_OR_NUMBER and (has_title or known.issuperset(words)):
             names.append(ent)
     covered = {token.i for name in names for token in name}
     names += (

@@ -23,15 +23,16 @@ from ..annotations.storage import (
 from ..errors import TemporalError
 from ..heads.model import LISTENER_CONFIG
 from ..heads.pipe import Head, Scorer, align
+from ..heads.scoring import meet
 from .link_model import find_options
 
 _LABELS = ["IS_INCLUDED", "BEFORE", "AFTER"]
 
 
-def _meet(first: Span | None, second: Span | None) -> bool:
+def _same_time(first: Span | None, second: Span | None) -> bool:
     if first is None or second is None:
         return first is second
-    return first.start_char < second.end_char and second.start_char < first.end_char
+    return meet(first, second)
 
 
 class TimeLinker(Head):
@@ -51,7 +52,9 @@ class TimeLinker(Head):
         options = list(find_options(doc, events))
         targets = []
         for own, (_, link) in zip(options, gold, strict=True):
-            row = next((n for n, option in enumerate(own) if _meet(option.time, link.time)), None)
+            row = next(
+                (n for n, option in enumerate(own) if _same_time(option.time, link.time)), None
+            )
             targets.append(-100 if row is None else row * len(_LABELS) + _LABELS.index(link.label))
         logits = self.network(states, events, options)
         return [(logits, torch.tensor(targets, device=logits.device))]
@@ -95,14 +98,14 @@ def score_time_links(examples: Iterable[Example], **_: Any) -> dict[str, float |
         times = get_times(example.predicted)
         for gold in get_time_links(example.reference):
             link = found.get(gold.event.start_char)
-            is_right = link is not None and _meet(link.time, gold.time)
+            is_right = link is not None and _same_time(link.time, gold.time)
             gaps = [
                 max(t.start_char - gold.event.end_char, gold.event.start_char - t.end_char)
                 for t in times
             ]
             nearest = times[gaps.index(min(gaps))] if times else None
             is_labelled = is_right and link is not None and link.label == gold.label
-            rows.append((is_right, is_labelled, _meet(nearest, gold.time), gold.time is None))
+            rows.append((is_right, is_labelled, _same_time(nearest, gold.time), gold.time is None))
     names = ("accuracy", "labelled_accuracy", "nearest_baseline", "date_baseline")
     return {
         f"time_links_{name}": sum(row[n] for row in rows) / len(rows) if rows else None

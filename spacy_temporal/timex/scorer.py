@@ -7,7 +7,7 @@ from spacy.scorer import PRFScore
 from spacy.training import Example
 
 from ..annotations.storage import TIMES, get_times
-from ..heads.scoring import prf, score_spans
+from ..heads.scoring import meet, prf, score_spans
 
 
 def score_times(examples: Iterable[Example], **_: Any) -> dict[str, float | None]:
@@ -20,7 +20,7 @@ def score_times(examples: Iterable[Example], **_: Any) -> dict[str, float | None
         found, gold = get_times(example.predicted), list(example.reference.spans[TIMES])
         n_gold, n_met, n_right = len(gold), 0, 0
         for time in found:
-            met = [g for g in gold if g.start_char < time.end_char and time.start_char < g.end_char]
+            met = [g for g in gold if meet(g, time)]
             right = [each for each in met if time.kb_id and each.kb_id_ == time.kb_id_]
             if met:
                 gold.remove((right or met)[0])

@@ -11,7 +11,7 @@ from ..encoder.pipe import cache_states
 from ..errors import TemporalError
 from ..heads.pipe import Head
 from ..pretrained.loading import OUR_FACTORIES
-from .checkpoints import replacing
+from .checkpoints import check_replaceable, replacing
 from .evaluating import read_examples, read_time_links, read_whereabouts
 
 
@@ -35,14 +35,12 @@ def _calibrate(nlp: Language, corpus: Path) -> None:
     """Fit the temperatures of the heads that have none, which are those newly trained."""
     own_dev = corpus / "dev.spacy"  # As `convert-own` lays a corpus out.
     dev_sets = {
-        "temprel": lambda: read_examples(
-            nlp, own_dev if own_dev.exists() else corpus / "temporal/dev"
-        ),
+        "temprel": lambda: read_examples(nlp, corpus / "temporal/dev"),
         "time_linker": lambda: read_time_links(nlp, corpus / "time_links/dev.spacy"),
         "spatial_inference": lambda: read_whereabouts(nlp, corpus / "whereabouts/dev.spacy"),
     }
     if own_dev.exists():  # It has labels for relations alone.
-        dev_sets = {"temprel": dev_sets["temprel"]}
+        dev_sets = {"temprel": lambda: read_examples(nlp, own_dev)}
     encoder: Any = nlp.get_pipe("temporal_encoder")
     for name, head in nlp.pipeline:
         if isinstance(head, Head):
@@ -57,8 +55,7 @@ def _calibrate(nlp: Language, corpus: Path) -> None:
 
 def assemble_model(parts: list[Path], output: Path, corpus: Path, cache: Path | None) -> None:
     """Take each component from the first part that has it."""
-    if output.exists() and any(output.iterdir()) and not (output / "config.cfg").is_file():
-        raise TemporalError(f"{output} holds other files, which would be lost. Name a new folder.")
+    check_replaceable(output)
     nlp = cache_states(_gather(parts), cache)
     _calibrate(nlp, corpus)
     settings = {"nlp": {"pipeline": nlp.pipe_names}, "components": nlp.config["components"]}

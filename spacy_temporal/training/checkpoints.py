@@ -14,6 +14,8 @@ from spacy.language import Language
 from thinc.api import Model, Optimizer, get_current_ops
 from torch import nn
 
+from ..errors import TemporalError
+
 
 @dataclass
 class Progress:
@@ -22,6 +24,12 @@ class Progress:
     best_step: int = 0
     best_score: float | None = None
     evaluations: list[dict[str, Any]] = field(default_factory=list)
+
+
+def check_replaceable(output: Path) -> None:
+    """Refuse a folder that is neither empty nor an earlier model."""
+    if output.exists() and any(output.iterdir()) and not (output / "config.cfg").is_file():
+        raise TemporalError(f"{output} holds other files, which would be lost. Name a new folder.")
 
 
 @contextmanager

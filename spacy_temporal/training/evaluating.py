@@ -26,7 +26,7 @@ from ..encoder.pipe import cache_states
 from ..heads.calibration import calibration_error
 from ..heads.pipe import align
 from ..heads.scoring import score_spans
-from ..pretrained.loading import OUR_FACTORIES, load
+from ..pretrained.loading import OUR_FACTORIES, load, pipes_of
 from ..spatial.questions import INVALID
 from ..spatial.scorer import weighted_f1
 from ..temprel.scorer import answer_gold_pairs, score_relations
@@ -88,11 +88,10 @@ def read_time_links(nlp: Language, path: Path) -> list[Example]:
 
 def _run(nlp: Language, factories: Collection[str], examples: list[Example]) -> dict[str, Any]:
     """Annotate the examples with these heads alone, and score them. No such head, no scores."""
-    factory = {name: nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
-    heads = [name for name in factory if factory[name] in factories]
+    heads = pipes_of(nlp, factories)
     if not heads:
         return {}
-    encoders = [name for name in factory if factory[name] in ("temporal_encoder", "transformer")]
+    encoders = pipes_of(nlp, ("temporal_encoder", "transformer"))
     with nlp.select_pipes(enable=[*encoders, *heads]):
         docs = nlp.pipe(example.predicted for example in examples)
         for example, doc in zip(tqdm(examples, ", ".join(heads), mininterval=5), docs, strict=True):
@@ -149,12 +148,7 @@ def _reread(
 ) -> list[Example]:
     """Run the user's own path on each Doc's text: the base pipeline, and the `needed` factories."""
     examples = read_examples(nlp, path, given)
-    factories = {name: nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
-    unused = [
-        name
-        for name, each in factories.items()
-        if each in OUR_FACTORIES - {"temporal_encoder", *needed}
-    ]
+    unused = pipes_of(nlp, OUR_FACTORIES - {"temporal_encoder", *needed})
     with nlp.select_pipes(disable=unused):
         for example in tqdm(examples, path.stem, mininterval=5):
             doc = nlp.make_doc(example.reference.text)
@@ -198,7 +192,7 @@ def _timeline_figures(nlp: Language, raw: Path, corpus: Path, split: str) -> dic
     examples = _reread(nlp, corpus / f"temporal/{split}/matres.spacy", [EVENTS], needed)
     name = {"start_f": "MATRES with gold events, from the timeline, relation F1"}
     figures: dict[str, Any] = _named(score_order(examples), name)
-    ours = [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory in OUR_FACTORIES]
+    ours = pipes_of(nlp, OUR_FACTORIES)
     docs = nlp.pipe(read_coreference(raw, split), as_tuples=True, disable=ours)
     return figures | _named(score_pronouns(docs), _PRONOUNS, "GUM pronoun joins, ")
 

@@ -12,14 +12,13 @@ from spacy.language import Language
 from .. import __version__
 from ..errors import TemporalError
 from ..pretrained.loading import load
-from .checkpoints import replacing
+from .checkpoints import check_replaceable, replacing
 
 _CARD = Path(__file__).with_name("model_card.md")
 
 
 def save_pipeline(nlp: Language, output: Path) -> None:
-    if output.exists() and any(output.iterdir()) and not (output / "config.cfg").is_file():
-        raise TemporalError(f"{output} holds other files, which would be lost. Name a new folder.")
+    check_replaceable(output)
     with replacing(output) as folder:
         nlp.to_disk(folder)
 

@@ -21,7 +21,7 @@ from ..encoder.pipe import cache_states
 from ..errors import TemporalError
 from ..formats.reading.files import list_files
 from ..pretrained.english import load_english
-from ..pretrained.loading import OUR_FACTORIES, load
+from ..pretrained.loading import OUR_FACTORIES, load, pipes_of
 
 
 def prepare_corpora(raw: Path, assets: Path, corpus: Path) -> dict[str, int]:
@@ -50,7 +50,7 @@ def prepare_corpora(raw: Path, assets: Path, corpus: Path) -> dict[str, int]:
 def find_roles(nlp: Language, passages: list[Passage]) -> Iterator[tuple[Passage, Doc]]:
     """Parse each passage and predict its roles, which is all that a labelled pair starts from."""
     others = OUR_FACTORIES - {"temporal_encoder", "semantic_roles"}
-    unused = [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory in others]
+    unused = pipes_of(nlp, others)
     with nlp.select_pipes(disable=unused):
         docs = nlp.pipe(passage.text for passage in passages)
         for passage, doc in zip(tqdm(passages, "Finding roles", mininterval=5), docs, strict=True):
