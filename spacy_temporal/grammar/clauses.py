@@ -10,7 +10,10 @@ ARRANGED = set(
     "due go set schedule slate plan expect book arrange poised about bound postpone reschedule "
     "delay adjourn fix".split()
 )
-_INTENDED = set("aim agree hope intend likely need pledge prepare promise propose vow want".split())
+_INTENDED = set(
+    "aim agree forecast hope intend likely need pledge predict prepare promise propose vow "
+    "want".split()
+)
 _ASIDES = {"relcl", "acl", "appos", "parataxis"}
 
 
@@ -75,6 +78,15 @@ def tense(token: Token) -> int:
     """Return PAST, PRESENT or FUTURE for the clause that holds the token."""
     verbs = (each for each in (token, *token.ancestors) if is_verb(each))
     return next((found for found in map(_own_tense, verbs) if found is not None), PRESENT)
+
+
+def is_still_ahead(token: Token) -> bool:
+    """Say whether a future clause looks ahead from now, and not from some earlier day."""
+    for verb in filter(is_verb, (token, *token.ancestors)):
+        first = (auxiliaries(verb) or [verb])[0]
+        if first.tag_ in ("VBD", "VBZ", "VBP", "MD"):
+            return first.tag_ != "VBD" and first.lower_ != "would"
+    return False
 
 
 def is_aside(token: Token) -> bool:

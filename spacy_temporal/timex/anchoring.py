@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dateutil.relativedelta import relativedelta
 
 from ..grammar.clauses import FUTURE, PAST
-from .expression import Expression
+from .expression import WEEK_OF, Expression
 from .holidays import holiday_in
 from .values import days_of
 
@@ -105,7 +105,7 @@ def _with_week(expression: Expression, today: date, direction: int) -> str:
         days = 7 * (expression.side or 0)
     elif expression.side:
         days = (ahead or 7) if expression.side > 0 else ahead - 7
-    elif direction == PAST or (direction != FUTURE and expression.side is None and ahead > 3):
+    elif direction == PAST or (direction != FUTURE and expression.side is None and ahead > 1):
         days = ahead - 7 * bool(ahead)
     else:
         days = ahead
@@ -138,6 +138,9 @@ def _shifted(expression: Expression, anchor: Anchor, amount: int, unit: str) -> 
 
 
 def _date_value(expression: Expression, anchor: Anchor | None, direction: int) -> str | None:
+    if expression.period == WEEK_OF:
+        days = days_of(_date_value(replace(expression, period=None), anchor, direction))
+        return _week_value(days[0]) if days and days[0] == days[1] else None
     if expression.year is not None:
         return _in_year(expression, expression.year)
     if anchor is None:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, fields, replace
 from typing import Self
 
+WEEK_OF = "W"  # The period of "the week of 6 March".
+
 
 @dataclass(frozen=True)
 class Expression:

@@ -52,6 +52,7 @@ _PATTERNS = [
         rf"[.,]\d{{3}}\b){_OF_YEAR}?"
     ),
     rf"(?:{_DAY} )?{MONTH}(?: {_DAY})?{_OF_YEAR}",
+    rf"the week of (?:{_NAME} {_DAY}|{_DAY} {_NAME}){_OF_YEAR}?",
     _ERA_YEAR,
     r"1\d{3}[-\u2013](?:\d{4}|\d\d)(?![-\d])",
     r"(?:the )?(?:(?:early|mid|late)[ -])?[12]\d\d0'?s",
@@ -74,6 +75,8 @@ _PATTERNS = [
         rf"{_NAME}|{SEASON})"
     ),
     rf"\d\d?(?:[:.]\d\d)? ?{AM_PM}",
+    r"[0-2]\d[0-5]\d (?:UTC|GMT)",
+    r"annually",
     rf"{_NUMBER} o'clock(?: in the {PART})?",
 ]
 # These are dates only after a word such as "in".
@@ -83,6 +86,10 @@ _AFTER_PREPOSITION = [
     r"the [0-3]?\d(?:st|nd|rd|th)(?=[.,;]| (?:he|she|they|it|we|i|the|and|at)\b)",
     r"[0-2]?\d:[0-5]\d(?::[0-5]\d)?",
 ]
+_LENGTH = (
+    rf"(?:{_VAGUE} )?(?:second|minute|hour|day|week|month|year|decade|centurie)s"
+    r"|an? (?:minute|hour|week|month|year|decade|century)"
+)
 _PREPOSITION = (
     r"(?:in|since|until|till|by|from|before|after|during|between|around|circa|of|on|at|"
     r"either|early|late|mid)"
@@ -99,6 +106,7 @@ def _compile(pattern: str, before: str = "") -> re.Pattern[str]:
 _COMPILED = [
     *map(_compile, _PATTERNS),
     *(_compile(pattern, rf"{_PREPOSITION}[ -]+") for pattern in _AFTER_PREPOSITION),
+    _compile(_LENGTH, r"(?:for|within|takes?|took|last(?:ed|s)|spen[dt]) "),
 ]
 _YEAR_HEADING = re.compile(rf"^[ \t]{{0,8}}({_YEAR})(?=[:.]|[ \t\r]*$)", re.MULTILINE)
 _ZONE = re.compile(r"(UTC|GMT|[A-Z][DS]T|local|hours|hrs)$")
@@ -139,6 +147,8 @@ def _is_false(span: Span, expression: Expression) -> bool:
         return before in _LABELS or (len(span.text) < 4 and not re.fullmatch(_PREPOSITION, before))
     if re.fullmatch(r"\d\d?/\d\d?", span.text):
         return not re.fullmatch(_PREPOSITION, before) or before in ("at", "of")
+    if re.fullmatch(r"\d:\d\d:\d\d", span.text):
+        return before not in ("at", "by", "until")  # A runner's time.
     return span.text.lower() == "second"
 
 

@@ -3,7 +3,7 @@
 import bisect
 import zlib
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import torch
@@ -36,6 +36,11 @@ def _bucket(number: int) -> int:
     return (size if size < 4 else 4 if size < 8 else 5) * (1 if number >= 0 else -1)
 
 
+@lru_cache(maxsize=2**14)
+def _hashed(cue: tuple[int, object]) -> int:
+    return zlib.crc32(repr(cue).encode()) % _N_BUCKETS
+
+
 def _time_cues(time: Span) -> tuple[object, ...]:
     found = parse(time.text)
     kind = found and (
@@ -54,6 +59,7 @@ def find_options(doc: Doc, events: list[Span]) -> Iterator[list[Option]]:
     times, sentence = get_times(doc), sentence_numbers(doc)
     starts, described = [time.start for time in times], list(map(_time_cues, times))
     verbs = [clauses.governing_verb(time.root) for time in times]
+    tenses = [None if verb is None else clauses.tense(verb) for verb in verbs]
     dated = {verb.i for verb in verbs if verb is not None}
     for event in events:
         word, at = event.root, bisect.bisect(starts, event.start)
@@ -71,7 +77,7 @@ def find_options(doc: Doc, events: list[Span]) -> Iterator[list[Option]]:
             else:
                 path = f"above {word.dep_}" if verb.is_ancestor(word) else "beside"
             place = apart, _bucket(index - at), index == 0, path
-            same_tense = verb is not None and clauses.tense(verb) == tense[0]
+            same_tense = tenses[index] == tense[0]
             rows.append((time, (*place, same_tense, *described[index])))
         options = []
         for found, cues in rows:
@@ -80,8 +86,7 @@ def find_options(doc: Doc, events: list[Span]) -> Iterator[list[Option]]:
                 *((cue, cues[0], cues[3]) for cue in own),
                 (cues[5], cues[0], cues[1]),
             ]
-            hashes = [zlib.crc32(repr(cue).encode()) % _N_BUCKETS for cue in enumerate(crossed)]
-            options.append(Option(found, hashes))
+            options.append(Option(found, list(map(_hashed, enumerate(crossed)))))
         yield options
 
 
@@ -104,15 +109,15 @@ class LinkNetwork(nn.Module):
 
     def forward(self, states: Tensor, events: list[Span], options: list[list[Option]]) -> Tensor:
         """Return (n_events, n_options * n_labels). An option that an event lacks is impossible."""
-        tensor = partial(torch.tensor, device=states.device)
+        tensor = partial(torch.tensor, device=self.document_date.device)
         flat = [option for own in options for option in own]
         times = {option.time.start: option.time for option in flat if option.time}
         row_of = {start: row for row, start in enumerate(times, start=1)}
-        means = [states[time.start : time.end].mean(dim=0) for time in times.values()]
+        means = [states[t.start : t.end].to(self.document_date).mean(dim=0) for t in times.values()]
         read = torch.cat([self.document_date, *([self.time(torch.stack(means))] if means else [])])
         time = read[[row_of[option.time.start] if option.time else 0 for option in flat]]
         owners = tensor([row for row, own in enumerate(options) for _ in own])
-        event = self.event(states[[each.root.i for each in events]])[owners]
+        event = self.event(states[[each.root.i for each in events]].to(self.document_date))[owners]
         cues = self.cues(tensor([option.cues for option in flat]))
         scores = self.output(torch.cat([event, time, event * time, cues], dim=1))
         logits = scores.new_full(

@@ -1,13 +1,13 @@
 """The `time_linker` component: each event's reference time."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import torch
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
-from spacy.util import registry
+from spacy.util import minibatch, registry
 from thinc.api import Model
 from torch import Tensor, nn
 
@@ -24,9 +24,10 @@ from ..errors import TemporalError
 from ..heads.model import LISTENER_CONFIG
 from ..heads.pipe import Head, Scorer, align
 from ..heads.scoring import meet
-from .link_model import find_options
+from .link_model import Option, find_options
 
 _LABELS = ["IS_INCLUDED", "BEFORE", "AFTER"]
+_EVENTS_AT_ONCE = 1024
 
 
 def _same_time(first: Span | None, second: Span | None) -> bool:
@@ -37,6 +38,8 @@ def _same_time(first: Span | None, second: Span | None) -> bool:
 
 class TimeLinker(Head):
     """Links each event to a time expression, or to the document's date."""
+
+    widens_states = True
 
     def find_labels(self, examples: Iterable[Example]) -> list[str]:
         return _LABELS
@@ -76,15 +79,16 @@ class TimeLinker(Head):
             )
         if not (events := get_events(doc)):
             return []
-        options = list(find_options(doc, events))
-        logits = self.network(states, events, options) / self.temperature()
+        batches = minibatch(zip(events, find_options(doc, events), strict=True), _EVENTS_AT_ONCE)
+        return [link for batch in batches for link in self._link(states, batch)]
+
+    def _link(self, states: Tensor, batch: list[tuple[Span, list[Option]]]) -> Iterator[TimeLink]:
+        logits = self.network(states, *map(list, zip(*batch, strict=True))) / self.temperature()
         beliefs = logits.softmax(dim=1).unflatten(1, (-1, len(_LABELS))).cpu().numpy()
-        links = []
-        for event, own, belief in zip(events, options, beliefs, strict=True):
+        for (event, own), belief in zip(batch, beliefs, strict=True):
             row = belief.sum(axis=1).argmax()
             label = belief[row].argmax()
-            links.append(TimeLink(event, own[row].time, _LABELS[label], float(belief[row, label])))
-        return links
+            yield TimeLink(event, own[row].time, _LABELS[label], float(belief[row, label]))
 
     def annotate(self, doc: Doc, prediction: list[TimeLink]) -> None:
         set_time_links(doc, prediction)

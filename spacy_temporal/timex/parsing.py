@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from .durations import iso_duration, read_amounts, read_set
-from .expression import Expression
+from .expression import WEEK_OF, Expression
 from .holidays import HOLIDAYS
 from .words import (
     AD,
@@ -43,7 +43,9 @@ _UNITS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 _REFERENCES = {
     "PRESENT_REF": r"now|nowadays|current(ly)?|present(ly)?|these days|(this|the)( \w+)? moment",
     "FUTURE_REF": r"future|soon|(near|short|long) term|later date",
-    "PAST_REF": r"recent(ly)?|past|previously|former(ly)?|lately|(long|while|time) ago|once",
+    "PAST_REF": (
+        r"recent(ly)?|past|previously|former(ly)?|lately|(long|while|time) ago|once|^the time$"
+    ),
 }
 _REWRITES = [
     (r"\bhalf an? (?=hour|day|year|decade|century|minute)", "0.5 "),
@@ -54,6 +56,11 @@ _REWRITES = [
     (rf"(\d+) ({UNIT}s?) and a half", r"\1.5 \2"),
     (r"(?<=\d) (?:summers|winters)\b", " years"),
     (r"^past\b(?= .)", "the past"),
+    (r"\b(several|few|many) \d*00\b", r"\1"),
+    (r"(?<=\d)\+", ""),
+    (r"^the (?:fiscal |full |calendar )?(year|month|week)$", r"rest of the \1"),
+    (rf"^recent {UNIT}s\b.*", "recently"),
+    (r"\blatest (?=(?:fiscal )?year)", "last "),
     (rf"\b(several|few) ({UNIT})\b", r"\1 \2s"),
     (r"\blatest (?=quarter)", "last "),
     (r"\b(1[89]\d\d|20\d\d) (?:quarter|year|weekend)\b", r"\1"),
@@ -162,6 +169,7 @@ _RULES: list[tuple[str, Callable[[Match], Expression]]] = [
         r"\b([1-4])th (?:fiscal )?quarter|\bq([1-4])\b",
         lambda m: Expression(period=f"Q{m[1] or m[2]}"),
     ),
+    (rf"\bweek of (?=(?:the )?\d|{MONTH} \d)", lambda m: Expression(period=WEEK_OF)),
     (r"\b(?:last|final) quarter(?= of)", lambda m: Expression(period="Q4")),
     (r"\b(?:(1)th|2th|last|latter) half\b", lambda m: Expression(period=f"H{m[1] or 2}")),
     (
@@ -220,6 +228,7 @@ _IS_DURATION = re.compile(
     rf"{UNIT}s\b|{UNIT} ?long"
     rf"|the (?:past|last|coming) (?:year|month|week|day|hour|decade|century)$"
 )
+_COUNTED_DAY = re.compile(rf"\d|\b(?:{_SIDE}|all|full|whole|entire|half|{'|'.join(HOLIDAYS)})\b")
 _IS_OFFSET = re.compile(
     rf"{UNIT}s?(?: or so)? (?:ago|earlier|later|from now|hence|afterwards?|previously|"
     r"(?:before|after|prior)$)"
@@ -253,6 +262,8 @@ def parse(text: str, day_first: bool = False) -> Expression | None:
         r"\dth (day|night|week|month|year)\b(?! of)|^1 (morning|afternoon|evening)$", text
     ):
         return Expression()  # "The eighth day" and "one morning" do not say which.
+    if re.fullmatch(r"(the )?(\w+ )?(?<!long )day|quarter", text) and not _COUNTED_DAY.search(text):
+        return Expression()  # Nor do "Election Day" and "the day it sank".
     is_length = _IS_DURATION.search(text) and not _IS_OFFSET.search(text) and text != "these days"
     is_dated = re.search(rf"\b(?:{MONTH}|\d{{4}}$|{SEASON})", text) and not re.search(
         rf"\d {UNIT}", text

@@ -25,7 +25,8 @@ def with_values(doc: Doc, spans: Iterable[Span], day_first: bool) -> list[Span]:
     """Give each span its TIMEX3 type as a label, and its value as `kb_id`, where it has none."""
     spans = list(spans)
     expressions = share_parts(spans, [parse(s.text, day_first) or Expression() for s in spans])
-    story, sentence = Story(doc, expressions), sentence_numbers(doc)
+    sentence = sentence_numbers(doc)
+    story = Story(doc, expressions, [sentence[span.start] for span in spans])
     read = list(zip(spans, expressions, strict=True))
     values = [story.resolve(span, expression, sentence[span.start]) for span, expression in read]
     days = defaultdict(set)

@@ -13,6 +13,8 @@ from .expression import Expression
 RANGE_LINK = re.compile(
     r"\s*(to|through|thru|and|or|until|till|[-\u2013\u2014/])\s*", re.IGNORECASE
 )
+_OPENING_SENTENCES = 2
+_STILL_TO_COME = {"due", "effective", "payable"}
 _PUTTING_OFF = {"put", "extend", "give", "have", "move", "push"}
 
 
@@ -22,7 +24,9 @@ def _direction(span: Span) -> int:
         return PAST
     verb = clauses.governing_verb(span.root)
     is_arranged = verb is not None and clauses.lemma(verb) in clauses.ARRANGED | _PUTTING_OFF
-    if "due" in before or (is_arranged and {"for", "until", "till", "to"} & set(before)):
+    if _STILL_TO_COME.intersection(before) or (
+        is_arranged and {"for", "until", "till", "to"} & set(before)
+    ):
         return FUTURE
     tense = clauses.tense(span.root)
     if verb is not None and clauses.lemma(verb) in ("schedule", "slate") and verb.i < span.start:
@@ -30,7 +34,8 @@ def _direction(span: Span) -> int:
     if span.root.dep_ == "poss":  # "Wednesday's ruling" is not dated by the verb.
         return PRESENT if tense == FUTURE else PAST
     if tense == PRESENT and verb is not None and span.root.dep_ in ("pobj", "npadvmod", "nummod"):
-        return FUTURE if span.root.head.lower_ in ("on", "until", "by") else PRESENT
+        is_finite = verb.tag_ in ("VBZ", "VBP") or clauses.auxiliaries(verb)
+        return FUTURE if is_finite and span.root.head.lower_ in ("on", "until", "by") else PRESENT
     return tense
 
 
@@ -72,7 +77,7 @@ def share_parts(spans: list[Span], expressions: list[Expression]) -> list[Expres
 class Story:
     """Follows the date that a text has reached, and whether that or the document's date rules."""
 
-    def __init__(self, doc: Doc, expressions: list[Expression]) -> None:
+    def __init__(self, doc: Doc, expressions: list[Expression], sentences: list[int]) -> None:
         self.today = Anchor.from_value(doc._.document_date)
         self.last: Anchor | None = None  # The story's last date.
         self.last_sentence = 0
@@ -81,10 +86,14 @@ class Story:
         self.latest: tuple[int, Anchor] | None = None
         self.n_from_today = self.n_from_story = 0
         n_old = sum(not self._is_near_today(Anchor(e.year, e.month)) for e in expressions if e.year)
-        n_recent = sum(
-            bool(e.shift or e.weekday) and e.in_story is None and not e.day for e in expressions
-        )
-        self.is_history = n_old >= 4 * max(n_recent, 1)
+        recent = [
+            sentence
+            for e, sentence in zip(expressions, sentences, strict=True)
+            if (e.shift or e.weekday) and e.in_story is None and not e.day
+        ]
+        # An obituary is full of old dates, but opens as any report does.
+        self.opens_as_news = bool(self.today and recent and recent[0] < _OPENING_SENTENCES)
+        self.is_history = n_old >= 4 * max(len(recent), 1) and not self.opens_as_news
 
     def _is_near_today(self, anchor: Anchor) -> bool:
         today = self.today
@@ -94,10 +103,12 @@ class Story:
 
     @property
     def _is_news(self) -> bool:
-        is_current = 2 * self.n_from_today >= max(self.n_from_story, 1)
+        is_current = self.opens_as_news or 2 * self.n_from_today >= max(self.n_from_story, 1)
         return self.today is not None and is_current and not self.is_history
 
-    def _follows_story(self, expression: Expression, direction: int, sentence: int) -> bool:
+    def _follows_story(
+        self, span: Span, expression: Expression, direction: int, sentence: int
+    ) -> bool:
         if expression.in_story:
             return True
         if self.last is None or expression.short_year is not None:
@@ -115,6 +126,8 @@ class Story:
         if is_bare_day and sentence - self.last_sentence <= 1 and self.last.month:
             return True
         if self._is_near_today(self.last):
+            return False
+        if direction == FUTURE and clauses.is_still_ahead(span.root):
             return False
         is_by_week = expression.weekday and not expression.month
         if is_by_week and (self._is_news or self.last.day is None):
@@ -137,10 +150,10 @@ class Story:
             is_fresh = self.last and (self._is_news or sentence - self.last_sentence <= 3)
             is_due = direction != PAST and not self.is_history and (self._is_news or not self.last)
             return resolve(expression, self.today if is_due else self.last if is_fresh else None, 0)
-        elif self._follows_story(expression, direction, sentence):
+        elif self._follows_story(span, expression, direction, sentence):
             value, from_today = self._from_story(span, expression, direction, sentence), False
         else:
-            value, from_today = resolve(expression, self.today, direction), True
+            value, from_today = self._from_today(span, expression, direction), True
         if not (
             expression.shift
             and expression.shift[0] < 0
@@ -148,6 +161,13 @@ class Story:
         ):
             self._move(span, Anchor.from_value(value), from_today, sentence)  # Else a glance back.
         return value
+
+    def _from_today(self, span: Span, expression: Expression, direction: int) -> str | None:
+        weekday = self.today and self.today.as_date().isoweekday()
+        is_yesterday = expression.weekday and weekday == expression.weekday % 7 + 1
+        if is_yesterday and direction == FUTURE and not clauses.is_still_ahead(span.root):
+            direction = PAST  # What "was to come on Monday", said on a Tuesday, was due by now.
+        return resolve(expression, self.today, direction)
 
     def _from_story(
         self, span: Span, expression: Expression, direction: int, sentence: int

@@ -21,12 +21,27 @@ TODAY = "2022-03-09"
         ("It snowed between 3 and 6 April 1888.", ["1888-04-03", "1888-04-06"]),
         ("The war ran from 264 to 241 BC.", ["BC0264", "BC0241"]),
         ("We met at 4 pm on Monday.", ["2022-03-07T16:00"]),
-        ("At 15:30 local time (1430 UTC) on Monday it burned.", ["2022-03-07T15:30", "2022-03-07"]),
+        (
+            "At 15:30 local time (1430 UTC) on Monday it burned.",
+            ["2022-03-07T15:30", "2022-03-07T14:30", "2022-03-07"],
+        ),
         (
             "A pipe burst on Monday. It flooded the road at 5 pm.",
             ["2022-03-07", "2022-03-07T17:00"],
         ),
         ("He left in June last year.", ["2021-06"]),
+        ("Talks begin in the week of March 21.", ["2022-W12"]),
+        ("The storm was expected to arrive on Tuesday.", ["2022-03-08"]),
+        ("The storm is forecast to arrive on Saturday.", ["2022-03-12"]),
+        ("The board raised the fee, effective May 1.", ["2022-05-01"]),
+        ("Prices rose in recent years.", ["PAST_REF"]),
+        ("They were trapped for hours.", ["PTXH"]),
+        ("She won the marathon in 2:21:40.", []),
+        (
+            "Bo Ek died yesterday. He was born in 1940, married in 1965, moved in 1971 and "
+            "retired in 2005. He last spoke in public on February 2.",
+            ["2022-03-08", "1940", "1965", "1971", "2005", "2022-02-02"],
+        ),
         ("They may march to room 1914 with Mrs May.", []),
     ],
 )
