@@ -15,6 +15,8 @@ LIFE = (
     [
         ("Clara Holm sang. Later Ms Holm left, and she wept.", [["Clara Holm", "Ms Holm", "she"]]),
         ("Clara Holm met Peter Holm. Holm left.", [["Clara Holm"], ["Peter Holm"], ["Holm"]]),
+        ('Mr Holm said, "I never met him."', [["Mr Holm"]]),
+        ("Mr Holm told us that Mr Berg hurt himself.", [["Mr Holm"], ["Mr Berg", "himself"]]),
         (
             "Mr Peter Holm met Mrs Clara Holm. She left.",
             [["Mr Peter Holm"], ["Mrs Clara Holm", "She"]],
