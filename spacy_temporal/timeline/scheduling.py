@@ -83,57 +83,70 @@ def _settle(network: Constraints[Span], index: int, own: Bounds) -> Bounds:
     return Bounds(earliest, latest, "inferred", time) if earliest or latest else OPEN
 
 
+def _claims(doc: Doc, events: list[Span], dater: Dater) -> tuple[list[str], list[Claim]]:
+    """Return each event's status, and what the text says of its dates."""
+    links = {link.event.start: link for link in get_time_links(doc)}
+    statuses = [status_of(event.root) for event in events]
+    claims = [dater.claim(e, s, links.get(e.start)) for e, s in zip(events, statuses, strict=True)]
+    for index, claim in enumerate(claims):
+        is_ahead = dater.today and claim.when.earliest and claim.when.earliest > dater.today
+        if is_ahead and statuses[index] == HAPPENED:
+            statuses[index] = SCHEDULED
+    return statuses, claims
+
+
+def _bound(claims: list[Claim], evidence: list[_Dated | _Ordered]) -> list[Bounds]:
+    """Pass dates along the relations. The evidence has no conflicts."""
+    network = Constraints[Span](len(claims))
+    by_tense = [each for each in evidence if isinstance(each, _Dated) and not each.bounds.basis]
+    for each in evidence:
+        if isinstance(each, _Ordered) or each.bounds.basis:
+            each.add_to(network)
+    whens = [_settle(network, index, claim.when) for index, claim in enumerate(claims)]
+    # The document's date closes open bounds, and narrows no other.
+    for each in by_tense:
+        each.add_to(network)
+    return [
+        _settle(network, index, old)._replace(
+            **{side: day for side in ("earliest", "latest") if (day := getattr(old, side))}
+        )
+        for index, old in enumerate(whens)
+    ]
+
+
 def schedule(doc: Doc, dater: Dater, min_bound_score: float) -> Schedule:
     """Take the evidence from the strongest to the weakest, and drop what conflicts.
 
     Only relations between facts that score `min_bound_score` pass dates on. The others still
     order the timeline, where they agree with the dates.
     """
-    events, today = get_events(doc), dater.today
-    links = {link.event.start: link for link in get_time_links(doc)}
-    statuses = [status_of(event.root) for event in events]
-    claims = [dater.claim(e, s, links.get(e.start)) for e, s in zip(events, statuses, strict=True)]
-    for index, claim in enumerate(claims):
-        is_ahead = today and claim.when.earliest and claim.when.earliest > today
-        if is_ahead and statuses[index] == HAPPENED:
-            statuses[index] = SCHEDULED
-
+    events = get_events(doc)
+    statuses, claims = _claims(doc, events, dater)
     evidence: list[_Dated | _Ordered] = [
         _Dated(claim.strength, index, claim.when)
         for index, claim in enumerate(claims)
         if claim.when is not OPEN
     ]
-    evidence += _tense_evidence(events, statuses, today) if today else ()
+    evidence += _tense_evidence(events, statuses, dater.today) if dater.today else ()
     evidence += _relations(doc, events)
     network = Constraints[Span](len(events))
     ranked = sorted(evidence, key=lambda each: -each.strength)
     kept = [each for each in ranked if each.add_to(network)]
 
-    # Only the surer part of what was kept gives dates.
-    sure = Constraints[Span](len(events))
     own = {each.event for each in kept if isinstance(each, _Dated) and each.bounds.basis}
-    for each in kept:
-        if isinstance(each, _Dated):
-            if each.bounds.basis:
-                each.add_to(sure)
-        elif (
-            each.strength >= min_bound_score
-            and statuses[each.first] == statuses[each.second] == HAPPENED
-        ):
-            each.add_to(sure)
     claims = [
         c if n in own or c.when is OPEN else Claim(length=c.length) for n, c in enumerate(claims)
     ]
-    whens = [_settle(sure, index, claim.when) for index, claim in enumerate(claims)]
-    # The document's date closes open bounds, and narrows no other.
-    for each in kept:
-        if isinstance(each, _Dated) and not each.bounds.basis:
-            each.add_to(sure)
-    for index, old in enumerate(whens):
-        whens[index] = _settle(sure, index, old)._replace(
-            **{side: day for side in ("earliest", "latest") if (day := getattr(old, side))}
+    sure = [
+        each
+        for each in kept
+        if isinstance(each, _Dated)
+        or (
+            each.strength >= min_bound_score
+            and statuses[each.first] == statuses[each.second] == HAPPENED
         )
-
+    ]
+    whens = _bound(claims, sure)
     return Schedule(
         [
             Dating(event, status, when, ending(claim, when), claim.length)
