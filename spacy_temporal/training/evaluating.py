@@ -18,7 +18,9 @@ from ..annotations.storage import (
     SCHEMES,
     TIMES,
     VAGUE,
+    get_links,
 )
+from ..corpora.biographies import read_biographies
 from ..corpora.docbins import read_docs
 from ..corpora.gum import read_coreference
 from ..corpora.whereabouts import LabelledPair, Passage, add_labels, read_labelled
@@ -171,6 +173,16 @@ def _temporal_figures(nlp: Language, corpus: Path, split: str) -> dict[str, Any]
     return figures | _relation_figures(nlp, tbdense, "interval", "TB-Dense with gold events, ")
 
 
+def _biography_figures(nlp: Language, raw: Path, labels: Path) -> dict[str, Any]:
+    with nlp.select_pipes(disable=pipes_of(nlp, OUR_FACTORIES)):
+        examples = [make_example(doc, [EVENTS]) for doc in read_biographies(labels, raw, nlp)]
+    names = {f"start_{key}": name for key, name in _RELATIONS.items()}
+    figures = _named(_run(nlp, ["temprel"], examples), names, "Biographies, events given, ")
+    gold = [link.label for each in examples for link in get_links(each.reference, "start")]
+    baseline = 2 * gold.count("BEFORE") / (2 * len(gold) - gold.count(VAGUE))
+    return figures | {"Biographies, baseline: the text's order, relation F1": baseline}
+
+
 def _role_figures(nlp: Language, corpus: Path, split: str) -> dict[str, Any]:
     figures: dict[str, Any] = {}
     for given, source in (([PREDICATES], "given"), ([], "predicted")):
@@ -206,6 +218,8 @@ def evaluate_model(
     figures: dict[str, Any] = {}
     if factories.issuperset(_TEMPORAL):
         figures |= _temporal_figures(nlp, corpus, split)
+        if split == "test" and (labels := assets / "biographies/relations.jsonl").exists():
+            figures |= _biography_figures(nlp, raw, labels)
     if "semantic_roles" in factories:
         figures |= _role_figures(nlp, corpus, split)
     if "spatial_inference" in factories:

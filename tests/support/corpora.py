@@ -124,7 +124,16 @@ def _write_times(raw):
     write(raw / f"gum/dep/{name}.conllu", "".join(f"{n}\t{x}\n" for n, x in enumerate(words, 1)))
 
 
+def _write_biographies(raw, assets):
+    page = f'<html xmlns="http://www.w3.org/1999/xhtml"><p>{TEXT}</p></html>'
+    write(raw / "queen-victoria/src/epub/text/chapter-1.xhtml", page)
+    pair = [[5, 9, "sang"], [38, 43, "flown"], "AFTER"]
+    line = {"document": "queen-victoria/chapter-1", "passage": [0, len(TEXT)], "pairs": [pair]}
+    write(assets / "biographies/relations.jsonl", json.dumps(line))
+
+
 def write_corpora(raw, assets):
+    _write_biographies(raw, assets)
     _write_times(raw)
     _write_temporal(raw)
     _write_roles(raw)
