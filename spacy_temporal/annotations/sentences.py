@@ -2,6 +2,7 @@
 
 import re
 
+import numpy
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -17,23 +18,26 @@ def sentence_words(doc: Doc) -> list[list[int]]:
             "The Doc has no sentence boundaries. Put a parser, or "
             "nlp.add_pipe('sentencizer', first=True), before the temporal components."
         )
-    sentences: list[list[int]] = [[]]
-    for token in doc:
-        if token.is_sent_start and sentences[-1]:
+    # Every head asks, and arrays are many times quicker than Tokens.
+    spellings, starts = doc.to_array(["ORTH", "SENT_START"]).reshape(-1, 2).T
+    strings = doc.vocab.strings  # IS_SPACE is never set in a Doc read into a bare Vocab.
+    is_word = ~numpy.array([strings[key].isspace() for key in spellings.tolist()], dtype=bool)
+    sentences: list[list[int]] = []
+    last = -1
+    numbers = numpy.cumsum(starts == 1)[is_word].tolist()
+    for word, number in zip(numpy.flatnonzero(is_word).tolist(), numbers, strict=True):
+        if number != last:
             sentences.append([])
-        if not token.text.isspace():  # `is_space` is never set in a Doc read into a bare Vocab.
-            sentences[-1].append(token.i)
-    return [words for words in sentences if words]
+        sentences[-1].append(word)
+        last = number
+    return sentences
 
 
 def sentence_numbers(doc: Doc) -> list[int]:
     """Return, for each token, the index of its sentence in `sentence_words`."""
-    starts = {words[0] for words in sentence_words(doc)[1:]}
-    numbers, number = [], 0
-    for index in range(len(doc)):
-        number += index in starts
-        numbers.append(number)
-    return numbers
+    is_start = numpy.zeros(len(doc), dtype=int)
+    is_start[[words[0] for words in sentence_words(doc)[1:]]] = 1
+    return is_start.cumsum().tolist()
 
 
 @Language.component("paragraph_breaks", assigns=["token.is_sent_start"])

@@ -21,15 +21,22 @@ class AdaptedLinear(nn.Module):
         if merged != self.merged:
             with torch.no_grad():
                 scale = self.scale if merged else -self.scale
-                self.base.weight.addmm_(self.up, self.down, alpha=scale)
+                # Through `data`, as a batch may be waiting to go back through these weights.
+                self.base.weight.data.addmm_(self.up, self.down, alpha=scale)
             self.merged = merged
 
     def forward(self, inputs: Tensor) -> Tensor:
         if self.merged:
             return self.base(inputs)
         flat = inputs.flatten(end_dim=-2)
-        outputs = self.base(flat).addmm_(flat @ self.down.T, self.up.T, alpha=self.scale)
+        outputs = self.base(flat)
+        # Autocast leaves the arguments of an in-place product as they are.
+        outputs.addmm_(flat @ self.down.T, self.up.T.to(outputs.dtype), alpha=self.scale)
         return outputs.unflatten(0, inputs.shape[:-1])
+
+
+def base_linear(layer: nn.Module) -> nn.Module:
+    return layer.base if isinstance(layer, AdaptedLinear) else layer
 
 
 def add_adapters(module: nn.Module, rank: int, alpha: float) -> None:

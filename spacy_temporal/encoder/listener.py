@@ -37,10 +37,13 @@ def _columns(states: States, layers: list[int] | None) -> list[int]:
 
 def borrow_states(model: Model[Any, Any], doc: Doc) -> Any:
     """Return a bare listener's output with no copy, in half precision, or None if it needs one."""
-    states = get_states(doc) if model.name == LISTENER else None
-    if states is None or model.attrs["layers"] != states.layers:
+    if model.name != LISTENER:
         return None
-    return states.values.reshape(len(doc), -1)
+    states = get_states(doc)
+    columns = _columns(states, model.attrs["layers"])
+    if columns != list(range(columns[0], columns[-1] + 1)):
+        return None
+    return states.values[:, columns[0] : columns[-1] + 1].reshape(len(doc), -1)
 
 
 def _forward(

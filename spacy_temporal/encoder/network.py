@@ -1,16 +1,26 @@
 """The transformer as a torch module: wordpieces in, one state for each token out."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import torch
+from spacy.util import minibatch
 from torch import Tensor, nn
 
 from ..errors import TemporalError
-from .adapters import add_adapters
+from .adapters import add_adapters, set_merged
 from .base_model import find_base_model, load_base_model
-from .windows import Pieces, plan_windows
+from .gpu import half_precision, rows_at_once
+from .int8 import Int8Transformer, fits_int8
+from .windows import Pieces, Window, cut_windows
+
+# Shows int8 how large each dimension tends to be. Any ordinary text would do.
+_PROBE = (
+    ' On 3 May 1850, Dr. Ada Lind said: "We will leave Oslo soon." Prices had risen 4% since the'
+    " war, and she did not return for two years."
+)
 
 
 class EncoderNetwork(nn.Module):
@@ -23,11 +33,15 @@ class EncoderNetwork(nn.Module):
         window_pieces: int,
         adapter_rank: int,
         adapter_alpha: float,
+        dropout: float | None = None,
     ) -> None:
         super().__init__()
         self.transformer: Any
         self.base_folder = find_base_model(name, revision)
         self.transformer, tokenizer = load_base_model(self.base_folder)
+        for module in self.transformer.modules() if dropout is not None else ():
+            if isinstance(module, nn.Dropout) and module.p:
+                module.p = dropout or 0.0
         self.tokenizer = tokenizer.backend_tokenizer
         self.tokenizer.no_truncation()
         self.tokenizer.no_padding()
@@ -44,6 +58,8 @@ class EncoderNetwork(nn.Module):
         # RoBERTa counts positions from its padding index, BERT from zero.
         self.first_position: int = getattr(self.transformer.embeddings, "padding_idx", -1) + 1
         self.row_pieces: int = config.max_position_embeddings - self.first_position
+        self.full_precision = False
+        self.int8: Int8Transformer | None = None
         self.base_digest = self._sample_digest() if adapter_rank else ""
         if adapter_rank:
             add_adapters(self.transformer, adapter_rank, adapter_alpha)
@@ -55,84 +71,115 @@ class EncoderNetwork(nn.Module):
             digest.update(weight.detach().flatten()[:64].numpy().tobytes())
         return digest.hexdigest()
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "int8": None}  # Packed weights cannot be pickled.
+
+    def bracketed(self, text: str) -> Tensor:
+        """Return a text's wordpieces between `<s>` and `</s>`."""
+        pieces = self.tokenizer.encode(text, add_special_tokens=False).ids[: self.row_pieces - 2]
+        opening, closing = self.brackets
+        return torch.tensor([opening, *pieces, closing], device=self.transformer.device)
+
+    @property
+    def runs_int8(self) -> bool:
+        is_on_cpu = self.transformer.device.type == "cpu"
+        return not self.full_precision and is_on_cpu and fits_int8(self.transformer)
+
+    @torch.no_grad()
+    def prepare_int8(self) -> None:
+        """Make the int8 copy of the weights as they now are, where int8 is to be used."""
+        self.int8 = None
+        if self.runs_int8:
+            set_merged(self.eval(), True)
+            self.int8 = Int8Transformer(self.transformer, self.bracketed(_PROBE))
+
     def forward(self, docs: Sequence[tuple[Pieces, int]]) -> list[Tensor]:
         """Return (n_tokens, n_layers, width) for each Doc's pieces and token count.
 
         A token's state is the mean over its pieces and the windows that hold them.
         """
-        device = self.transformer.device
-        ids: list[int] = []
-        windows: list[range] = []
-        for pieces, _ in docs:
-            planned = plan_windows(
-                pieces.sentence_starts, len(pieces.ids), self.window_pieces, self.row_pieces - 2
-            )
-            windows += [range(len(ids) + start, len(ids) + end) for start, end in planned]
-            ids += pieces.ids
-        totals = torch.zeros(len(ids), len(self.layers), self.width, device=device)
-        counts = torch.zeros(len(ids), 1, 1, device=device)
-        for row in self._pack(windows):
-            covered = torch.tensor([index for window in row for index in window], device=device)
-            totals.index_add_(0, covered, self._encode([ids[w.start : w.stop] for w in row]))
-            counts.index_add_(0, covered, torch.ones(len(covered), 1, 1, device=device))
-        by_doc = (totals / counts).split([len(pieces.ids) for pieces, _ in docs])
-        return [
-            _pool_tokens(states, pieces, n_tokens)
-            for states, (pieces, n_tokens) in zip(by_doc, docs, strict=True)
-        ]
+        return self._pool(docs, self._encode_float, torch.float32, self.transformer.device)
 
     @torch.no_grad()
-    def encode_long(self, pieces: Pieces, n_tokens: int) -> Tensor:
-        """Do what `forward` does for one Doc, holding only its result, in half precision."""
-        planned = plan_windows(
-            pieces.sentence_starts, len(pieces.ids), self.window_pieces, self.row_pieces - 2
-        )
-        windows = [range(*window) for window in planned]
-        n_windows = torch.bincount(
-            torch.tensor([index for w in windows for index in w], dtype=torch.long)
-        )
-        tokens, owned = torch.as_tensor(pieces.tokens), torch.as_tensor(pieces.pieces)
-        shares = 1 / (n_windows[owned] * torch.bincount(tokens)[tokens])
-        result = torch.zeros(n_tokens, len(self.layers), self.width, dtype=torch.half)
-        for row in self._pack(windows):
-            encoded = self._encode([pieces.ids[w.start : w.stop] for w in row]).cpu()
-            for window, states in zip(row, encoded.split(list(map(len, row))), strict=True):
-                own = slice(*pieces.pieces.searchsorted([window.start, window.stop]))
-                weighted = states[owned[own] - window.start] * shares[own, None, None]
-                result.index_add_(0, tokens[own], weighted.half())
-        return result
+    def predict(self, docs: Sequence[tuple[Pieces, int]]) -> list[Tensor]:
+        """Do what `forward` does, holding only the result, in half precision and off the GPU."""
+        if self.training:
+            self.eval()
+        encode = self._encode_int8 if self.int8 else self._encode_float
+        return self._pool(docs, encode, torch.half, torch.device("cpu"))
 
-    def _pack(self, windows: list[range]) -> Iterator[list[range]]:
+    def _pool(
+        self,
+        docs: Sequence[tuple[Pieces, int]],
+        encode: Callable[[list[list[Window]]], Tensor],
+        dtype: torch.dtype,
+        device: torch.device,
+    ) -> list[Tensor]:
+        shape = len(self.layers), self.width
+        results = [torch.zeros(n, *shape, dtype=dtype, device=device) for _, n in docs]
+        windows = [
+            window
+            for owner, (pieces, _) in enumerate(docs)
+            for window in cut_windows(pieces, owner, self.window_pieces, self.row_pieces - 2)
+        ]
+        for rows in minibatch(self._pack(windows), rows_at_once(self.transformer.device)):
+            batch = [window for row in rows for window in row]
+            encoded = encode(rows).split([len(window.ids) + 2 for window in batch])
+            for window, states in zip(batch, encoded, strict=True):
+                if len(window.tokens):
+                    first, last = window.tokens[[0, -1]]
+                    pooled = _pool_tokens(states[1:-1], window)
+                    results[window.owner][first : last + 1] += pooled.to(device, dtype)
+        return results
+
+    def _pack(self, windows: list[Window]) -> Iterator[list[Window]]:
         """Group windows into rows. Side by side in one row, they need no padding."""
-        row: list[range] = []
+        row: list[Window] = []
         for window in windows:
-            if sum(len(member) + 2 for member in (*row, window)) > self.row_pieces:
+            if sum(len(member.ids) + 2 for member in (*row, window)) > self.row_pieces:
                 yield row
                 row = []
             row.append(window)
         if row:
             yield row
 
-    def _encode(self, windows: list[list[int]]) -> Tensor:
+    def _lay_out(self, row: list[Window]) -> Tensor:
+        """Return (n_pieces, 3): each piece's id, its position, and its window's number from 1."""
         opening, closing = self.brackets
         columns = [
-            (piece, position, owner, 0 < position <= len(window))
-            for owner, window in enumerate(windows)
-            for position, piece in enumerate([opening, *window, closing])
+            (piece, position, number)
+            for number, window in enumerate(row, start=1)
+            for position, piece in enumerate([opening, *window.ids, closing], self.first_position)
         ]
-        ids, positions, owners, is_text = torch.tensor(columns, device=self.transformer.device).T
-        hidden = self.transformer(
-            input_ids=ids[None],
-            position_ids=positions[None] + self.first_position,
-            token_type_ids=torch.zeros_like(ids)[None],
-            attention_mask=(owners[:, None] == owners[None, :])[None, None],
-            output_hidden_states=True,
-        ).hidden_states
-        return torch.stack([hidden[layer][0] for layer in self.layers], dim=1)[is_text.bool()]
+        return torch.tensor(columns)
+
+    def _encode_float(self, rows: list[list[Window]]) -> Tensor:
+        device = self.transformer.device
+        padded = nn.utils.rnn.pad_sequence([self._lay_out(row) for row in rows], batch_first=True)
+        ids, positions, numbers = padded.to(device).unbind(dim=2)
+        with nullcontext() if self.full_precision else half_precision(device, self.training):
+            hidden = self.transformer(
+                input_ids=ids,
+                position_ids=positions,
+                token_type_ids=torch.zeros_like(ids),
+                attention_mask=(numbers[:, :, None] == numbers[:, None, :])[:, None],
+                output_hidden_states=True,
+            ).hidden_states
+        return torch.stack([hidden[layer].float() for layer in self.layers], dim=2)[numbers > 0]
+
+    def _encode_int8(self, rows: list[list[Window]]) -> Tensor:
+        assert self.int8
+        windows = [window for row in rows for window in row]
+        ids, positions, _ = self._lay_out(windows).unbind(dim=1)
+        hidden = self.int8(ids, positions, [len(window.ids) + 2 for window in windows])
+        return torch.stack([hidden[layer] for layer in self.layers], dim=1)
 
 
-def _pool_tokens(piece_states: Tensor, pieces: Pieces, n_tokens: int) -> Tensor:
-    tokens = torch.as_tensor(pieces.tokens, device=piece_states.device)
-    totals = piece_states.new_zeros(n_tokens, *piece_states.shape[1:])
-    totals.index_add_(0, tokens, piece_states[pieces.pieces])
-    return totals / torch.bincount(tokens, minlength=n_tokens).clamp(min=1)[:, None, None]
+def _pool_tokens(states: Tensor, window: Window) -> Tensor:
+    """Return the window's share of the state of each token, from its first to its last."""
+    tokens, pieces, shares = (
+        torch.as_tensor(each, device=states.device)
+        for each in (window.tokens - window.tokens[0], window.pieces, window.shares)
+    )
+    totals = states.new_zeros(window.tokens[-1] - window.tokens[0] + 1, *states.shape[1:])
+    return totals.index_add_(0, tokens, states[pieces] * shares[:, None, None])

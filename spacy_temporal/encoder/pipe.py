@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, Self, cast
@@ -13,13 +14,14 @@ import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import minibatch, registry
+from spacy.util import registry
 from thinc.api import Model, Optimizer, torch2xp, xp2torch
 
 from ..errors import TemporalError
 from .adapters import set_merged
 from .base_model import copy_base_model
 from .cache import StateCache
+from .gpu import rows_at_once
 from .listener import listens_to_encoder
 from .network import EncoderNetwork
 from .saving import FilesPipe
@@ -27,8 +29,8 @@ from .shim import NetworkShim
 from .states import States, put_states
 from .windows import split_pieces
 
-_DOCS_CACHED_AT_ONCE = 32
-_LONG_TOKENS = 10_000
+_TOKENS_A_ROW = 1000
+_PRECISIONS = ("auto", "float32")
 
 
 @registry.architectures("spacy_temporal.Encoder.v1")
@@ -40,10 +42,11 @@ def build_encoder(
     adapter_rank: int = 8,
     adapter_alpha: float = 16.0,
     learn_rate_scale: float = 1.0,
+    dropout: float | None = None,
 ) -> Model[list[Doc], list[Any]]:
     """A pretrained transformer, from the hub or a folder, that keeps the states of `layers`.
 
-    `adapter_rank = 0` tunes, and saves, every weight.
+    `adapter_rank = 0` tunes, and saves, every weight. `dropout` replaces the transformer's own.
     """
     build = partial(
         EncoderNetwork,
@@ -53,6 +56,7 @@ def build_encoder(
         window_pieces=window_pieces,
         adapter_rank=adapter_rank,
         adapter_alpha=adapter_alpha,
+        dropout=dropout,
     )
     return Model("temporal-encoder", _forward, shims=[NetworkShim(build, learn_rate_scale)])
 
@@ -67,8 +71,11 @@ def _forward(
         outputs = network([(split_pieces(doc, network.tokenizer), len(doc)) for doc in docs])
 
     def backprop(d_outputs: list[Any]) -> list[Doc]:
-        if outputs[0].requires_grad:  # It does not if the whole batch was blank.
-            torch.autograd.backward(outputs, [xp2torch(d_output) for d_output in d_outputs])
+        live = [n for n, output in enumerate(outputs) if output.requires_grad]  # Not blank Docs'.
+        if live:
+            torch.autograd.backward(
+                [outputs[n] for n in live], [xp2torch(d_outputs[n]) for n in live]
+            )
         return []
 
     return [torch2xp(output.detach()) for output in outputs], backprop
@@ -81,13 +88,29 @@ def _use_one_thread_after_fork() -> None:
         os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))
 
 
+def _batches(stream: Iterable[Doc], max_docs: int, n_tokens: int) -> Iterator[list[Doc]]:
+    batch: list[Doc] = []
+    for doc in stream:
+        batch.append(doc)
+        if len(batch) >= max_docs or sum(map(len, batch)) >= n_tokens:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
 class TemporalEncoder(FilesPipe):
     """Encodes each Doc once, for all the heads after it."""
 
     file_names = ("cfg.json", "model.safetensors")
 
-    def __init__(self, nlp: Language, model: Model[Any, Any], name: str) -> None:
-        self.vocab, self.model, self.name = nlp.vocab, model, name
+    def __init__(
+        self, nlp: Language, model: Model[Any, Any], name: str, precision: str = "auto"
+    ) -> None:
+        if precision not in _PRECISIONS:
+            raise TemporalError(f"'{precision}' is no precision. Set it to 'auto' or 'float32'.")
+        self.vocab, self.model, self.name, self.precision = nlp.vocab, model, name, precision
+        self._prepared = -1  # The weights' version that the int8 copy was made from.
         self.cfg: dict[str, Any] = {}
         _use_one_thread_after_fork()
         self.cache: StateCache | None = None
@@ -129,6 +152,7 @@ class TemporalEncoder(FilesPipe):
                 f"'{self.name}' has no weights. Get a trained pipeline from spacy_temporal.load(), "
                 "or call nlp.initialize() before you train one."
             )
+        self._shim.network.full_precision = self.precision == "float32"
         return self._shim.network
 
     @property
@@ -147,28 +171,36 @@ class TemporalEncoder(FilesPipe):
         self._shim.create()
 
     def predict(self, docs: Iterable[Doc]) -> list[numpy.ndarray]:
+        """Return states in half precision, as on disk, so heads train on what they later meet."""
         network = self.network
+        has_changed = self._prepared != self._shim.n_changes
+        if has_changed or network.runs_int8 != bool(network.int8):
+            network.prepare_int8()
+            self._prepared = self._shim.n_changes
         if self.cache is None:
-            return [self._encode([doc])[0] for doc in docs]
-        key = f"{self.digest} {network.layers} {network.window_pieces}"
+            return self._encode(list(docs))
+        rounding = "int8" if network.int8 else f"{self.precision} {network.transformer.device.type}"
+        key = f"{self.digest} {network.layers} {network.window_pieces} {rounding}"
         return self.cache.get(list(docs), key, self._encode)
 
     def _encode(self, docs: list[Doc]) -> list[numpy.ndarray]:
-        if len(docs) == 1 and len(docs[0]) > _LONG_TOKENS:
-            pieces = split_pieces(docs[0], self.network.tokenizer)
-            return [self.network.eval().encode_long(pieces, len(docs[0])).numpy()]
-        # Half precision, as on disk, so heads meet the same states in training and in use.
-        halves = (xp2torch(values).half() for values in self.model.predict(docs))
-        return [values.cpu().numpy() for values in halves]
+        network = self.network
+        pieces = [(split_pieces(doc, network.tokenizer), len(doc)) for doc in docs]
+        return [states.numpy() for states in network.predict(pieces)]
 
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1) -> Iterator[Doc]:
-        if self.cache is None:
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
+        n_rows = rows_at_once(self.network.transformer.device)
+        if n_rows == 1 and not self.network.runs_int8 and self.cache is None:
+            # In float32 the last bits would depend on the batch, for little gain on a CPU.
             yield from super().pipe(stream)
             return
-        # Training alone has a cache, and there speed counts for more than the last bit.
-        for docs in minibatch(stream, _DOCS_CACHED_AT_ONCE):
-            self.set_annotations(docs, self.predict(docs))
-            yield from docs
+        for docs in _batches(stream, batch_size, n_rows * _TOKENS_A_ROW):
+            is_done = False
+            with suppress(Exception):
+                self.set_annotations(docs, self.predict(docs))
+                is_done = True
+            # One at a time needs less memory, and the error handler hears of the faulty Doc alone.
+            yield from docs if is_done else super().pipe(docs)
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[numpy.ndarray]) -> None:
         readers = {reader.name for reader in self._readers} - set(self._nlp.disabled)
@@ -189,7 +221,6 @@ class TemporalEncoder(FilesPipe):
         self._backprop_pending()
         if sgd is not None:
             self.finish_update(sgd)
-        set_merged(self.network, False)
         docs = [example.predicted for example in examples]
         if docs:
             outputs, backprop = self.model.begin_update(docs)
@@ -201,6 +232,7 @@ class TemporalEncoder(FilesPipe):
         return losses
 
     def _backprop_pending(self) -> None:
+        set_merged(self.network, False)
         # `nlp.update` finishes each pipe before it updates the next. There the heads' gradients
         # are not in yet, and wait for the next batch.
         if self._pending and any(states.gradient.any() for states in self._pending[0]):
@@ -237,11 +269,14 @@ class TemporalEncoder(FilesPipe):
     "temporal_encoder",
     requires=["token.is_sent_start"],
     default_config={
-        "model": {"@architectures": "spacy_temporal.Encoder.v1", "name": "FacebookAI/roberta-base"}
+        "model": {"@architectures": "spacy_temporal.Encoder.v1", "name": "FacebookAI/roberta-base"},
+        "precision": "auto",
     },
 )
-def make_temporal_encoder(nlp: Language, name: str, model: Model) -> TemporalEncoder:
-    return TemporalEncoder(nlp, model, name)
+def make_temporal_encoder(
+    nlp: Language, name: str, model: Model, precision: str = "auto"
+) -> TemporalEncoder:
+    return TemporalEncoder(nlp, model, name, precision)
 
 
 def cache_states(nlp: Language, folder: Path | None) -> Language:

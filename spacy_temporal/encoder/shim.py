@@ -11,6 +11,7 @@ from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2to
 from torch import Tensor, nn
 
 from ..errors import TemporalError
+from .adapters import set_merged
 
 
 class NetworkShim(Shim):
@@ -60,6 +61,8 @@ class NetworkShim(Shim):
             self._assign(backup)
 
     def _assign(self, values: dict[str, Tensor]) -> None:
+        if values:
+            set_merged(self._model, False)  # Or the old update could never be taken out.
         weights = self.weights()
         for name, value in values.items():
             weights[name].data.copy_(value)

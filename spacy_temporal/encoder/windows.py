@@ -1,6 +1,6 @@
 """Cut a Doc into wordpieces, and the wordpieces into windows of whole sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -9,8 +9,6 @@ import numpy
 from spacy.tokens import Doc
 
 from ..annotations.sentences import sentence_words
-
-Window = tuple[int, int]
 
 # Corpora and users' texts spell quotation marks differently. The encoder sees one kind.
 _PLAIN_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
@@ -25,6 +23,17 @@ class Pieces:
     tokens: numpy.ndarray
     pieces: numpy.ndarray
     sentence_starts: list[int]
+
+
+@dataclass(frozen=True)
+class Window:
+    """Wordpieces of Doc number `owner`. Token `tokens[k]` gets `shares[k]` of `pieces[k]`."""
+
+    owner: int
+    ids: list[int]
+    tokens: numpy.ndarray
+    pieces: numpy.ndarray
+    shares: numpy.ndarray
 
 
 def split_pieces(doc: Doc, tokenizer: Any) -> Pieces:
@@ -57,7 +66,7 @@ def split_pieces(doc: Doc, tokenizer: Any) -> Pieces:
 
 def plan_windows(
     sentence_starts: Sequence[int], n_pieces: int, target_pieces: int, max_pieces: int
-) -> list[Window]:
+) -> list[tuple[int, int]]:
     """Cover all pieces with windows in which any two neighbouring sentences meet.
 
     A window takes sentences up to `target_pieces`, but always two, and the next window begins
@@ -80,3 +89,17 @@ def plan_windows(
         if last == final:
             return windows
         first = last - 1
+
+
+def cut_windows(
+    pieces: Pieces, owner: int, target_pieces: int, max_pieces: int
+) -> Iterator[Window]:
+    planned = plan_windows(pieces.sentence_starts, len(pieces.ids), target_pieces, max_pieces)
+    n_windows = numpy.zeros(len(pieces.ids))
+    for start, end in planned:
+        n_windows[start:end] += 1
+    shares = 1 / (n_windows[pieces.pieces] * numpy.bincount(pieces.tokens)[pieces.tokens])
+    for start, end in planned:
+        own = slice(*pieces.pieces.searchsorted([start, end]))
+        links = pieces.tokens[own], pieces.pieces[own] - start, shares[own].astype("float32")
+        yield Window(owner, pieces.ids[start:end], *links)

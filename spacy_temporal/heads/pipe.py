@@ -39,7 +39,9 @@ class Head(FilesPipe):
     """A subclass supplies `find_labels`, `compute_loss`, `predict_doc` and `annotate`."""
 
     file_names = ("cfg.json", "model.safetensors", "tok2vec.bin")
-    widens_states = False  # If so, `predict_doc` may get them in half precision, on the CPU.
+    # If so, `read_states` may give them in half precision, and the head calls `widen` on a
+    # few at a time. That saves a gigabyte on a book.
+    widens_states = False
 
     def __init__(
         self,
@@ -99,9 +101,14 @@ class Head(FilesPipe):
         tok2vec = self.model.layers[0]
         tok2vec.initialize(X=sample)
         labels = self.find_labels(get_examples())
-        self.cfg.update(labels=labels, width=self._find_width(nlp), trained=False, encoder=None)
+        self.cfg["width"] = self._find_width(nlp)
+        self.set_labels(labels)
+
+    def set_labels(self, labels: Iterable[str]) -> None:
+        """Start again, with an untrained network for these labels."""
+        self.cfg.update(labels=list(labels), trained=False, encoder=None)
         self._tuned_with = None
-        self._shim.create(self.cfg["width"], len(labels))
+        self._shim.create(self.cfg["width"], len(self.labels))
 
     def _find_width(self, nlp: Language | None) -> int:
         probe = Doc(self.vocab, words=["probe"])
@@ -134,6 +141,9 @@ class Head(FilesPipe):
         if borrowed is not None:
             return xp2torch(borrowed)
         return xp2torch(self.model.predict([doc])[0]) if len(doc) else torch.zeros(0, 0)
+
+    def widen(self, states: Tensor) -> Tensor:
+        return states.to(next(self.network.parameters()))
 
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
         with torch.no_grad():

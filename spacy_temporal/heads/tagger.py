@@ -15,6 +15,7 @@ from ..errors import TemporalError
 from .model import LISTENER_CONFIG, Tok2Vec, head_model
 from .pipe import Head, align
 
+_WORDS_AT_ONCE = 4096
 TAGGER_CONFIG = {"@architectures": "spacy_temporal.SpanTagger.v1", "tok2vec": LISTENER_CONFIG}
 
 
@@ -47,6 +48,7 @@ def build_span_tagger(tok2vec: Tok2Vec, hidden_width: int = 128, dropout: float 
 class SpanTagger(Head):
     """Fills `doc.spans[key]`, unless the user has filled it already."""
 
+    widens_states = True
     key: ClassVar[str]
     known_labels: ClassVar[tuple[str, ...]]
 
@@ -79,7 +81,9 @@ class SpanTagger(Head):
         sentences = sentence_words(doc)
         if not sentences:
             return []
-        probabilities = self.network(states).softmax(dim=1).cpu().numpy()
+        logits = [self.network(self.widen(part)) for part in states.split(_WORDS_AT_ONCE)]
+        probabilities = torch.cat(logits).softmax(dim=1).cpu().numpy()
+        is_inside = (probabilities[:, 0] < 0.5).tolist()
         begins, insides = probabilities[:, 1::2], probabilities[:, 2::2]
         # The extent is settled first, with the labels' probabilities summed, so that doubt
         # between two labels does not lose a span.
@@ -87,7 +91,7 @@ class SpanTagger(Head):
         for words in sentences:
             is_open = False
             for word in words:
-                is_in = probabilities[word, 0] < 0.5
+                is_in = is_inside[word]
                 if is_in and is_open and insides[word].sum() > begins[word].sum():
                     runs[-1].append(word)
                 elif is_in:

@@ -10,7 +10,7 @@ from spacy.language import Language
 from ..errors import TemporalError
 from .english import load_english
 
-_SHIPPED = {"base": Path(__file__).with_name("base")}
+_SHIPPED = {name: Path(__file__).with_name(name) for name in ("base", "fast")}
 _SENTENCE_FACTORIES = {"parser", "senter", "sentencizer"}
 _DATING = {"event_detector", "timex", "time_linker", "temprel", "semantic_roles", "timeline"}
 # The factories that each part of the output needs, beside the encoder.
@@ -23,6 +23,9 @@ _PARTS = {
     "timeline": _DATING,
     "itineraries": {*_DATING, "spatial_inference"},
 }
+# These need only sentences of the English pipeline, whose other components take longer.
+_NEED_NO_TAGS = {"temporal_encoder", "event_detector", "temprel", "semantic_roles"}
+_TAGGING = ["tagger", "attribute_ruler", "lemmatizer", "ner"]
 OUR_FACTORIES = {"temporal_encoder", *_PARTS["itineraries"]}
 
 
@@ -65,9 +68,9 @@ def load(
     only: Collection[str] | None = None,
     config: Mapping[str, Mapping[str, Any]] | None = None,
 ) -> Language:
-    """Return a trained pipeline. The first call fetches RoBERTa and `en_core_web_sm`.
+    """Return a trained pipeline. The first call fetches its encoder and `en_core_web_sm`.
 
-    `name` is a shipped model, a model package, or the folder of a trained or saved one. Its
+    `name` is `base`, `fast`, a model package, or the folder of a trained or saved model. Its
     components go after those of `pipeline`, a spaCy pipeline or its name, which is changed in
     place. `only` names the parts of the output to load components for. `config` changes
     components' settings, as in `{"timex": {"day_first": True}}`.
@@ -91,6 +94,8 @@ def load(
     }
 
     nlp = spacy.load(pipeline) if isinstance(pipeline, str) else pipeline or load_english()
+    if pipeline is None and only and _NEED_NO_TAGS.issuperset(OUR_FACTORIES - unwanted):
+        nlp.select_pipes(disable=_TAGGING)
     if taken := [each for each in components if each in nlp.component_names]:
         raise TemporalError(
             f"The pipeline already has components named {taken}. Load the model into it once, "

@@ -1,5 +1,6 @@
 """From tag scores to roles that cannot overlap each other or their predicate."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy
@@ -14,6 +15,9 @@ class Run(NamedTuple):
 
 def best_tags(scores: numpy.ndarray) -> list[int]:
     """Find, by Viterbi, the best tags in which an inside tag only follows its own label's tags."""
+    tags: list[int] = scores.argmax(axis=1).tolist()
+    if all(tag % 2 or tag in (0, last, last + 1) for last, tag in pairwise([0, *tags])):
+        return tags  # Each word's own best nearly always keeps the rule.
     n_words, n_tags = scores.shape
     insides = numpy.arange(2, n_tags, 2)
     best = scores[0].copy()
@@ -34,8 +38,9 @@ def decode_roles(log_probabilities: numpy.ndarray, predicate: int) -> list[Run]:
     scores = log_probabilities.copy()
     scores[predicate, 1:] = -numpy.inf
     runs: list[Run] = []
-    for position, tag in enumerate(best_tags(scores)):
-        probability = float(numpy.exp(scores[position, tag]))
+    tags = best_tags(scores)
+    probabilities = numpy.exp(scores[numpy.arange(len(tags)), tags]).tolist()
+    for position, (tag, probability) in enumerate(zip(tags, probabilities, strict=True)):
         if tag % 2:
             runs.append(Run(position, position + 1, tag // 2, probability))
         elif tag:

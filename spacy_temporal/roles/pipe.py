@@ -36,7 +36,7 @@ def _queries(sentences: list[list[int]], predicates: set[int]) -> Iterator[Query
 class RoleLabeller(Head):
     """Finds verbs, unless `doc.spans["predicates"]` names them, and their PropBank roles."""
 
-    widens_states = True  # A few sentences at a time, which saves a gigabyte on a book.
+    widens_states = True
 
     def __init__(
         self,
@@ -94,7 +94,7 @@ class RoleLabeller(Head):
         for batch in minibatch(sentence_words(doc), _SENTENCES_AT_ONCE):
             shift = batch[0][0]
             sentences = [[word - shift for word in words] for words in batch]
-            own = states[shift : batch[-1][-1] + 1].to(self.network.tags.weight)
+            own = self.widen(states[shift : batch[-1][-1] + 1])
             context = self.network.read(own, sentences)
             if PREDICATES in doc.spans:
                 predicates = {start - shift for start in given}

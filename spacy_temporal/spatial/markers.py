@@ -13,7 +13,8 @@ import torch
 from spacy.util import registry
 from torch import Tensor, nn
 
-from ..encoder.adapters import AdaptedLinear
+from ..encoder.adapters import base_linear
+from ..encoder.int8 import Int8Transformer
 from ..errors import TemporalError
 from ..heads.model import Tok2Vec, head_model
 from .items import N_CUE_BUCKETS, Item
@@ -31,9 +32,12 @@ class _Update(nn.Module):
         self.down = nn.Parameter(torch.empty(rank, n_inputs).uniform_(-1, 1) * n_inputs**-0.5)
         self.up = nn.Parameter(torch.zeros(n_outputs, rank))
 
-    def forward(self, layer: Any, inputs: Tensor) -> Tensor:
-        base = layer.base if isinstance(layer, AdaptedLinear) else layer
-        outputs = nn.functional.linear(inputs, base.weight.detach(), base.bias.detach())
+    def forward(self, layer: Any, inputs: Tensor, int8: Int8Transformer | None) -> Tensor:
+        base: Any = base_linear(layer)
+        if int8:
+            outputs = int8.copy_of(layer)(inputs)
+        else:
+            outputs = nn.functional.linear(inputs, base.weight.detach(), base.bias.detach())
         return outputs.addmm_(inputs @ self.down.T, self.up.T, alpha=2)
 
 
@@ -49,19 +53,22 @@ class _Layer(nn.Module):
         )
         self.dropout = nn.Dropout(dropout)
 
-    def forward(self, layer: Any, hidden: Tensor, mask: Tensor) -> Tensor:
+    def forward(
+        self, layer: Any, hidden: Tensor, mask: Tensor, int8: Int8Transformer | None
+    ) -> Tensor:
         own = layer.attention.self
         query, key, value = (
-            getattr(self, name)(getattr(own, name), hidden)
+            getattr(self, name)(getattr(own, name), hidden, int8)
             .unflatten(1, (own.num_attention_heads, -1))
             .transpose(0, 1)[None]
             for name in ("query", "key", "value")
         )
         seen = nn.functional.scaled_dot_product_attention(query, key, value, mask)[0]
-        mixed = self.mix(layer.attention.output.dense, seen.transpose(0, 1).flatten(1))
+        mixed = self.mix(layer.attention.output.dense, seen.transpose(0, 1).flatten(1), int8)
         hidden = layer.attention.output.LayerNorm(hidden + self.dropout(mixed))
-        inner = nn.functional.gelu(self.widen(layer.intermediate.dense, hidden))
-        return layer.output.LayerNorm(hidden + self.dropout(self.narrow(layer.output.dense, inner)))
+        inner = nn.functional.gelu(self.widen(layer.intermediate.dense, hidden, int8))
+        narrowed = self.narrow(layer.output.dense, inner, int8)
+        return layer.output.LayerNorm(hidden + self.dropout(narrowed))
 
 
 def _rows(items: Sequence[Item]) -> Iterator[list[list[int]]]:
@@ -101,7 +108,7 @@ class MarkerNetwork(nn.Module):
             nn.GELU(),
             nn.Linear(128, n_outputs),
         )
-        self._borrowed: tuple[str, list[Any], Tensor] | None = None
+        self._borrowed: tuple[str, Any, Tensor] | None = None
 
     def borrow(self, encoder: Any) -> None:
         """Take the encoder's upper layers, and the states that its `<s>` and `</s>` have there."""
@@ -113,42 +120,37 @@ class MarkerNetwork(nn.Module):
                 "SpatialMarkers needs a frozen encoder, as in configs/spatial.cfg. To tune the "
                 "encoder too, use spacy_temporal.SpatialClassifier.v1."
             )
-        opening, closing = network.brackets
-        ids = [
-            [
-                opening,
-                *network.tokenizer.encode(" It was so.", add_special_tokens=False).ids,
-                closing,
-            ]
-        ]
         with torch.no_grad():
-            ids_there = torch.tensor(ids, device=network.transformer.device)
-            hidden = network.transformer(ids_there, output_hidden_states=True).hidden_states
-        layers = list(network.transformer.encoder.layer[-n_layers:])
+            ids = network.bracketed(" It was so.")[None]
+            hidden = network.transformer(ids, output_hidden_states=True).hidden_states
         # Attention heads rest on these two when they have nothing to look at.
-        self._borrowed = encoder.digest, layers, hidden[-n_layers - 1][0, [0, -1]]
+        self._borrowed = encoder.digest, network, hidden[-n_layers - 1][0, [0, -1]]
 
     def _read_row(self, states: Tensor, groups: list[list[Item]], cues: Tensor) -> Tensor:
         assert self._borrowed
-        _, layers, brackets = self._borrowed
+        _, network, brackets = self._borrowed
+        layers = network.transformer.encoder.layer[-len(self.layers) :]
+        int8 = None if self.training else network.int8  # Rounding passes no gradient.
         items = [(number, item) for number, group in enumerate(groups) for item in group]
         words = [word for group in groups for word in group[0].words]
         heads = [item.words[at] for _, item in items for at in item.focus[:_N_MARKERS]]
-        markers = states[heads].unflatten(0, (-1, _N_MARKERS)) + self.markers
+        markers = states[heads].to(cues).unflatten(0, (-1, _N_MARKERS)) + self.markers
         markers = markers + self.cue_input(cues)[:, None]
-        hidden = torch.cat([brackets.repeat(len(groups), 1), states[words], markers.flatten(0, 1)])
+        hidden = torch.cat(
+            [brackets.repeat(len(groups), 1), states[words].to(cues), markers.flatten(0, 1)]
+        )
         owners = [(number, -1) for number in range(len(groups)) for _ in brackets]
         owners += ((number, -1) for number, group in enumerate(groups) for _ in group[0].words)
         owners += ((number, n) for n, (number, _) in enumerate(items) for _ in range(_N_MARKERS))
-        sentence, pair = torch.tensor(owners, device=states.device).T
+        sentence, pair = torch.tensor(owners, device=self.markers.device).T
         mask = (sentence[:, None] == sentence) & ((pair < 0) | (pair[:, None] == pair))
         for own, layer in zip(self.layers, layers, strict=True):
-            hidden = own(layer, hidden, mask)
+            hidden = own(layer, hidden, mask, int8)
         return hidden[-len(heads) :].reshape(len(items), -1)
 
     def forward(self, states: Tensor, items: Sequence[Item]) -> Tensor:
         """Return (1, n_items, n_outputs)."""
-        cues = self.cues(torch.tensor([item.cues for item in items], device=states.device))
+        cues = self.cues(torch.tensor([item.cues for item in items], device=self.markers.device))
         order: list[int] = []
         summaries = []
         for row in _rows(items):
@@ -156,7 +158,7 @@ class MarkerNetwork(nn.Module):
             groups = [[items[index] for index in group] for group in row]
             summaries.append(self._read_row(states, groups, cues[indexes]))
             order += indexes
-        summary = torch.cat(summaries)[torch.tensor(order, device=states.device).argsort()]
+        summary = torch.cat(summaries)[torch.tensor(order, device=self.markers.device).argsort()]
         return self.output(torch.cat([summary, cues], dim=1))[None]
 
 

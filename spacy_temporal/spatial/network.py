@@ -67,7 +67,7 @@ class SpatialNetwork(nn.Module):
         used = sorted({word for item in items for word in item.words})
         row_of = {word: row for row, word in enumerate(used)}
         items = [item._replace(words=[row_of[word] for word in item.words]) for item in items]
-        inputs = self.dropout(states[used])
+        inputs = self.dropout(states[used].to(next(self.parameters())))
         return torch.stack([reader(inputs, items) for reader in self.readers])
 
 

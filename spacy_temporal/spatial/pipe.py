@@ -33,6 +33,8 @@ _QUESTION_WEIGHTS = [0.5 if question.endswith("_for") else 1.0 for question in Q
 class SpatialInference(Head):
     """Answers from the encoder's states."""
 
+    widens_states = True
+
     def __init__(
         self,
         nlp: Language,

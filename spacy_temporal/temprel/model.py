@@ -36,10 +36,13 @@ def build_pair_classifier(
 def pair_states(states: Tensor, pairs: Sequence[tuple[Span, Span]]) -> Tensor:
     """Return (n_pairs, 2, width). An event's state is the mean of its words' states."""
     rows: dict[tuple[int, int], int] = {}
-    events: list[Tensor] = []
+    words: list[int] = []
+    offsets: list[int] = []
     for span in (span for pair in pairs for span in pair):
-        if rows.setdefault((span.start, span.end), len(rows)) == len(events):
-            words = [token.i for token in span if not token.is_space] or [span.start]
-            events.append(states[words].mean(dim=0))
-    index = [[rows[span.start, span.end] for span in pair] for pair in pairs]
-    return torch.stack(events)[torch.tensor(index, device=states.device)]
+        if rows.setdefault((span.start, span.end), len(rows)) == len(offsets):
+            offsets.append(len(words))
+            words += [token.i for token in span if not token.is_space] or [span.start]
+    tensor = partial(torch.tensor, device=states.device)
+    read = states[tensor(words)].float()  # The states may be a whole book's, in half precision.
+    events = nn.functional.embedding_bag(tensor(range(len(words))), read, tensor(offsets))
+    return events[tensor([[rows[span.start, span.end] for span in pair] for pair in pairs])]

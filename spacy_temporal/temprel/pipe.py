@@ -26,6 +26,8 @@ _PAIRS_AT_ONCE = 2048
 class RelationClassifier(Head):
     """Labels pairs of events in one scheme: `start` (MATRES's) or `interval` (TB-Dense's)."""
 
+    widens_states = True
+
     def __init__(
         self,
         nlp: Language,
@@ -99,7 +101,7 @@ class RelationClassifier(Head):
                 targets += [self.labels.index(link.label) for link in links]
         if not targets:
             return None
-        logits = self.network(torch.cat(inputs))
+        logits = self.network(self.widen(torch.cat(inputs)))
         return logits, torch.tensor(targets, device=logits.device)
 
     def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
@@ -115,7 +117,7 @@ class RelationClassifier(Head):
         """Label pairs of spans, each in text order, from their Doc's token states."""
         links = []
         for batch in minibatch(pairs, _PAIRS_AT_ONCE):
-            logits = self.network(pair_states(states, batch)) / self.temperature()
+            logits = self.network(self.widen(pair_states(states, batch))) / self.temperature()
             scores, best = logits.softmax(dim=1).max(dim=1)
             for pair, index, score in zip(batch, best.tolist(), scores.tolist(), strict=True):
                 links.append(Link(pair[0], pair[1], self.labels[index], score))

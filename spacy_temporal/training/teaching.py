@@ -50,8 +50,10 @@ def extract_knowledge(teacher: Path, output: Path) -> None:
         for batch in minibatch(links[writer.n_done :], _PAIRS_AT_ONCE):
             docs = [enhance(nlp, link, scheme, templates) for link in batch]
             rows = [
-                layer_pairs(xp2torch(states).flatten(1), get_links(doc, scheme), len(layers))
-                for doc, states in zip(docs, encoder.model.predict(docs), strict=True)
+                layer_pairs(
+                    xp2torch(states).flatten(1).float(), get_links(doc, scheme), len(layers)
+                )
+                for doc, states in zip(docs, encoder.predict(docs), strict=True)
             ]
             writer.append(torch.cat(rows).half().cpu().numpy())
             bar.update(len(batch))

@@ -4,6 +4,7 @@ import os
 import pytest
 from support import tiny
 from support.running import invoke, run_module
+from thinc.compat import has_gpu
 
 from spacy_temporal import TemporalError
 
@@ -93,6 +94,12 @@ def test_an_error_is_one_line_with_no_traceback(tmp_path):
     done = run_module("spacy_temporal", "analyze", "absent.txt", cwd=tmp_path)
     assert done.returncode == 1
     assert done.stderr == "Error: absent.txt does not exist. Check the path.\n"
+
+
+@pytest.mark.skipif(has_gpu, reason="There is a GPU.")
+def test_a_missing_gpu_gets_a_clear_message(analyze):
+    with pytest.raises(TemporalError, match=r"Cannot use GPU 0 .* gpu extra"):
+        analyze("-", "--gpu-id", "0", input=tiny.TEXT)
 
 
 def test_only_some_parts_can_be_asked_for(analyze):
