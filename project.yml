@@ -8,7 +8,7 @@ vars:
   archives: ""
   # The GPU for every step, or -1 for the CPU.
   gpu: -1
-  # What `evaluate` scores and `package` packs: a shipped model's name, or a folder.
+  # What `evaluate` scores, `package` packs and `fast` learns from: base, fast or a folder.
   model: base
   # TEMPLATE. The recipe is adapter or paper, the benchmark tbdense or matres.
   recipe: adapter
@@ -35,6 +35,13 @@ workflows:
     - train-time-links
     - assemble
     - score-trained
+  fast:
+    - fetch
+    - convert
+    - convert-for-fast
+    - distil
+    - train-fast-heads
+    - assemble-fast
   template: [fetch, convert, teacher, knowledge, student, score-student]
 
 commands:
@@ -121,6 +128,45 @@ commands:
       - python -m spacy_temporal evaluate work/model --cache work/states -o work/metrics/trained.json --gpu-id ${vars.gpu}
       - python -m spacy_temporal evaluate work/model-svm --cache work/states -o work/metrics/trained-svm.json --gpu-id ${vars.gpu}
     deps: [work/model, work/model-svm]
+    no_skip: true
+
+  - name: convert-for-fast
+    help: Split the unlabelled texts into sentences, and give the whereabouts labels vars.model's roles
+    script:
+      - python -m spacy_temporal convert-unlabelled
+      - python -m spacy_temporal convert-whereabouts "${vars.model}" --cache work/states --gpu-id ${vars.gpu}
+    deps: [work/raw, assets/whereabouts, spacy_temporal/corpora]
+    outputs: [work/corpus/unlabelled, work/corpus/whereabouts]
+
+  - name: distil
+    help: Distil vars.model's encoder, events, times, relations and roles into a small model
+    script:
+      - >-
+        python -m spacy_temporal train configs/fast.cfg --paths.teacher "${vars.model}"
+        -o work/training/fast --gpu-id ${vars.gpu}
+    deps: [work/corpus/temporal, work/corpus/roles, work/corpus/unlabelled, configs/fast.cfg]
+    no_skip: true
+
+  - name: train-fast-heads
+    help: Train whereabouts and time links on the small model's frozen encoder
+    script:
+      - >-
+        python -m spacy_temporal train configs/spatial.cfg --recipe configs/fast_spatial.cfg
+        -o work/training/fast-spatial --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_temporal train configs/time_links.cfg --paths.encoder work/training/fast/model-best
+        -o work/training/fast-time-links --gpu-id ${vars.gpu}
+    deps: [work/corpus/whereabouts, work/corpus/time_links, work/training/fast/model-best]
+    no_skip: true
+
+  - name: assemble-fast
+    help: Gather the small model into work/model-fast, and score it
+    script:
+      - >-
+        python -m spacy_temporal assemble work/training/fast/model-best work/training/fast-spatial/model-best
+        work/training/fast-time-links/model-best -o work/model-fast --cache work/states --gpu-id ${vars.gpu}
+      - python -m spacy_temporal evaluate work/model-fast --cache work/states -o work/metrics/fast.json --gpu-id ${vars.gpu}
+    deps: [work/training/fast-spatial/model-best, work/training/fast-time-links/model-best]
     no_skip: true
 
   - name: package

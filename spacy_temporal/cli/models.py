@@ -47,7 +47,9 @@ def save(output: Folder, model: Model = "base") -> None:
 def package(
     output: Folder,
     model: Model = "base",
-    name: Annotated[str, typer.Option(help="The package is en_NAME.")] = "temporal_base",
+    name: Annotated[
+        str, typer.Option(help="The package is en_NAME. By default temporal_base or temporal_fast.")
+    ] = "",
     version: str = "0.1.0",
     card: Annotated[
         Path | None, typer.Option(help="A model card of your own, in Markdown.")
@@ -56,6 +58,7 @@ def package(
     """Build a model's wheel, which loads with `spacy.load` and needs no network."""
     from ..training.packaging import build_package
 
+    name = name or ("temporal_fast" if model == "fast" else "temporal_base")
     print(build_package(model, name, version, card, output))
 
 

@@ -49,7 +49,7 @@ def convert(raw: Raw = RAW, assets: Assets = ASSETS, corpus: Corpus = CORPUS) ->
 
 
 def convert_whereabouts(
-    model: Annotated[Path, typer.Argument(help="A trained encoder and role labeller.")],
+    model: Annotated[str, typer.Argument(help="A model with a role labeller, or its folder.")],
     raw: Raw = RAW,
     assets: Assets = ASSETS,
     corpus: Corpus = CORPUS,
@@ -62,6 +62,13 @@ def convert_whereabouts(
     use_gpu(gpu_id)
     counts = prepare_whereabouts(model, raw, assets, corpus, cache)
     report(counts, corpus / "whereabouts/counts.json")
+
+
+def convert_unlabelled(raw: Raw = RAW, corpus: Corpus = CORPUS) -> None:
+    """Split the bare training texts into sentences, for distillation."""
+    from ..training.preparing import prepare_unlabelled
+
+    report(prepare_unlabelled(raw, corpus))
 
 
 def train(
@@ -192,6 +199,7 @@ COMMANDS: list[Callable[..., None]] = [
     convert,
     train,
     convert_whereabouts,
+    convert_unlabelled,
     extract_knowledge,
     compare_students,
     assemble,

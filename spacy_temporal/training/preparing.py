@@ -15,6 +15,7 @@ from ..corpora.propbank import convert_propbank
 from ..corpora.splits import SPLITS, split_own
 from ..corpora.tdg import convert_tdg
 from ..corpora.temporal import convert_temporal
+from ..corpora.unlabelled import read_unlabelled
 from ..corpora.whereabouts import Passage, add_labels, read_invented, read_labelled
 from ..corpora.wikiwars import convert_wikiwars
 from ..encoder.pipe import cache_states
@@ -47,6 +48,16 @@ def prepare_corpora(raw: Path, assets: Path, corpus: Path) -> dict[str, int]:
     return dict(sorted(counts.items()))
 
 
+def prepare_unlabelled(raw: Path, corpus: Path) -> dict[str, int]:
+    nlp = load_english()
+    nlp.select_pipes(enable=["paragraph_breaks", "tok2vec", "parser"])
+    docs = list(tqdm(read_unlabelled(raw, nlp), "Finding sentences", mininterval=5))
+    if not docs:
+        raise TemporalError(f"{raw} has no texts. Run `spacy project run fetch` first.")
+    write_docs(corpus / "unlabelled/train.spacy", docs)
+    return {"Unlabelled documents": len(docs), "Unlabelled tokens": sum(map(len, docs))}
+
+
 def find_roles(nlp: Language, passages: list[Passage]) -> Iterator[tuple[Passage, Doc]]:
     """Parse each passage and predict its roles, which is all that a labelled pair starts from."""
     others = OUR_FACTORIES - {"temporal_encoder", "semantic_roles"}
@@ -60,7 +71,7 @@ def find_roles(nlp: Language, passages: list[Passage]) -> Iterator[tuple[Passage
 
 
 def prepare_whereabouts(
-    model: Path, raw: Path, assets: Path, corpus: Path, cache: Path | None
+    model: str | Path, raw: Path, assets: Path, corpus: Path, cache: Path | None
 ) -> dict[str, int]:
     """Write a DocBin for each split, and one for the invented passages."""
     folder = assets / "whereabouts"

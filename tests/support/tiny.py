@@ -30,7 +30,7 @@ SMALL = {
 LISTENER = {"@architectures": "spacy_temporal.EncoderListener.v1"}
 
 
-def save_encoder(folder, seed=0):
+def save_encoder(folder, seed=0, width=16):
     bpe = ByteLevelBPETokenizer()
     special = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
     texts = [f" {text}" for text in (TEXT, OTHER, *fine_templates().values())]
@@ -40,10 +40,10 @@ def save_encoder(folder, seed=0):
     torch.manual_seed(seed)
     config = RobertaConfig(
         vocab_size=bpe.get_vocab_size(),
-        hidden_size=16,
+        hidden_size=width,
         num_hidden_layers=12,
         num_attention_heads=2,
-        intermediate_size=64,
+        intermediate_size=4 * width,
         max_position_embeddings=514,
         type_vocab_size=1,
         hidden_dropout_prob=0.02,

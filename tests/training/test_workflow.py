@@ -14,11 +14,13 @@ import spacy_temporal
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory, tiny_encoder):
+    small_encoder = tiny.save_encoder(tmp_path_factory.mktemp("small"), seed=1, width=8)
     folder = tmp_path_factory.mktemp("project")
     shutil.copy(ROOT / "project.yml", folder)
     (folder / "spacy_temporal").symlink_to(ROOT / "spacy_temporal")  # Steps list it in `deps`.
     for config in ROOT.glob("configs/**/*.cfg"):
         text = config.read_text().replace("FacebookAI/roberta-base", tiny_encoder.as_posix())
+        text = text.replace("sentence-transformers/all-MiniLM-L6-v2", small_encoder.as_posix())
         text = re.sub(r"(?m)^(\w*_steps|eval_frequency) = \d\d+$", r"\1 = 4", text)
         corpora.write(folder / config.relative_to(ROOT), text)
     corpora.write_corpora(folder / "originals", folder / "assets")
@@ -50,6 +52,7 @@ def test_the_workflow_runs_from_archives_to_figures(trained):
             "Events, exact span F1",
             "MATRES with gold events, relation F1",
             "TB-Dense with gold events, accuracy",
+            "Biographies, events given, relation F1",
             "EWT roles, verbs given, span F1",
             "Whereabouts, coarse weighted F1",
             "tdg, reference time accuracy",
@@ -66,6 +69,16 @@ def test_the_trained_model_loads_and_runs(trained):
     nlp = spacy_temporal.load(trained / "work/model")
     assert nlp(tiny.TEXT)._.temporal.to_json()["text"] == tiny.TEXT
     assert set(tiny.HEADS) <= set(nlp.pipe_names)
+
+
+def test_the_fast_workflow_distils_a_model_with_every_head(trained):
+    run_project(trained, "fast", "--vars.model", "work/model")
+    teacher, student = (spacy_temporal.load(trained / f"work/{n}") for n in ("model", "model-fast"))
+    assert student.pipe_names == teacher.pipe_names
+    assert student.get_pipe("temporal_encoder").network.width == 8
+    assert student(tiny.TEXT)._.temporal.to_json()["text"] == tiny.TEXT
+    (*_, last) = json.loads((trained / "work/training/fast/dev_scores.json").read_text())
+    assert last["losses"]["semantic_roles_imitation"] > 0
 
 
 def test_the_spatial_tables_have_every_row(trained):
