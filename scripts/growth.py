@@ -6,21 +6,17 @@ Run it from the project's root, after `spacy project run fetch`. Each row is a f
 import argparse
 import json
 import re
-import resource
 import subprocess
 import sys
 import time
 from itertools import cycle, islice
 from pathlib import Path
 
+from benchmark import peak_megabytes
+
 from spacy_temporal.batch.analysing import Model, analyse
 from spacy_temporal.corpora.texts import TEXT_READERS
 from spacy_temporal.formats.reading.records import Record
-
-
-def peak_megabytes() -> int:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak // (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def measure(model: Model, n_words: int, n_documents: int) -> dict[str, float]:
@@ -43,7 +39,7 @@ def measure(model: Model, n_words: int, n_documents: int) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    sizes = ["1x10000", "1x100000", "100x20", "1500x20"]
+    sizes = ["1x10000", "1x100000", "500x20", "5000x20"]
     parser.add_argument("sizes", nargs="*", default=sizes, help="DOCUMENTSxWORDS")
     parser.add_argument("--model", default="base")
     arguments = parser.parse_args()
