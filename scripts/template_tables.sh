@@ -4,6 +4,7 @@
 set -eu
 GPU=${GPU:--1}
 
+
 train() { # KIND RUN [OVERRIDE...]
     kind=$1 run=$2
     shift 2
@@ -34,8 +35,13 @@ for benchmark in tbdense matres; do
     teach fine fine
     if [ $benchmark = tbdense ]; then
         teach coarse coarse
-        student c-mse fine 10 0
-        student c-mse fine 1000 0
+        # The search for beta, and for the teachers' length.
+        teach fine-150 fine --recipe.teacher_steps 150
+        teach coarse-150 coarse --recipe.teacher_steps 150
+        for beta in 10 100 1000; do
+            student c-mse fine-150 $beta 0
+        done
+        student c-mse coarse-150 100 0
         for seed in 0 1 2; do
             plain $seed
             student mse fine 100 $seed
