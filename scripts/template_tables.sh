@@ -4,7 +4,6 @@
 set -eu
 GPU=${GPU:--1}
 
-
 train() { # KIND RUN [OVERRIDE...]
     kind=$1 run=$2
     shift 2
@@ -47,6 +46,7 @@ for benchmark in tbdense matres; do
             student mse fine 100 $seed
             student c-mse coarse 100 $seed
             student c-mse fine 100 $seed
+            student c-mse fine 10 $seed
         done
     else
         plain 0

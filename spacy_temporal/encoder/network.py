@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from ..errors import TemporalError
 from .adapters import add_adapters, set_merged
 from .base_model import find_base_model, load_base_model
-from .gpu import half_precision, rows_at_once
+from .hardware import half_precision, rows_at_once
 from .int8 import Int8Transformer, fits_int8
 from .windows import Pieces, Window, cut_windows
 

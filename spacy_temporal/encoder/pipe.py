@@ -21,7 +21,7 @@ from ..errors import TemporalError
 from .adapters import set_merged
 from .base_model import copy_base_model
 from .cache import StateCache
-from .gpu import rows_at_once
+from .hardware import rows_at_once
 from .listener import listens_to_encoder
 from .network import EncoderNetwork
 from .saving import FilesPipe
