@@ -1,9 +1,14 @@
 import json
 
 import pytest
-from support import ROOT
 from support.running import invoke
 
+LIFE = (
+    "Ingrid Halvorsen was born in Bergen in 1871. She studied medicine in Zurich from 1892 to 1898."
+    "\n\nOn 3 May 1899 Halvorsen arrived in Lisbon, after a storm had damaged her ship. Two days "
+    "later she opened a clinic near the harbour. She hoped to visit Brazil, but never sailed. In "
+    "1912 she returned to Norway."
+)
 HOSTILE = (
     '=SUM(A1) sailed to Oslo on 2 May 1850. 🎉 </script><img src=x onerror="document.title=1"> '
     "{{SCRIPT}} & \x0c Ola left Oslo in 1905."
@@ -12,7 +17,7 @@ HOSTILE = (
 
 @pytest.fixture(scope="session")
 def results(read):
-    demo = read((ROOT / "assets/demo.txt").read_text()).to_json() | {"id": "demo"}
+    demo = read(LIFE).to_json() | {"id": "demo"}
     return [demo, read(HOSTILE, "2022-03-09").to_json() | {"id": "@<b>hostile"}]
 
 
