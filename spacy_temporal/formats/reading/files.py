@@ -34,7 +34,7 @@ def _read_text(name: str, label: str, options: Options) -> Iterator[Record | Fau
         stream = open_text(
             sys.stdin.buffer if name == STDIN else stack.enter_context(open(name, "rb"))
         )
-        stack.callback(stream.detach)
+        stack.callback(lambda: stream.closed or stream.detach())
         lines, top = read_lines(stream), []
         for line in lines:
             top.append(line)
