@@ -46,7 +46,6 @@ for benchmark in tbdense matres; do
             student mse fine 100 $seed
             student c-mse coarse 100 $seed
             student c-mse fine 100 $seed
-            student c-mse fine 10 $seed
         done
     else
         plain 0
