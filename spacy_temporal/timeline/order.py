@@ -3,10 +3,13 @@
 import bisect
 import heapq
 import math
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
 Source = TypeVar("Source")
+
+_NEAR = 12  # How many events away a chain is followed, to see whether it orders a vague pair.
 
 
 class Constraints(Generic[Source]):
@@ -21,6 +24,7 @@ class Constraints(Generic[Source]):
         self.high_source: list[Source | None] = [None] * n_events
         self.later: list[list[int]] = [[] for _ in range(n_events)]
         self._earlier: list[list[int]] = [[] for _ in range(n_events)]
+        self._vague: defaultdict[int, set[int]] = defaultdict(set)
         self._rank = list(range(n_events))  # An order that agrees with every kept claim.
 
     def add_date(self, event: int, low: float, high: float, source: Source | None = None) -> bool:
@@ -30,10 +34,16 @@ class Constraints(Generic[Source]):
         self._lower_high(event, high, source)
         return True
 
+    def add_vague(self, a: int, b: int) -> None:
+        """Refuse from now on any order that would complete a chain between the two."""
+        self._vague[a].add(b)
+        self._vague[b].add(a)
+
     def add_order(self, first: int, second: int) -> bool:
         if (
             first == second
             or self.low[first] > self.high[second]
+            or self._orders_a_vague_pair(first, second)
             or not self._rerank(first, second)
         ):
             return False
@@ -42,6 +52,15 @@ class Constraints(Generic[Source]):
         self._raise_low(second, self.low[first], self.low_source[first])
         self._lower_high(first, self.high[second], self.high_source[second])
         return True
+
+    def _orders_a_vague_pair(self, first: int, second: int) -> bool:
+        def is_near(event: int) -> bool:
+            return min(first, second) - _NEAR <= event <= max(first, second) + _NEAR
+
+        if not self._vague:
+            return False
+        partners = set().union(*(self._vague[n] for n in _reach(first, self._earlier, is_near)))
+        return bool(partners and partners & _reach(second, self.later, is_near))
 
     def _raise_low(self, event: int, day: float, source: Source | None) -> None:
         for each in _reach(event, self.later, lambda other: self.low[other] < day):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from ..annotations.storage import HAPPENED, SCHEDULED, get_events, get_links, get_time_links
+from ..annotations.storage import HAPPENED, SCHEDULED, VAGUE, get_events, get_links, get_time_links
 from ..annotations.whens import OPEN, Bounds, Dating
 from ..grammar import clauses
 from ..grammar.status import status_of
@@ -53,13 +53,27 @@ class _Ordered(NamedTuple):
         return network.add_order(self.first, self.second)
 
 
-def _relations(doc: Doc, events: list[Span]) -> Iterator[_Ordered]:
+class _Vague(NamedTuple):
+    strength: float
+    a: int
+    b: int
+
+    def add_to(self, network: Constraints[Span]) -> bool:
+        network.add_vague(self.a, self.b)
+        return True
+
+
+def _relations(doc: Doc, events: list[Span]) -> Iterator[_Ordered | _Vague]:
     number = {(event.start, event.end): index for index, event in enumerate(events)}
     for source, target, label, score in get_links(doc, "start"):
         pair = [number.get((span.start, span.end)) for span in (source, target)]
         first, second = pair if label == "BEFORE" else pair[::-1]
-        if label in ("BEFORE", "AFTER") and first is not None and second is not None:
+        if first is None or second is None:
+            continue
+        if label in ("BEFORE", "AFTER"):
             yield _Ordered(1.0 if score is None else score, first, second)
+        elif label == VAGUE and score is not None:
+            yield _Vague(score, first, second)
 
 
 def _tense_evidence(events: list[Span], statuses: list[str], today: date) -> Iterator[_Dated]:
@@ -122,7 +136,7 @@ def schedule(doc: Doc, dater: Dater, min_bound_score: float) -> Schedule:
     """
     events = get_events(doc)
     statuses, claims = _claims(doc, events, dater)
-    evidence: list[_Dated | _Ordered] = [
+    evidence: list[_Dated | _Ordered | _Vague] = [
         _Dated(claim.strength, index, claim.when)
         for index, claim in enumerate(claims)
         if claim.when is not OPEN
@@ -131,7 +145,7 @@ def schedule(doc: Doc, dater: Dater, min_bound_score: float) -> Schedule:
     evidence += _relations(doc, events)
     network = Constraints[Span](len(events))
     ranked = sorted(evidence, key=lambda each: -each.strength)
-    kept = [each for each in ranked if each.add_to(network)]
+    kept = [each for each in ranked if each.add_to(network) and not isinstance(each, _Vague)]
 
     own = {each.event for each in kept if isinstance(each, _Dated) and each.bounds.basis}
     claims = [

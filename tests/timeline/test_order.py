@@ -82,6 +82,18 @@ def test_the_weakest_relation_of_a_cycle_gives_way(run):
     assert [event.id for event in result.timeline] == ["e2", "e3", "e1"]
 
 
+@pytest.mark.parametrize(("score", "answer"), [(0.4, "BEFORE"), (0.6, "UNKNOWN"), (None, "BEFORE")])
+def test_a_weak_relation_gives_way_to_a_surer_vague(run, score, answer):
+    result = run([None] * 3, [(0, 1, "BEFORE", 0.9), (1, 2, "BEFORE", 0.5), (0, 2, "VAGUE", score)])
+    assert [result.order("e1", "e3"), result.order("e2", "e3")] == [answer, answer]
+    assert result.order("e1", "e2") == "BEFORE"
+
+
+def test_dates_order_a_vague_pair(run):
+    result = run(["2020-05-04", "2020-05-03"], [(0, 1, "VAGUE", 0.99)])
+    assert result.order("e1", "e2") == "AFTER"
+
+
 def test_bounds_pass_along_sure_relations_only(run):
     result = run([None, None, "2020-05-03"], [(0, 2, "BEFORE", 0.5), (1, 2, "BEFORE", 0.95)])
     unsure, sure, _ = (event.when.to_json() for event in result.events)
