@@ -58,6 +58,11 @@ def base():
 
 
 @pytest.fixture(scope="session")
+def fast():
+    return spacy_temporal.load("fast")
+
+
+@pytest.fixture(scope="session")
 def read(base):
     """Run the shipped model on a text, with an optional document date."""
 

@@ -34,7 +34,7 @@ def build_package(model: str, name: str, version: str, card: Path | None, output
         "name": name,
         "version": version,
         "description": "What happened, when, in what order, and who was where, in English text.",
-        "license": "MIT; see the model card for the training data",
+        "license": "MIT; see the model card for the encoder and the training data",
         "requirements": [f"spacy-temporal>={__version__}"],
     }
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,9 +1,9 @@
-"""The shipped model, from raw text."""
+"""The shipped models, from raw text."""
 
 import pytest
 from support import ROOT
 
-from spacy_temporal import relate
+from spacy_temporal import load, relate
 from spacy_temporal.pretrained import long_texts
 
 
@@ -44,3 +44,18 @@ def test_a_text_parsed_in_pieces_gives_the_same_result(read, base, monkeypatch):
     monkeypatch.setattr(long_texts, "_PIECE_TOKENS", 80)
     in_pieces = long_texts.run_pipeline(base, base.make_doc(text))._.temporal
     assert in_pieces.to_json() == read(text).to_json()
+
+
+def test_a_part_alone_is_the_same_and_runs_nothing_else(fast):
+    nlp, text = load("fast", only=["relations"]), (ROOT / "assets/demo.txt").read_text()
+    assert not {"ner", "semantic_roles", "timex"} & set(nlp.pipe_names)
+    part, whole = (each(text)._.temporal.to_json() for each in (nlp, fast))
+    assert part["relations"] == whole["relations"] != []
+
+
+def test_the_fast_model_gives_every_part(fast):
+    result = fast("The crew cheered after Ada Lind arrived in Oslo on 2 June 1925.")._.temporal
+    assert [event.text for event in result.timeline] == ["arrived", "cheered"]
+    assert [time.value for time in result.times] == ["1925-06-02"]
+    assert answers(result, "Ada Lind", "Oslo")[::2] == ["no", "yes"]
+    assert [stay.place for stay in result.itineraries[0].stays] == ["Oslo"]
