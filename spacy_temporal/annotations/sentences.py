@@ -1,8 +1,10 @@
 """Sentences as lists of words, which is how the encoder and the heads read a Doc."""
 
 import re
+from itertools import pairwise
 
 import numpy
+from spacy.attrs import IS_SPACE, ORTH, SENT_START
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -19,18 +21,12 @@ def sentence_words(doc: Doc) -> list[list[int]]:
             "nlp.add_pipe('sentencizer', first=True), before the temporal components."
         )
     # Every head asks, and arrays are many times quicker than Tokens.
-    spellings, starts = doc.to_array(["ORTH", "SENT_START"]).reshape(-1, 2).T
-    strings = doc.vocab.strings  # IS_SPACE is never set in a Doc read into a bare Vocab.
-    is_word = ~numpy.array([strings[key].isspace() for key in spellings.tolist()], dtype=bool)
-    sentences: list[list[int]] = []
-    last = -1
-    numbers = numpy.cumsum(starts == 1)[is_word].tolist()
-    for word, number in zip(numpy.flatnonzero(is_word).tolist(), numbers, strict=True):
-        if number != last:
-            sentences.append([])
-        sentences[-1].append(word)
-        last = number
-    return sentences
+    spellings, starts, is_space = doc.to_array([ORTH, SENT_START, IS_SPACE]).reshape(-1, 3).T
+    if IS_SPACE not in doc.vocab.lex_attr_getters:  # A Doc read into a bare Vocab.
+        is_space = numpy.array([doc.vocab.strings[key].isspace() for key in spellings.tolist()])
+    words = numpy.flatnonzero(is_space == 0)
+    firsts = numpy.unique(numpy.cumsum(starts == 1)[words], return_index=True)[1]
+    return [words[start:end].tolist() for start, end in pairwise([*firsts, len(words)])]
 
 
 def sentence_numbers(doc: Doc) -> list[int]:

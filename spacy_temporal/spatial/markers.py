@@ -54,14 +54,15 @@ class _Layer(nn.Module):
         self.dropout = nn.Dropout(dropout)
 
     def forward(
-        self, layer: Any, hidden: Tensor, mask: Tensor, int8: Int8Transformer | None
+        self, layer: Any, context: Tensor, mask: Tensor, int8: Int8Transformer | None
     ) -> Tensor:
-        own = layer.attention.self
+        """Return new states for the last rows of `context`, one for each row of `mask`."""
+        own, hidden = layer.attention.self, context[-len(mask) :]
         query, key, value = (
-            getattr(self, name)(getattr(own, name), hidden, int8)
+            getattr(self, name)(getattr(own, name), inputs, int8)
             .unflatten(1, (own.num_attention_heads, -1))
             .transpose(0, 1)[None]
-            for name in ("query", "key", "value")
+            for name, inputs in (("query", hidden), ("key", context), ("value", context))
         )
         seen = nn.functional.scaled_dot_product_attention(query, key, value, mask)[0]
         mixed = self.mix(layer.attention.output.dense, seen.transpose(0, 1).flatten(1), int8)
@@ -144,9 +145,10 @@ class MarkerNetwork(nn.Module):
         owners += ((number, n) for n, (number, _) in enumerate(items) for _ in range(_N_MARKERS))
         sentence, pair = torch.tensor(owners, device=self.markers.device).T
         mask = (sentence[:, None] == sentence) & ((pair < 0) | (pair[:, None] == pair))
-        for own, layer in zip(self.layers, layers, strict=True):
-            hidden = own(layer, hidden, mask, int8)
-        return hidden[-len(heads) :].reshape(len(items), -1)
+        masks = [mask] * (len(layers) - 1) + [mask[-len(heads) :]]  # Only the markers are read.
+        for own, layer, rows in zip(self.layers, layers, masks, strict=True):
+            hidden = own(layer, hidden, rows, int8)
+        return hidden.reshape(len(items), -1)
 
     def forward(self, states: Tensor, items: Sequence[Item]) -> Tensor:
         """Return (1, n_items, n_outputs)."""
