@@ -131,9 +131,10 @@ commands:
     no_skip: true
 
   - name: convert-for-fast
-    help: Split the unlabelled texts into sentences, and give the whereabouts labels vars.model's roles
+    help: Split the unlabelled texts into sentences, and add vars.model's roles and whereabouts
     script:
       - python -m spacy_temporal convert-unlabelled
+      - python -m spacy_temporal teach-whereabouts "${vars.model}" --gpu-id ${vars.gpu}
       - python -m spacy_temporal convert-whereabouts "${vars.model}" --cache work/states --gpu-id ${vars.gpu}
     deps: [work/raw, assets/whereabouts, spacy_temporal/corpora]
     outputs: [work/corpus/unlabelled, work/corpus/whereabouts]

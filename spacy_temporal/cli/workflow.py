@@ -71,6 +71,18 @@ def convert_unlabelled(raw: Raw = RAW, corpus: Corpus = CORPUS) -> None:
     report(prepare_unlabelled(raw, corpus))
 
 
+def teach_whereabouts(
+    model: Annotated[str, typer.Argument(help="The teacher: a model, or its folder.")],
+    corpus: Corpus = CORPUS,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Store a model's whereabouts in the bare training texts, for distillation."""
+    from ..training import distilling_whereabouts
+
+    use_gpu(gpu_id)
+    report(distilling_whereabouts.teach_whereabouts(model, corpus))
+
+
 def train(
     context: typer.Context,
     config: Annotated[Path, typer.Argument(help="A spaCy training config.")],
@@ -200,6 +212,7 @@ COMMANDS: list[Callable[..., None]] = [
     train,
     convert_whereabouts,
     convert_unlabelled,
+    teach_whereabouts,
     extract_knowledge,
     compare_students,
     assemble,

@@ -1,28 +1,34 @@
 """The `spatial_inference` component."""
 
 from collections.abc import Callable, Iterable
+from itertools import accumulate
 from typing import Any
 
+import numpy
 import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch, registry
 from thinc.api import Model
-from torch import Tensor, nn
+from torch import Tensor
 
 from ..annotations.storage import Placement, set_placements
 from ..encoder.states import get_states
 from ..heads.model import LISTENER_CONFIG
 from ..heads.pipe import Head, Scorer
-from .items import Item, make_item
+from .items import make_item
 from .markers import MarkerNetwork
 from .network import SpatialNetwork
-from .questions import QUESTIONS
+from .pairs import Candidate
+from .questions import QUESTIONS, spread_targets
 from .scorer import score_whereabouts
 from .svm import SpatialSvms
 from .svm_pipe import SvmInference
 from .task import SpatialTask, labelled_candidates
+
+# The key in a training Doc's user data of `spread_beliefs` for its given pairs.
+TEACHER_BELIEFS = "whereabouts_beliefs"
 
 _PAIRS_AT_ONCE = 256
 _N_OPTIONS = [len(options) for options in QUESTIONS.values()]
@@ -54,45 +60,53 @@ class SpatialInference(Head):
             self.network.borrow(get_states(doc).encoder)
         return self.network
 
-    def _read(self, examples: list[Example], states: list[Tensor]) -> tuple[Tensor, Tensor] | None:
-        """Return each reader's logits for the labelled pairs, and the pairs' targets."""
-        items: list[Item] = []
-        targets: list[list[int]] = []
-        shift = 0
-        for example in examples:
-            candidates, own_targets = labelled_candidates(example)
-            items += (make_item(candidate, shift) for candidate in candidates)
-            targets += own_targets
-            shift += len(example.predicted)
+    def _lesson(self, example: Example) -> tuple[list[Candidate], numpy.ndarray]:
+        """Return the pairs to learn from, with their labels or else a teacher's beliefs."""
+        if (beliefs := example.reference.user_data.get(TEACHER_BELIEFS)) is not None:
+            return self.task.candidates(example.predicted), beliefs
+        candidates, targets = labelled_candidates(example)
+        return candidates, spread_targets(targets)
+
+    def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
+        lessons = list(map(self._lesson, examples))
+        shifts = accumulate((len(example.predicted) for example in examples), initial=0)
+        items = [
+            make_item(candidate, shift)
+            for (candidates, _), shift in zip(lessons, shifts, strict=False)
+            for candidate in candidates
+        ]
         if not items:
             return None
         logits = self._reader(examples[0].predicted)(torch.cat(states), items)
-        return logits, torch.tensor(targets, device=logits.device)
-
-    def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
-        if (read := self._read(examples, states)) is None:
-            return None
-        logits, targets = read[0].flatten(end_dim=1), read[1].repeat(len(read[0]), 1)
+        wanted = logits.new_tensor(numpy.vstack([own for _, own in lessons]))
+        parts = (each.split(_N_OPTIONS, dim=-1) for each in (logits, wanted))
         losses = [
-            weight * nn.functional.cross_entropy(part, truth, reduction="sum")
-            for weight, part, truth in zip(
-                _QUESTION_WEIGHTS, logits.split(_N_OPTIONS, dim=1), targets.T, strict=True
-            )
+            -weight * (part.log_softmax(dim=-1) * truth).sum(dim=-1).mean()
+            for weight, part, truth in zip(_QUESTION_WEIGHTS, *parts, strict=True)
         ]
-        return torch.stack(losses).sum() / len(targets)
+        return torch.stack(losses).sum()
+
+    def _logits(self, doc: Doc, states: Tensor, pairs: list[Candidate]) -> tuple[Tensor, ...]:
+        logits = self._reader(doc)(states, list(map(make_item, pairs)))
+        return logits.mean(dim=0).cpu().split(_N_OPTIONS, dim=1)
 
     def gold_logits(self, example: Example, states: Tensor) -> list[tuple[Tensor, Tensor]]:
-        if (read := self._read([example], [states])) is None:
+        candidates, targets = labelled_candidates(example)
+        if not candidates:
             return []
-        return list(zip(read[0].mean(dim=0).split(_N_OPTIONS, dim=1), read[1].T, strict=True))
+        logits = self._logits(example.predicted, states, candidates)
+        return list(zip(logits, torch.tensor(targets).T, strict=True))
+
+    @torch.no_grad()
+    def ask(self, doc: Doc, states: Tensor, pairs: list[Candidate]) -> list[numpy.ndarray]:
+        """Return each question's calibrated logits."""
+        parts = self._logits(doc, states, pairs)
+        return [part.numpy() / self.temperature(n) for n, part in enumerate(parts)]
 
     def predict_doc(self, doc: Doc, states: Tensor) -> list[Placement]:
         placements = []
         for batch in minibatch(self.task.candidates(doc), _PAIRS_AT_ONCE):
-            logits = self._reader(doc)(states, [make_item(candidate) for candidate in batch])
-            parts = logits.mean(dim=0).cpu().split(_N_OPTIONS, dim=1)
-            scaled = [part.numpy() / self.temperature(n) for n, part in enumerate(parts)]
-            placements += self.task.placements(batch, scaled)
+            placements += self.task.placements(batch, self.ask(doc, states, batch))
         return placements
 
     def annotate(self, doc: Doc, prediction: list[Placement]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy
+from scipy.special import softmax
 
 from ..annotations.storage import ANCHORS, Answer
 from ..errors import TemporalError
@@ -38,6 +39,27 @@ def to_targets(answers: Sequence[Answer]) -> list[int]:
         for anchor, answer in zip(ANCHORS, answers, strict=True)
     ]
     return [0, *located, *lengths]
+
+
+def to_beliefs(logits: Sequence[numpy.ndarray]) -> dict[str, numpy.ndarray]:
+    """Return each question's probabilities, from its (n_pairs, n_options) logits."""
+    return {name: softmax(own, axis=1) for name, own in zip(QUESTIONS, logits, strict=True)}
+
+
+def spread_targets(targets: Sequence[Sequence[int]]) -> numpy.ndarray:
+    """Return (n_pairs, all questions' options), with 1 for each right option."""
+    columns = numpy.array(targets, dtype=int).reshape(-1, len(QUESTIONS)).T
+    sizes = map(len, QUESTIONS.values())
+    parts = [own[:, None] == numpy.arange(n) for own, n in zip(columns, sizes, strict=True)]
+    return numpy.hstack(parts, dtype="float32")
+
+
+def spread_beliefs(beliefs: dict[str, numpy.ndarray]) -> numpy.ndarray:
+    """Do the same for a teacher's probabilities. A question counts as far as it would be asked."""
+    valid = beliefs["valid"][:, :1]
+    asked = {"valid": 1.0, **dict.fromkeys(ANCHORS, valid)}
+    asked |= {f"{anchor}_for": valid * beliefs[anchor][:, :1] for anchor in ANCHORS}
+    return numpy.hstack([asked[each] * beliefs[each] for each in QUESTIONS], dtype="float32")
 
 
 def to_answers(beliefs: dict[str, numpy.ndarray], yes_threshold: float) -> tuple[Answer, ...]:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy
-from scipy.special import softmax
 from spacy.tokens import Doc
 from spacy.training import Example
 
@@ -16,7 +15,7 @@ from ..heads.pipe import align
 from .pairs import Candidate, Pair, describe, read_sentences
 from .paper_candidates import paper_pairs
 from .phrases import noun_phrase
-from .questions import QUESTIONS, to_answers, to_targets
+from .questions import to_answers, to_beliefs, to_targets
 from .wide_candidates import wide_pairs
 
 _RULES = {"paper": paper_pairs, "wide": wide_pairs}
@@ -44,9 +43,7 @@ class SpatialTask:
         self, candidates: Sequence[Candidate], logits: Sequence[numpy.ndarray]
     ) -> list[Placement]:
         """Answer for the valid candidates, from (n_candidates, n_options) for each question."""
-        probabilities = dict(
-            zip(QUESTIONS, (softmax(each, axis=1) for each in logits), strict=True)
-        )
+        probabilities = to_beliefs(logits)
         placements = []
         own_places = defaultdict(set)
         for x, y, _ in candidates:

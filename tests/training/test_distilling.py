@@ -2,8 +2,10 @@
 
 import pytest
 import spacy
+from spacy.tokens import DocBin
 from spacy.training import Example
 from support import tiny
+from support.running import invoke
 from thinc.api import Adam, fix_random_seed
 
 import spacy_temporal
@@ -47,6 +49,29 @@ def test_a_student_learns_from_bare_text(nlp, tiny_model, tmp_path):
     for text in (tiny.TEXT, tiny.OTHER):
         assert answers(student, text) == answers(nlp, text)
         assert all(answers(student, text))
+
+
+def test_a_student_learns_whereabouts_from_the_teachers_beliefs(base, tiny_encoder, tmp_path):
+    texts = ["Anna sang in Paris on Monday.", "Peter then drove to Berlin.", "Maria left London."]
+    (tmp_path / "unlabelled").mkdir()
+    DocBin(docs=base.pipe([*texts, "Rain fell."])).to_disk(tmp_path / "unlabelled/train.spacy")
+    invoke("teach-whereabouts", "base", "--corpus", tmp_path)
+    read = spacy.registry.readers.get("spacy_temporal.Corpus.v1")(
+        [tmp_path / "unlabelled/whereabouts.spacy"],
+        given=["predicates", "roles", "whereabouts_pairs"],
+        parsed=True,
+    )
+    student = tiny.pipeline(tiny_encoder, ["spatial_inference"])
+    examples = list(read(student))
+    tiny.fit(student, lambda: examples)
+
+    def located(doc):
+        records = doc._.temporal.whereabouts
+        return [(each.place.text, each.before.located, each.after.located) for each in records]
+
+    expected = [located(base(text)) for text in texts]
+    assert [located(student(example.predicted)) for example in examples] == expected
+    assert expected[1:] == [[("Berlin", "no", "yes")], [("London", "yes", "no")]]
 
 
 def test_a_head_that_the_teacher_lacks_is_named(tiny_model, tiny_encoder, tmp_path):
