@@ -136,7 +136,8 @@ class Head(FilesPipe):
                 f"'{self.name}' listens to a 'transformer' component, which has not run. Put it "
                 "earlier in the pipeline, and do not disable it."
             )
-        self.network.eval()
+        if self.network.training:
+            self.network.eval()
         borrowed = borrow_states(self.model.layers[0], doc) if self.widens_states and doc else None
         if borrowed is not None:
             return xp2torch(borrowed)

@@ -25,7 +25,7 @@ _REACH_SENTENCES = 3
 _DECAY = 0.6  # For each sentence back.
 _MARGIN = 1.6  # The winner must be this many times as salient as the runner-up.
 _MAX_OTHERS = 1  # With more people than this named since a name, its pronouns are in doubt.
-_MIN_SALIENCE = 0.1
+_MIN_SALIENCE = 0.2
 _SUBJECTS = ("nsubj", "nsubjpass")
 _SAYING = set("add comment explain note recall remark reply say state tell write".split())
 
