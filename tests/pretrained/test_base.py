@@ -58,4 +58,12 @@ def test_the_fast_model_gives_every_part(fast):
     assert [event.text for event in result.timeline] == ["arrived", "cheered"]
     assert [time.value for time in result.times] == ["1925-06-02"]
     assert answers(result, "Ada Lind", "Oslo")[::2] == ["no", "yes"]
-    assert [stay.place for stay in result.itineraries[0].stays] == ["Oslo"]
+    assert [stay.place.text for stay in result.itineraries[0].stays] == ["Oslo"]
+
+
+@pytest.mark.parametrize("model", ["base", "fast"])
+def test_a_journey_that_was_not_made_puts_nobody_there(model, request):
+    nlp = request.getfixturevalue(model)
+    result = nlp((ROOT / "assets/demo.txt").read_text() + "Karl never left Bergen.")._.temporal
+    assert "yes" not in answers(result, "She", "Norway")
+    assert answers(result, "Karl", "Bergen") == ["yes"] * 3
