@@ -62,13 +62,19 @@ def spread_beliefs(beliefs: dict[str, numpy.ndarray]) -> numpy.ndarray:
     return numpy.hstack([asked[each] * beliefs[each] for each in QUESTIONS], dtype="float32")
 
 
-def to_answers(beliefs: dict[str, numpy.ndarray], yes_threshold: float) -> tuple[Answer, ...]:
-    """Read answers from one pair's probabilities. A `yes` under the threshold becomes `unk`."""
-    answers = []
+def to_answers(
+    beliefs: dict[str, numpy.ndarray], yes_threshold: float, is_denied: bool
+) -> tuple[Answer, ...]:
+    """Read answers from one pair's probabilities. A `yes` under the threshold becomes `unk`.
+
+    So does a move, if the entity's own verb `is_denied`.
+    """
+    answers, at_first = [], _LOCATED[beliefs["before"].argmax()]
     for anchor in ANCHORS:
         probabilities = beliefs[anchor]
         located = _LOCATED[probabilities.argmax()]
-        if located == "yes" and probabilities[0] < yes_threshold:
+        is_weak = located == "yes" and probabilities[0] < yes_threshold
+        if is_weak or (is_denied and {at_first, located} == {"yes", "no"}):
             located = "unk"
         question = f"{anchor}_for"
         duration = QUESTIONS[question][beliefs[question].argmax()] if located == "yes" else None

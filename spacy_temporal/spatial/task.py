@@ -16,17 +16,10 @@ from ..heads.pipe import align
 from .pairs import Candidate, Pair, describe, read_sentences
 from .paper_candidates import paper_pairs
 from .phrases import noun_phrase
-from .questions import QUESTIONS, to_answers, to_beliefs, to_targets
+from .questions import to_answers, to_beliefs, to_targets
 from .wide_candidates import wide_pairs
 
 _RULES = {"paper": paper_pairs, "wide": wide_pairs}
-
-
-def _is_denied_arrival(candidate: Candidate, beliefs: dict[str, numpy.ndarray]) -> bool:
-    """Say whether the entity was away, and its own verb, which would bring it, did not happen."""
-    x, y, _ = candidate
-    was_away = QUESTIONS["before"][beliefs["before"].argmax()] == "no"
-    return was_away and x.verb.i == y.verb.i and status_of(y.verb) == NEGATED
 
 
 @dataclass
@@ -63,8 +56,9 @@ class SpatialTask:
                 # Someone whose own verb names a town is not also put in another verb's town.
                 places = own_places[x.head.i]
                 is_elsewhere = y.head.ent_type_ == "GPE" and places and y.head.text not in places
-                is_barred = is_elsewhere or _is_denied_arrival(candidates[index], beliefs)
-                answers = to_answers(beliefs, math.inf if is_barred else self.yes_threshold)
+                threshold = math.inf if is_elsewhere else self.yes_threshold
+                is_denied = x.verb.i == y.verb.i and status_of(y.verb) == NEGATED
+                answers = to_answers(beliefs, threshold, is_denied)
                 spans = noun_phrase(x.head, x.role), noun_phrase(y.head, y.role), y.frame.predicate
                 placements.append(Placement(*spans, answers))
         return placements

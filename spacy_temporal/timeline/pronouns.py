@@ -25,7 +25,8 @@ _REACH_SENTENCES = 3
 _DECAY = 0.6  # For each sentence back.
 _MARGIN = 1.6  # The winner must be this many times as salient as the runner-up.
 _MAX_OTHERS = 1  # With more people than this named since a name, its pronouns are in doubt.
-_MIN_SALIENCE = 0.2
+_MIN_SALIENCE = 0.1
+_MIN_SALIENCE_UNGENDERED = 0.3  # Until a title or a pronoun has shown that the gender fits.
 _SUBJECTS = ("nsubj", "nsubjpass")
 _SAYING = set("add comment explain note recall remark reply say state tell write".split())
 
@@ -97,8 +98,9 @@ def _choose(pronoun: Token, options: list[_Mention], sentence: list[int]) -> Per
     for head, person, weight in options:
         salience[person] += weight * _DECAY ** (sentence[pronoun.i] - sentence[head.i])
     best, runner_up, *_ = [*sorted(salience.values(), reverse=True), 0.0, 0.0]
-    is_clear = best >= max(_MIN_SALIENCE, _MARGIN * runner_up)
-    return max(salience, key=salience.__getitem__) if is_clear else None
+    winner = max(salience, key=salience.__getitem__, default=None)
+    floor = _MIN_SALIENCE if winner and winner.gender else _MIN_SALIENCE_UNGENDERED
+    return winner if best >= max(floor, _MARGIN * runner_up) else None
 
 
 def _is_doubtful(pronoun: Token, person: Person, names: list[_Mention], quoted: list[bool]) -> bool:

@@ -15,6 +15,8 @@ from .dating import Claim, Dater, ending
 from .order import Constraints
 
 _TENSE_STRENGTH = 0.7
+# VAGUE is rare, so its scores are low. Chosen on MATRES's dev data.
+_VAGUE_WEIGHT = 1.3
 
 
 class Schedule(NamedTuple):
@@ -73,7 +75,7 @@ def _relations(doc: Doc, events: list[Span]) -> Iterator[_Ordered | _Vague]:
         if label in ("BEFORE", "AFTER"):
             yield _Ordered(1.0 if score is None else score, first, second)
         elif label == VAGUE and score is not None:
-            yield _Vague(score, first, second)
+            yield _Vague(_VAGUE_WEIGHT * score, first, second)
 
 
 def _tense_evidence(events: list[Span], statuses: list[str], today: date) -> Iterator[_Dated]:

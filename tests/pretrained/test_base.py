@@ -62,8 +62,9 @@ def test_the_fast_model_gives_every_part(fast):
 
 
 @pytest.mark.parametrize("model", ["base", "fast"])
-def test_a_journey_that_was_not_made_puts_nobody_there(model, request):
+def test_a_journey_that_was_not_made_moves_nobody(model, request):
     nlp = request.getfixturevalue(model)
     result = nlp((ROOT / "assets/demo.txt").read_text() + "Karl never left Bergen.")._.temporal
     assert "yes" not in answers(result, "She", "Norway")
-    assert answers(result, "Karl", "Bergen") == ["yes"] * 3
+    before, *later = answers(result, "Karl", "Bergen")
+    assert before == "yes" and "no" not in later

@@ -82,7 +82,7 @@ def test_the_weakest_relation_of_a_cycle_gives_way(run):
     assert [event.id for event in result.timeline] == ["e2", "e3", "e1"]
 
 
-@pytest.mark.parametrize(("score", "answer"), [(0.4, "BEFORE"), (0.6, "UNKNOWN"), (None, "BEFORE")])
+@pytest.mark.parametrize(("score", "answer"), [(0.3, "BEFORE"), (0.6, "UNKNOWN"), (None, "BEFORE")])
 def test_a_weak_relation_gives_way_to_a_surer_vague(run, score, answer):
     result = run([None] * 3, [(0, 1, "BEFORE", 0.9), (1, 2, "BEFORE", 0.5), (0, 2, "VAGUE", score)])
     assert [result.order("e1", "e3"), result.order("e2", "e3")] == [answer, answer]
