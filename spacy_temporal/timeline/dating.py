@@ -12,6 +12,7 @@ from ..annotations.whens import OPEN, Bounds
 from ..grammar import clauses
 from ..grammar.status import is_denied
 from ..timex.attachment import Attachment, attach_times, signal_of
+from ..timex.comparisons import only_compares
 from ..timex.values import days_of, length_of
 
 _LASTING = {"last", "spend", "take", "wait", "stay", "live", "serve", "remain", "continue"}
@@ -20,6 +21,7 @@ _SAME_TIME = set(
     "immediately meanwhile instantly promptly quickly suddenly then when while as that same "
     "minutes seconds moments again first simultaneously".split()
 )
+_FORESEEING = set("anticipate call expect forecast foresee predict project set".split())
 _ENDINGS = {"until", "till", "to", "through", "thru"}
 
 
@@ -119,13 +121,23 @@ class Dater:
             bounds = _bounds(self._values.get(link.time.start, link.time))
             if bounds is not OPEN:
                 when = bounds._replace(basis="stated" if is_own else "carried")
-                return replace(claim, when=when, strength=link.score or 1.0)
-        return claim
+                claim = replace(claim, when=when, strength=link.score or 1.0)
+        return Claim(length=claim.length) if self._foresees(event.root, claim.when) else claim
+
+    def _foresees(self, word: Token, when: Bounds) -> bool:
+        """In "it expects growth next year", the date is not that of the expecting."""
+        if not (self.today and when.earliest and when.earliest > self.today):
+            return False
+        is_active = clauses.is_verb(word) and any(c.dep_ == "nsubj" for c in word.children)
+        is_finite = clauses.tense(word) != clauses.FUTURE
+        return clauses.lemma(word) in _FORESEEING and is_active and is_finite
 
     def _carries(self, link: TimeLink, status: str) -> bool:
         """Say whether the linker's time can be trusted for an event that it does not modify."""
         word, time = link.event.root, link.time
         if time is None or link.label != "IS_INCLUDED" or (link.score or 1.0) < self.min_link_score:
+            return False
+        if only_compares(time, word.i):
             return False
         is_later = self._sentence[time.start] > self._sentence[word.i]
         is_limit = signal_of(time) in {"by", "before", "after", "since", "between", *_ENDINGS}

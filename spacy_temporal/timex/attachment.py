@@ -7,6 +7,7 @@ from spacy.tokens import Doc, Span, Token
 from ..annotations.storage import get_events, get_role_sets, get_times
 from ..grammar import clauses
 from ..grammar.clauses import is_verb, lemma
+from .comparisons import only_compares
 from .story import RANGE_LINK
 
 _HEDGES = set(
@@ -105,6 +106,8 @@ def attach_times(doc: Doc) -> dict[int, list[Attachment]]:
             heads = [parsed]
         attachment = Attachment(time, signal, partner, link[1].lower() if is_pair and link else "")
         for head in heads:
+            if head.i < time.start and only_compares(time, head.i):
+                continue
             for word in _staged(head, signal, events) if is_verb(head) else [head]:
                 attached.setdefault(word.i, []).append(attachment)
     return attached

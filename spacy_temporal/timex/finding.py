@@ -48,7 +48,7 @@ _PATTERNS = [
         rf")?{_NAME}{_OF_YEAR}?"
     ),
     (
-        rf"(?:(?:{WEEKDAY}|{SHORT_WEEKDAY}),? )?{_NAME} (?:the )?{_DAYS}(?![:%]|"
+        rf"(?:(?:{WEEKDAY}|{SHORT_WEEKDAY}),? )?{_NAME} (?:the )?{_DAYS}(?!:\d|%|"
         rf"[.,]\d{{3}}\b){_OF_YEAR}?"
     ),
     rf"(?:{_DAY} )?{MONTH}(?: {_DAY})?{_OF_YEAR}",

@@ -67,4 +67,5 @@ def test_a_journey_that_was_not_made_moves_nobody(model, request):
     result = nlp((ROOT / "assets/demo.txt").read_text() + "Karl never left Bergen.")._.temporal
     assert "yes" not in answers(result, "She", "Norway")
     before, *later = answers(result, "Karl", "Bergen")
-    assert before == "yes" and "no" not in later
+    assert before == "yes"
+    assert "no" not in later

@@ -57,3 +57,36 @@ def test_a_date_carries_over_but_not_into_the_background(read):
 
 def test_a_date_bc_is_an_open_bound(read):
     assert days(find(read("Caesar died in 44 BC."), "died")["when"]) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "year"),
+    [
+        ("Output climbed to 90 tonnes from 70 tonnes a year earlier.", "climbed", "2021"),
+        ("The mill earned $4 million, compared with $3 million in 2019.", "earned", "2019"),
+        ("Rents jumped 9% from a year ago.", "jumped", "2021"),
+        ("The fleet caught more cod than in 2015.", "caught", "2015"),
+        ("The bank predicts a slump next year.", "predicts", "2023"),
+    ],
+)
+def test_a_time_compared_with_or_foreseen_does_not_date_the_verb(read, text, word, year):
+    assert find(read(text, TODAY), word)["when"]["earliest"] != f"{year}-01-01"
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("Output climbed from 70 tonnes to 90 tonnes in 2019.", "climbed"),
+        ("Output climbed to 90 tonnes in 2019 from 70 tonnes in 2018.", "climbed"),
+        ("They drove up from Bergen in 2019.", "drove"),
+        ("The fleet caught more than 90 tonnes in 2019.", "caught"),
+        ("The bank predicted a slump in 2019.", "predicted"),
+    ],
+)
+def test_a_time_near_a_comparison_may_still_date_the_verb(read, text, word):
+    assert days(find(read(text, TODAY), word)["when"]) == ("2019-01-01", "2019-12-31")
+
+
+def test_a_colon_does_not_part_a_weekday_from_its_date(read):
+    result = read("The paper wrote on Saturday, March 12: no ships came.", TODAY)
+    assert [time.value for time in result.times] == ["2022-03-12"]
