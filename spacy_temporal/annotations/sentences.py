@@ -22,7 +22,8 @@ def sentence_words(doc: Doc) -> list[list[int]]:
         )
     # Every head asks, and arrays are many times quicker than Tokens.
     spellings, starts, is_space = doc.to_array([ORTH, SENT_START, IS_SPACE]).reshape(-1, 3).T
-    if IS_SPACE not in doc.vocab.lex_attr_getters:  # A Doc read into a bare Vocab.
+    # A bare Vocab, which a Doc may be read into, never sets it.
+    if IS_SPACE not in doc.vocab.lex_attr_getters:  # type: ignore[attr-defined]
         is_space = numpy.array([doc.vocab.strings[key].isspace() for key in spellings.tolist()])
     words = numpy.flatnonzero(is_space == 0)
     firsts = numpy.unique(numpy.cumsum(starts == 1)[words], return_index=True)[1]

@@ -20,6 +20,8 @@ _SIGNALS = set(
 )
 # These verbs only say when their subject or object is: "the wedding took place in May".
 _STAGING = set("be begin come continue fall happen hold last occur run start take".split())
+# In "Speaking on Monday, she said", the two verbs are one occasion.
+_SPEAKING = set("addressing commenting speaking talking testifying writing".split())
 
 
 class Attachment(NamedTuple):
@@ -60,6 +62,8 @@ def _by_parse(time: Span, signal: str, events: set[int]) -> Token | None:
 
 def _staged(verb: Token, signal: str, events: set[int]) -> list[Token]:
     """Return the words that a verb's time dates: the verb, an event that it stages, or both."""
+    if verb.lower_ in _SPEAKING and verb.dep_ == "advcl" and verb.is_sent_start:
+        return [verb, verb.head]
     is_arranged = lemma(verb) in clauses.ARRANGED and signal in ("for", "until", "till", "to")
     if not (is_arranged or lemma(verb) in _STAGING):
         return [verb]

@@ -27,6 +27,7 @@ def days(when):
             *["2022-03-06"] * 2,
         ),
         ("The tower, built in 1610, fell in May 1702.", "built", "1610-01-01", "1610-12-31"),
+        ("Writing in 1851, the consul praised the harbour.", "praised", "1851-01-01", "1851-12-31"),
         ("The election is on 5 May.", "election", "2022-05-05", "2022-05-05"),
         ("The town had emptied by 1900.", "emptied", None, "1900-12-31"),
         ("He vanished between 1 and 4 June 1990.", "vanished", "1990-06-01", "1990-06-04"),
