@@ -34,6 +34,11 @@ def pipes_of(nlp: Language, factories: Collection[str]) -> list[str]:
     return [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory in factories]
 
 
+def unneeded_pipes(nlp: Language, needed: Collection[str]) -> list[str]:
+    """Return the names of our enabled components, but for the encoder and these factories'."""
+    return pipes_of(nlp, OUR_FACTORIES - {"temporal_encoder", *needed})
+
+
 def find_model(name: str | Path) -> Path:
     folder = _SHIPPED.get(name, Path(name)) if isinstance(name, str) else name
     if (

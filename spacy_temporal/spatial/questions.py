@@ -9,7 +9,7 @@ from ..annotations.storage import ANCHORS, Answer
 from ..errors import TemporalError
 
 INVALID = "inv"
-NOT_ASKED = -100  # The target that torch's losses skip.
+NOT_ASKED = -100  # No option's index, so training and calibration skip it.
 
 _LOCATED = ("yes", "no", "unk")
 _UNITS = ("secs", "mins", "hours", "days", "weeks", "months", "years", "inf")

@@ -129,22 +129,24 @@ class Dater:
         if not (self.today and when.earliest and when.earliest > self.today):
             return False
         is_active = clauses.is_verb(word) and any(c.dep_ == "nsubj" for c in word.children)
-        is_finite = clauses.tense(word) != clauses.FUTURE
-        return clauses.lemma(word) in _FORESEEING and is_active and is_finite
+        is_future = clauses.tense(word) == clauses.FUTURE
+        return clauses.lemma(word) in _FORESEEING and is_active and not is_future
 
     def _carries(self, link: TimeLink, status: str) -> bool:
         """Say whether the linker's time can be trusted for an event that it does not modify."""
         word, time = link.event.root, link.time
         if time is None or link.label != "IS_INCLUDED" or (link.score or 1.0) < self.min_link_score:
             return False
-        if only_compares(time, word.i):
-            return False
         is_later = self._sentence[time.start] > self._sentence[word.i]
         is_limit = signal_of(time) in {"by", "before", "after", "since", "between", *_ENDINGS}
         is_background = clauses.is_aside(word) or clauses.is_past_perfect(word)
         is_future = clauses.tense(time.root) == clauses.FUTURE
         return status == (SCHEDULED if is_future else HAPPENED) and not (
-            is_later or is_limit or is_background or word.i in self._elsewhen
+            is_later
+            or is_limit
+            or is_background
+            or word.i in self._elsewhen
+            or only_compares(time, word.i)
         )
 
 

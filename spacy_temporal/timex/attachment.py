@@ -61,7 +61,7 @@ def _by_parse(time: Span, signal: str, events: set[int]) -> Token | None:
 
 
 def _staged(verb: Token, signal: str, events: set[int]) -> list[Token]:
-    """Return the words that a verb's time dates: the verb, an event that it stages, or both."""
+    """Return the words that a verb's time dates: the verb, an event that goes with it, or both."""
     if verb.lower_ in _SPEAKING and verb.dep_ == "advcl" and verb.is_sent_start:
         return [verb, verb.head]
     is_arranged = lemma(verb) in clauses.ARRANGED and signal in ("for", "until", "till", "to")

@@ -13,7 +13,7 @@ _FIGURE = (
 )
 _CHANGE = r"(?:\bup|\bdown|%|\bper ?cent),?"
 _MARKER = re.compile(
-    r"\bcompared (?=with|to)"
+    r"\bcompared (?:with|to)"
     rf"|(?:{_CHANGE}|\bto {_FIGURE}.*) from (?={_FIGURE})"
     r"|\bthan (?=(?:in|on) $)"
     r"|(?<!later)(?<!sooner)(?<!earlier)(?<=er) than $"
@@ -36,4 +36,4 @@ def only_compares(time: Span, word: int) -> bool:
         return bool(_LOOKS_BACK.search(time.text))
     marker = _MARKER.search(lead)
     # In "up from 7 to 9 in May", the time is the new figure's.
-    return marker is not None and not _RESULT.search(lead, marker.end() + len("to"))
+    return marker is not None and not _RESULT.search(lead, marker.end())

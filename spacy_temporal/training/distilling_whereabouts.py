@@ -10,7 +10,7 @@ from tqdm import tqdm
 from ..annotations.storage import GIVEN_PAIRS
 from ..corpora.docbins import read_docs, write_docs
 from ..errors import TemporalError
-from ..pretrained.loading import OUR_FACTORIES, load, pipes_of
+from ..pretrained.loading import load, unneeded_pipes
 from ..spatial.pipe import TEACHER_BELIEFS, SpatialInference
 from ..spatial.questions import spread_beliefs, to_beliefs
 
@@ -32,8 +32,7 @@ def _answered(nlp: Language, teacher: SpatialInference, texts: list[str]) -> Ite
 def teach_whereabouts(model: str, corpus: Path) -> dict[str, int]:
     """Write the unlabelled sentences that have pairs, each by itself as the labelled ones are."""
     nlp = load(model)
-    kept = {"temporal_encoder", "semantic_roles", "spatial_inference"}
-    nlp.select_pipes(disable=pipes_of(nlp, OUR_FACTORIES - kept))
+    nlp.select_pipes(disable=unneeded_pipes(nlp, ["semantic_roles", "spatial_inference"]))
     teacher = next((pipe for _, pipe in nlp.pipeline if isinstance(pipe, SpatialInference)), None)
     if teacher is None:
         raise TemporalError(f"{model} has no neural 'spatial_inference'. Name one that has.")

@@ -28,7 +28,7 @@ from ..encoder.pipe import cache_states
 from ..heads.calibration import calibration_error
 from ..heads.pipe import align
 from ..heads.scoring import score_spans
-from ..pretrained.loading import OUR_FACTORIES, load, pipes_of
+from ..pretrained.loading import OUR_FACTORIES, load, pipes_of, unneeded_pipes
 from ..spatial.questions import INVALID
 from ..spatial.scorer import weighted_f1
 from ..temprel.scorer import answer_gold_pairs, score_relations
@@ -150,8 +150,7 @@ def _reread(
 ) -> list[Example]:
     """Run the user's own path on each Doc's text: the base pipeline, and the `needed` factories."""
     examples = read_examples(nlp, path, given)
-    unused = pipes_of(nlp, OUR_FACTORIES - {"temporal_encoder", *needed})
-    with nlp.select_pipes(disable=unused):
+    with nlp.select_pipes(disable=unneeded_pipes(nlp, needed)):
         for example in tqdm(examples, path.stem, mininterval=5):
             doc = nlp.make_doc(example.reference.text)
             doc._.document_date = example.predicted._.document_date

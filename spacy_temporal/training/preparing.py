@@ -22,7 +22,7 @@ from ..encoder.pipe import cache_states
 from ..errors import TemporalError
 from ..formats.reading.files import list_files
 from ..pretrained.english import load_english
-from ..pretrained.loading import OUR_FACTORIES, load, pipes_of
+from ..pretrained.loading import load, unneeded_pipes
 
 
 def prepare_corpora(raw: Path, assets: Path, corpus: Path) -> dict[str, int]:
@@ -60,9 +60,7 @@ def prepare_unlabelled(raw: Path, corpus: Path) -> dict[str, int]:
 
 def find_roles(nlp: Language, passages: list[Passage]) -> Iterator[tuple[Passage, Doc]]:
     """Parse each passage and predict its roles, which is all that a labelled pair starts from."""
-    others = OUR_FACTORIES - {"temporal_encoder", "semantic_roles"}
-    unused = pipes_of(nlp, others)
-    with nlp.select_pipes(disable=unused):
+    with nlp.select_pipes(disable=unneeded_pipes(nlp, ["semantic_roles"])):
         docs = nlp.pipe(passage.text for passage in passages)
         for passage, doc in zip(tqdm(passages, "Finding roles", mininterval=5), docs, strict=True):
             doc._.document_id = passage.document
