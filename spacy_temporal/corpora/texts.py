@@ -42,13 +42,22 @@ def _ewt(raw: Path) -> Iterator[Text]:
         yield Text(name, read_ewt_text(raw, name).text, split)
 
 
+def _paragraph_text(paragraph: ElementTree.Element) -> str:
+    """A tag can stand where a space should, as in `on<time>May`, or inside a word."""
+    text = ""
+    for piece in filter(None, paragraph.itertext()):
+        is_new_word = text[-1:].islower() and (piece[0].isupper() or piece[0].isdigit())
+        text += " " * is_new_word + piece
+    return " ".join(text.split())
+
+
 def _strachey(raw: Path) -> Iterator[Text]:
     for book in ("queen-victoria", "eminent-victorians"):
         for path in sorted(raw.glob(f"{book}/src/epub/text/chapter-*.xhtml")):
             root = ElementTree.parse(path).getroot()
             for link in root.iter(f"{_XHTML}a"):
                 link.text = ""  # An endnote's number.
-            paragraphs = (" ".join("".join(p.itertext()).split()) for p in root.iter(f"{_XHTML}p"))
+            paragraphs = map(_paragraph_text, root.iter(f"{_XHTML}p"))
             # The publisher puts an invisible word joiner before each dash.
             text = "\n\n".join(paragraphs).replace("\u2060", "").replace("\ufeff", "")
             name = f"{book}/{path.stem}"
