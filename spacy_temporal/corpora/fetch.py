@@ -69,7 +69,7 @@ def fetch(source: Source, folder: Path, archives: Path | None) -> bool:
         staged = Path(scratch) / source.name
         staged.mkdir()
         if archives:
-            archive = archives / f"{source.name}.tar.gz"
+            archive = _find_archive(archives, f"{source.name}.tar.gz")
             _unpack(archive, staged)
             source.verify(staged, archive)
         else:
@@ -78,6 +78,12 @@ def fetch(source: Source, folder: Path, archives: Path | None) -> bool:
         shutil.rmtree(target, ignore_errors=True)
         staged.rename(target)
     return True
+
+
+def _find_archive(archives: Path, name: str) -> Path:
+    """Look in the folder, in its subfolders, and in a folder `books` beside it."""
+    paths = [archives / name, *sorted(archives.glob(f"*/{name}")), archives.parent / "books" / name]
+    return next((path for path in paths if path.is_file()), paths[0])
 
 
 def _unpack(archive: Path, target: Path) -> None:

@@ -75,3 +75,10 @@ def test_a_lost_repository_points_to_archives(origin):
     (origin / "news").rename(origin / "moved")
     with pytest.raises(TemporalError, match="--archives"):
         fetch(origin)
+
+
+@pytest.mark.parametrize("named", [".", "corpora"])
+def test_an_archive_is_found_in_a_folder_of_books(origin, named):
+    (origin / "corpora").mkdir()
+    (origin / "archives").rename(origin / "books")
+    assert fetch(origin, "--archives", origin / named) == {"a.txt": "pinned\n"}
