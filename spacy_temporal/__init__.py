@@ -17,7 +17,7 @@ __all__ = ["TemporalError", "load", "relate"]
 _LAZY = {"load": ".pretrained.loading", "relate": ".temprel.relating"}
 
 if "spacy" in sys.modules:  # Otherwise the first pipeline sets the Doc extensions.
-    import_module(".annotations", __name__)
+    import_module(".extensions", __name__)
 
 
 def __getattr__(name: str) -> Any:

@@ -7,7 +7,9 @@ from typing import Any
 from spacy.tokens import Span
 
 from . import storage
+from .places import Geo
 from .storage import Answer
+from .tables import text_of
 
 
 def _offsets(span: Span) -> dict[str, Any]:
@@ -15,7 +17,7 @@ def _offsets(span: Span) -> dict[str, Any]:
 
 
 def _span_json(span: Span) -> dict[str, Any]:
-    return {**_offsets(span), "text": span.text}
+    return {**_offsets(span), "text": text_of(span)}
 
 
 @dataclass(frozen=True)
@@ -24,13 +26,15 @@ class Time:
     span: Span
     type: str | None
     value: str | None  # None if the text does not settle it.
+    zone: str | None = None
 
     @property
     def text(self) -> str:
-        return self.span.text
+        return text_of(self.span)
 
     def to_json(self) -> dict[str, Any]:
-        return {"id": self.id, **_span_json(self.span), "type": self.type, "value": self.value}
+        facts = {"type": self.type, "value": self.value, "zone": self.zone}
+        return {"id": self.id, **_span_json(self.span), **facts}
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,8 @@ class When:
     latest: date | None = None
     basis: str | None = None
     time: Time | None = None
+    clock: str | None = None
+    zone: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -48,6 +54,75 @@ class When:
             "latest": self.latest and self.latest.isoformat(),
             "basis": self.basis,
             "time": self.time and self.time.id,
+            "clock": self.clock,
+            "zone": self.zone,
+        }
+
+
+@dataclass(frozen=True)
+class Person:
+    """A person, a group or a vessel."""
+
+    id: str
+    name: str
+    kind: str
+    mentions: tuple[Span, ...]
+    members: tuple[str, ...] = ()  # A group's, as ids.
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "name": self.name,
+            "kind": self.kind,
+            "mentions": list(map(_span_json, self.mentions)),
+            "members": list(self.members),
+        }
+
+
+@dataclass(frozen=True)
+class Place:
+    id: str
+    name: str
+    mentions: tuple[Span, ...]
+    within: str | None  # The id of the place that holds it.
+    geo: Geo | None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "name": self.name,
+            "mentions": list(map(_span_json, self.mentions)),
+            "within": self.within,
+            "geo": self.geo and self.geo._asdict(),
+        }
+
+
+@dataclass(frozen=True)
+class Page:
+    span: Span
+    label: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {**_offsets(self.span), "label": self.label}
+
+
+@dataclass(frozen=True)
+class Section:
+    """A stretch with a date or a writer of its own."""
+
+    span: Span
+    when: When
+    author: Person | None
+    place: Place | None
+    kind: str | None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            **_offsets(self.span),
+            "when": self.when.to_json(),
+            "author": self.author and self.author.id,
+            "place": self.place and self.place.id,
+            "kind": self.kind,
         }
 
 
@@ -61,10 +136,11 @@ class Event:
     when: When = When()
     until: When = When()
     length: str | None = None
+    said_by: Person | None = None
 
     @property
     def text(self) -> str:
-        return self.span.text
+        return text_of(self.span)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -76,6 +152,7 @@ class Event:
             "when": self.when.to_json(),
             "until": self.until.to_json(),
             "length": self.length,
+            "said_by": self.said_by and self.said_by.id,
         }
 
 
@@ -106,7 +183,7 @@ class Role:
 
     @property
     def text(self) -> str:
-        return self.span.text
+        return text_of(self.span)
 
 
 @dataclass(frozen=True)
@@ -155,13 +232,19 @@ class Stay:
     arrival: When
     departure: When
     evidence: tuple[int, ...]  # Indexes into `whereabouts`.
+    place_id: str | None = None
+    said_by: Person | None = None
+    support: tuple[Span, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "place": self.place.text,
+            "place": text_of(self.place),
             "arrival": self.arrival.to_json(),
             "departure": self.departure.to_json(),
             "evidence": list(self.evidence),
+            "place_id": self.place_id,
+            "said_by": self.said_by and self.said_by.id,
+            "support": list(map(_span_json, self.support)),
         }
 
     def covers(self, day: date) -> str | None:
@@ -182,6 +265,7 @@ class Presence:
     place: Span
     certainty: str
     stay: Stay
+    is_absence: bool = False
 
 
 @dataclass(frozen=True)
@@ -189,10 +273,44 @@ class Itinerary:
     name: str
     mentions: tuple[Span, ...]
     stays: tuple[Stay, ...]
+    person: Person | None = None
+    absences: tuple[Stay, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         return {
             "name": self.name,
             "mentions": list(map(_span_json, self.mentions)),
             "stays": [stay.to_json() for stay in self.stays],
+            "person": self.person and self.person.id,
+            "absences": [absence.to_json() for absence in self.absences],
+        }
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One row of a chronology: a happening, with every event that tells it."""
+
+    id: str
+    events: tuple[Event, ...]
+    text: str
+    when: When
+    until: When
+    status: str | None
+    people: tuple[Person, ...]
+    places: tuple[Place, ...]
+    said_by: Person | None
+    score: float | None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "events": [event.id for event in self.events],
+            "text": self.text,
+            "when": self.when.to_json(),
+            "until": self.until.to_json(),
+            "status": self.status,
+            "people": [person.id for person in self.people],
+            "places": [place.id for place in self.places],
+            "said_by": self.said_by and self.said_by.id,
+            "score": self.score,
         }

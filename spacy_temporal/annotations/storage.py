@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from .tables import Table, cell, score_of
+from .given import put_spans
+from .tables import Table, cell, ends, read_spans, score_of
 
 EVENTS = "events"
 TIMES = "times"
@@ -49,7 +50,7 @@ class TimeLink(NamedTuple):
     score: float | None = None
 
 
-class RoleSet(NamedTuple):
+class Frame(NamedTuple):
     """A predicate and its roles, each a span with the role as its label."""
 
     predicate: Span
@@ -73,7 +74,7 @@ class Answer(NamedTuple):
         return cls(located, duration or None, score)
 
 
-class Placement(NamedTuple):
+class Whereabout(NamedTuple):
     """An entity and a place, with an answer for before, during and after the verb."""
 
     entity: Span
@@ -111,23 +112,23 @@ def set_time_links(doc: Doc, links: Iterable[TimeLink]) -> None:
     TIME_LINKS.write(doc, rows)
 
 
-def get_role_sets(doc: Doc) -> list[RoleSet]:
-    role_sets = {span.start: RoleSet(span, []) for span in doc.spans.get(PREDICATES, ())}
+def get_frames(doc: Doc) -> list[Frame]:
+    frames = {span.start_char: Frame(span, []) for span in read_spans(doc, PREDICATES)}
     for predicate, role in ROLES.read(doc):
-        if predicate.start in role_sets:
-            role_sets[predicate.start].roles.append(role)
-    return [role_sets[start] for start in sorted(role_sets)]
+        if predicate.start_char in frames:
+            frames[predicate.start_char].roles.append(role)
+    return [frames[start] for start in sorted(frames)]
 
 
-def set_role_sets(doc: Doc, role_sets: Iterable[RoleSet]) -> None:
-    role_sets = list(role_sets)
-    doc.spans[PREDICATES] = [role_set.predicate for role_set in role_sets]
-    ROLES.write(doc, ((predicate, role) for predicate, roles in role_sets for role in roles))
+def set_frames(doc: Doc, frames: Iterable[Frame]) -> None:
+    frames = list(frames)
+    put_spans(doc, PREDICATES, [frame.predicate for frame in frames])
+    ROLES.write(doc, ((predicate, role) for predicate, roles in frames for role in roles))
 
 
-def get_placements(doc: Doc) -> list[Placement]:
+def get_whereabouts(doc: Doc) -> list[Whereabout]:
     return [
-        Placement(
+        Whereabout(
             entity,
             place,
             verb,
@@ -137,25 +138,25 @@ def get_placements(doc: Doc) -> list[Placement]:
     ]
 
 
-def set_placements(doc: Doc, placements: Iterable[Placement]) -> None:
+def set_whereabouts(doc: Doc, whereabouts: Iterable[Whereabout]) -> None:
     rows = (
         [cell(entity), cell(place), cell(verb)]
         + [cell(verb, answer.fine_label, answer.score) for answer in answers]
-        for entity, place, verb, answers in placements
+        for entity, place, verb, answers in whereabouts
     )
     WHEREABOUTS.write(doc, rows)
 
 
-def _in_text_order(doc: Doc, key: str) -> list[Span]:
-    spans = {(span.start, span.end): span for span in doc.spans.get(key, ()) if len(span)}
-    return [spans[ends] for ends in sorted(spans)]
+def in_text_order(spans: Iterable[Span]) -> list[Span]:
+    distinct = {ends(span): span for span in spans if len(span)}
+    return [distinct[offsets] for offsets in sorted(distinct)]
 
 
 def get_events(doc: Doc) -> list[Span]:
     """Return the Doc's events in text order, each once."""
-    return _in_text_order(doc, EVENTS)
+    return in_text_order(read_spans(doc, EVENTS))
 
 
 def get_times(doc: Doc) -> list[Span]:
     """Return the Doc's times in text order. The label is the TIMEX3 type, and `kb_id` the value."""
-    return _in_text_order(doc, TIMES)
+    return in_text_order(read_spans(doc, TIMES))

@@ -1,8 +1,10 @@
-"""Tables of spans on a Doc: one SpanGroup for each column, named `table/column`.
+"""Tables and records of spans on a Doc.
 
-Span groups are the one store that survives DocBin, JSON, `n_process` and `Doc.from_docs`.
+Span groups are the one store that survives DocBin, JSON, `n_process` and `Doc.from_docs`. One
+thing refers to another by a span, never by a number, so that joined Docs need no renumbering.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -11,10 +13,42 @@ from spacy.tokens import Doc, Span
 from ..errors import TemporalError
 
 Row = tuple[Span, ...]
+Fields = defaultdict[str, list[Span]]
+
+
+def ends(span: Span) -> tuple[int, int]:
+    """Return a span's character offsets, which unlike its tokens' outlast retokenising."""
+    return span.start_char, span.end_char
+
+
+def text_of(span: Span) -> str:
+    """Return a span's own words, even if they have since been merged into a longer token."""
+    shift = span[0].idx if len(span) else 0
+    return span.text[span.start_char - shift : span.end_char - shift]
+
+
+def _on_its_words(span: Span) -> Span:
+    doc = span.doc
+    if span.start == span.end:
+        return span
+    if span.end <= len(doc):
+        first, last = doc[span.start], doc[span.end - 1]
+        if ends(span) == (first.idx, last.idx + len(last)):
+            return span
+    moved = doc.char_span(*ends(span), span.label, span.kb_id, alignment_mode="expand")
+    moved.start_char, moved.end_char = ends(span)  # type: ignore[misc, union-attr]
+    return moved  # type: ignore[return-value]
+
+
+def read_spans(doc: Doc, key: str) -> list[Span]:
+    """Return a group's spans. spaCy leaves their token indexes stale when it merges or splits."""
+    return [_on_its_words(span) for span in doc.spans.get(key, ())]
 
 
 @dataclass(frozen=True)
 class Table:
+    """Rows of one shape: a span group for each column, named `table/column`."""
+
     name: str
     columns: tuple[str, ...]
 
@@ -32,13 +66,51 @@ class Table:
             doc.spans[key] = [row[index] for row in rows]
 
     def read(self, doc: Doc) -> list[Row]:
-        columns = [list(doc.spans.get(key, ())) for key in self.keys]
+        columns = [read_spans(doc, key) for key in self.keys]
         if len({len(column) for column in columns}) > 1:
             raise TemporalError(
                 f"The span groups {', '.join(self.keys)} must be equally long, but are not. "
                 "Edit them together, or run the pipeline on the text again."
             )
         return list(zip(*columns, strict=True))
+
+
+@dataclass(frozen=True)
+class Records:
+    """Records whose fields may repeat or be missing, end to end in one span group.
+
+    A span's label, up to any colon, names its field. The field `head` opens a record.
+    """
+
+    name: str
+    head: str
+
+    def is_set(self, doc: Doc) -> bool:
+        return self.name in doc.spans
+
+    def write(self, doc: Doc, records: Iterable[Iterable[Span | None]]) -> None:
+        doc.spans[self.name] = [span for record in records for span in record if span is not None]
+
+    def read(self, doc: Doc) -> list[Fields]:
+        records: list[Fields] = []
+        for span in read_spans(doc, self.name):
+            name = span.label_.partition(":")[0]
+            if name == self.head:
+                records.append(defaultdict(list))
+            if records:
+                records[-1][name].append(span)
+        return records
+
+
+def field(name: str, span: Span | None, value: str | None = None) -> Span | None:
+    """Return one field of a record. With no `value`, the span keeps its own `kb_id`."""
+    if span is None:
+        return None
+    return Span(span.doc, span.start, span.end, name, kb_id=span.kb_id if value is None else value)
+
+
+def first(fields: Fields, name: str) -> Span | None:
+    return fields[name][0] if fields[name] else None
 
 
 def cell(span: Span, label: str = "", score: float | None = None) -> Span:

@@ -1,4 +1,4 @@
-"""Storage for what the `timeline` component infers: dates, one order, and stays."""
+"""Storage for dates, and for the one order that the `timeline` component infers."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -6,15 +6,13 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from .tables import Table, cell
+from .tables import Table
 
 TIMELINE = "timeline"
+TIME_ZONES = "time_zones"  # The times that give a zone, which is each span's `kb_id`.
 VERB_STATUSES = "verb_statuses"  # For the verbs of whereabouts records, which need not be events.
 DATINGS = Table("datings", ("event", "when", "until"))
 PRECEDENCES = Table("precedences", ("earlier", "later"))
-MENTIONS = Table("mentions", ("person", "mention"))
-# One row for each piece of evidence. `stay` is the verb of the stay's first, which names it.
-STAYS = Table("stays", ("person", "stay", "arrival", "departure", "entity", "place", "verb"))
 
 
 class Bounds(NamedTuple):
@@ -24,6 +22,8 @@ class Bounds(NamedTuple):
     latest: date | None
     basis: str | None
     time: Span | None
+    clock: str | None = None  # HH:MM
+    zone: str | None = None  # +HH:MM
 
 
 OPEN = Bounds(None, None, None, None)
@@ -37,33 +37,28 @@ class Dating(NamedTuple):
     length: str | None
 
 
-class Visit(NamedTuple):
-    person: Span  # The mention that names the person best.
-    arrival: Bounds
-    departure: Bounds
-    evidence: list[tuple[Span, Span, Span]]  # The entity, place and verb of whereabouts records.
-
-
-def _bounds_cell(bounds: Bounds, owner: Span) -> Span:
-    """The span is the time, or else the owner. The label says which."""
+def bounds_cell(bounds: Bounds, owner: Span, field: str = "") -> Span:
+    """The span is the time, or else the owner. The label says which, after any field's name."""
     span = bounds.time or owner
-    days = "/".join(day.isoformat() if day else "" for day in bounds[:2])
-    label = f"{bounds.basis or ''}:{'time' if bounds.time else ''}"
-    return Span(span.doc, span.start, span.end, label, kb_id=days)
+    days = [day.isoformat() if day else "" for day in bounds[:2]]
+    value = "/".join([*days, bounds.clock or "", bounds.zone or ""])
+    label = f"{field}:{bounds.basis or ''}:{'time' if bounds.time else ''}"
+    return Span(span.doc, span.start, span.end, label, kb_id=value)
 
 
-def _read_bounds(span: Span) -> Bounds:
-    basis, _, has_time = span.label_.partition(":")
-    earliest, latest = (date.fromisoformat(day) if day else None for day in span.kb_id_.split("/"))
-    return Bounds(earliest, latest, basis or None, span if has_time else None)
+def read_bounds(span: Span) -> Bounds:
+    *_, basis, has_time = span.label_.split(":")
+    parts = [part or None for part in span.kb_id_.split("/")]
+    earliest, latest = (date.fromisoformat(day) if day else None for day in parts[:2])
+    return Bounds(earliest, latest, basis or None, span if has_time else None, *parts[2:])
 
 
 def set_datings(doc: Doc, datings: Iterable[Dating]) -> None:
     rows = (
         (
             Span(doc, event.start, event.end, status, kb_id=length or ""),
-            _bounds_cell(when, event),
-            _bounds_cell(until, event),
+            bounds_cell(when, event),
+            bounds_cell(until, event),
         )
         for event, status, when, until, length in datings
     )
@@ -72,30 +67,6 @@ def set_datings(doc: Doc, datings: Iterable[Dating]) -> None:
 
 def get_datings(doc: Doc) -> list[Dating]:
     return [
-        Dating(event, event.label_, _read_bounds(when), _read_bounds(until), event.kb_id_ or None)
+        Dating(event, event.label_, read_bounds(when), read_bounds(until), event.kb_id_ or None)
         for event, when, until in DATINGS.read(doc)
     ]
-
-
-def set_visits(doc: Doc, visits: Iterable[Visit]) -> None:
-    rows = (
-        (
-            cell(person),
-            cell(evidence[0][2], "more" if index else "first"),
-            _bounds_cell(arrival, person),
-            _bounds_cell(departure, person),
-            *map(cell, record),
-        )
-        for person, arrival, departure, evidence in visits
-        for index, record in enumerate(evidence)
-    )
-    STAYS.write(doc, rows)
-
-
-def get_visits(doc: Doc) -> list[Visit]:
-    visits: list[Visit] = []
-    for person, stay, arrival, departure, entity, place, verb in STAYS.read(doc):
-        if stay.label_ == "first" or not visits:
-            visits.append(Visit(person, _read_bounds(arrival), _read_bounds(departure), []))
-        visits[-1].evidence.append((entity, place, verb))
-    return visits

@@ -30,7 +30,7 @@ def evaluate_own(
     gpu_id: GpuId = -1,
 ) -> None:
     """Score a model's events, times and relations on your own labels."""
-    from ..training.evaluating import evaluate_own
+    from ..evaluation.benchmarks import evaluate_own
 
     use_gpu(gpu_id)
     report(evaluate_own(model, corpus), output)
@@ -38,8 +38,8 @@ def evaluate_own(
 
 def save(output: Folder, model: Model = "base") -> None:
     """Save a model as a whole pipeline, which `spacy.load` and a config's `source` can read."""
+    from ..packaging.wheels import save_pipeline
     from ..pretrained.loading import load
-    from ..training.packaging import save_pipeline
 
     save_pipeline(load(model), output)
 
@@ -56,7 +56,7 @@ def package(
     ] = None,
 ) -> None:
     """Build a model's wheel, which loads with `spacy.load` and needs no network."""
-    from ..training.packaging import build_package
+    from ..packaging.wheels import build_package
 
     name = name or ("temporal_fast" if model == "fast" else "temporal_base")
     print(build_package(model, name, version, card, output))

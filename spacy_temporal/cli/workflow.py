@@ -77,10 +77,10 @@ def teach_whereabouts(
     gpu_id: GpuId = -1,
 ) -> None:
     """Store a model's whereabouts in the bare training texts, for distillation."""
-    from ..training import distilling_whereabouts
+    from ..training.distil import whereabouts
 
     use_gpu(gpu_id)
-    report(distilling_whereabouts.teach_whereabouts(model, corpus))
+    report(whereabouts.teach_whereabouts(model, corpus))
 
 
 def train(
@@ -118,7 +118,7 @@ def extract_knowledge(
     gpu_id: GpuId = -1,
 ) -> None:
     """Cache a TEMPLATE teacher's event states. Run it again to resume a killed run."""
-    from ..training import teaching
+    from ..training.template import teaching
 
     use_gpu(gpu_id)
     import_code(code)
@@ -132,7 +132,7 @@ def compare_students(
     gpu_id: GpuId = -1,
 ) -> None:
     """Score students on gold pairs, with the mean over runs named NAME-seed0, NAME-seed1, ..."""
-    from ..training import teaching
+    from ..training.template import teaching
 
     use_gpu(gpu_id)
     report(teaching.compare_students(runs, split), output)
@@ -146,7 +146,7 @@ def assemble(
     gpu_id: GpuId = -1,
 ) -> None:
     """Gather trained components into one model, and calibrate its scores on dev data."""
-    from ..training.assembling import assemble_model
+    from ..packaging.assembling import assemble_model
 
     use_gpu(gpu_id)
     assemble_model(parts, output, corpus, cache)
@@ -163,7 +163,7 @@ def evaluate(
     gpu_id: GpuId = -1,
 ) -> None:
     """Score every component of a model."""
-    from ..training.evaluating import evaluate_model
+    from ..evaluation.benchmarks import evaluate_model
 
     use_gpu(gpu_id)
     report(evaluate_model(model, raw, assets, corpus, split, cache), output)
@@ -177,7 +177,7 @@ def check(
     gpu_id: GpuId = -1,
 ) -> None:
     """Score a model, from raw text, on cases of order, times, dates or whereabouts."""
-    from ..training.checking import check_model
+    from ..evaluation.cases import check_model
 
     use_gpu(gpu_id)
     report(check_model(model, cases, cache), output)
@@ -185,14 +185,14 @@ def check(
 
 def spatial_tables(corpus: Corpus = CORPUS, output: Metrics = None) -> None:
     """Rerun Tables 5 to 7 of Vempala and Blanco on our labels."""
-    from ..training.spatial_tables import rerun_tables
+    from ..evaluation.spatial_tables import rerun_tables
 
     report(rerun_tables(corpus), output)
 
 
 def label_statistics(raw: Raw = RAW, assets: Assets = ASSETS) -> None:
     """Print the whereabouts labels' counts and agreement."""
-    from ..training.label_statistics import describe_labels
+    from ..evaluation.label_statistics import describe_labels
 
     report(describe_labels(raw, assets))
 
@@ -200,8 +200,8 @@ def label_statistics(raw: Raw = RAW, assets: Assets = ASSETS) -> None:
 def build_lexicon(
     wordnet: Annotated[Path, typer.Argument(help="A folder of WordNet 3.0's database files.")],
 ) -> None:
-    """Print the package's spatial/nouns.txt, built from WordNet."""
-    from ..spatial import wordnet as building
+    """Print the package's grammar/nouns.txt, built from WordNet."""
+    from ..grammar import wordnet as building
 
     print(building.build_lexicon(wordnet), end="")
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ..formats.reading.tml import Mark
 from .conllu import read_conllu
 from .splits import split_by_name
-from .timeml import Mark
 
 _BRACKET = re.compile(r"\((\d+)-[^()]*(\))?|(\d+)\)")
 

@@ -9,8 +9,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotations.storage import VAGUE, Link, set_links
+from ..formats.reading.tml import Mark
 from .temporal import mark_span
-from .timeml import Mark
 
 _MARKED = re.compile(r"\[([^\[\]|]+)\|([^\[\]|]+)\]")
 _DEV_EVERY = 8

@@ -12,7 +12,7 @@ from ..annotations.storage import EVENTS, INVERSES, SCHEMES, TIMES, Link, set_li
 from ..errors import TemporalError
 from ..formats.reading.decoding import open_text
 from ..formats.reading.rows import parse_object, read_lines
-from .timeml import TimeMLDocument, read_timeml
+from ..formats.reading.tml import TimeMLDocument, read_timeml
 
 Json = dict[str, Any]
 

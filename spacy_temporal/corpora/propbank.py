@@ -8,11 +8,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import filter_spans
 
-from ..annotations.storage import RoleSet, set_role_sets
+from ..annotations.storage import Frame, set_frames
+from ..formats.reading.tml import Mark
 from .conllu import ConlluText, Offsets, read_conllu
 from .splits import SPLITS
 from .temporal import mark_span
-from .timeml import Mark
 
 Sentence = list[list[str]]  # The columns of each word.
 
@@ -47,7 +47,7 @@ def _role_marks(column: list[str], words: list[Offsets]) -> Iterator[Mark]:
             yield start, word_end, label
 
 
-def _verbal_role_sets(doc: Doc, sentence: Sentence, words: list[Offsets]) -> Iterator[RoleSet]:
+def _verbal_frames(doc: Doc, sentence: Sentence, words: list[Offsets]) -> Iterator[Frame]:
     predicates = [index for index, row in enumerate(sentence) if row[_ROLESET] != "-"]
     for column, index in enumerate(predicates, start=_FIRST_ROLES):
         if sentence[index][_TAG].startswith("VB") and sentence[index][_ROLESET] not in _AUXILIARIES:
@@ -55,7 +55,7 @@ def _verbal_role_sets(doc: Doc, sentence: Sentence, words: list[Offsets]) -> Ite
             marks = _role_marks([row[column] for row in sentence], words)
             # Where spaCy's tokens are coarser than the treebank's, spans can come to overlap.
             roles = filter_spans(mark_span(doc, mark) for mark in marks)
-            yield RoleSet(verb, [role for role in roles if not role.start <= verb.start < role.end])
+            yield Frame(verb, [role for role in roles if not role.start <= verb.start < role.end])
 
 
 def _make_doc(
@@ -99,13 +99,13 @@ def convert_propbank(raw: Path, nlp: Language) -> tuple[dict[str, list[Doc]], Co
         if not kept:
             continue
         doc, sentences = _make_doc(nlp, source, kept)
-        role_sets = {
-            role_set.predicate.start: role_set
+        frames = {
+            frame.predicate.start: frame
             for index, words in zip(kept, sentences, strict=True)
-            for role_set in _verbal_role_sets(doc, skeleton[index], words)
+            for frame in _verbal_frames(doc, skeleton[index], words)
         }
-        set_role_sets(doc, role_sets.values())
+        set_frames(doc, frames.values())
         doc._.document_id = name
-        counts[f"EWT verbal predicates, {split}"] += len(role_sets)
+        counts[f"EWT verbal predicates, {split}"] += len(frames)
         files[f"roles/{split}"].append(doc)
     return files, counts

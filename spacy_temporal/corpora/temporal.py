@@ -10,8 +10,8 @@ from spacy.util import filter_spans
 
 from ..annotations.storage import EVENTS, INVERSES, TIMES, Link, TimeLink, set_links, set_time_links
 from ..errors import TemporalError
+from ..formats.reading.tml import Mark, TimeMLDocument, read_timeml
 from .splits import split_timeml
-from .timeml import Mark, TimeMLDocument, read_timeml
 
 # Start-point relations that other labels imply. Readers add them to training data on request.
 IMPLIED_STARTS = "implied_start"

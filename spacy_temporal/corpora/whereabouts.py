@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
-from ..annotations.storage import ANCHORS, GIVEN_PAIRS, Answer, Placement, set_placements
+from ..annotations.storage import ANCHORS, GIVEN_PAIRS, Answer, Whereabout, set_whereabouts
 from ..errors import TemporalError
 from ..spatial.questions import INVALID
 from .conllu import Offsets
@@ -85,11 +85,11 @@ def read_invented(folder: Path) -> Iterator[Passage]:
 
 def add_labels(doc: Doc, pairs: list[LabelledPair]) -> Doc:
     """Return a copy with the gold answers, and the bare pairs to ask a classifier about."""
-    doc, placements = doc.copy(), []
+    doc, whereabouts = doc.copy(), []
     for pair in pairs:
         entity, place, verb = (mark_span(doc, (*offsets, "")) for offsets in pair.heads)
         answers = tuple(map(Answer.from_fine_label, pair.labels))
-        placements.append(Placement(entity, place, verb, answers))
-    set_placements(doc, placements)
-    GIVEN_PAIRS.write(doc, (placement[:3] for placement in placements))
+        whereabouts.append(Whereabout(entity, place, verb, answers))
+    set_whereabouts(doc, whereabouts)
+    GIVEN_PAIRS.write(doc, (whereabout[:3] for whereabout in whereabouts))
     return doc

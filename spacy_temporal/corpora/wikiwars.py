@@ -11,9 +11,9 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..annotations.storage import TIMES
+from ..formats.reading.tml import Mark
 from .splits import split_wikiwars
 from .temporal import mark_span
-from .timeml import Mark
 
 _FILES = "wikiwars/syntime/resources/wikiwars/*/keyinline/*.key.xml"
 _TAG = re.compile(r"(</?TIMEX2[^>]*>)")

@@ -17,6 +17,7 @@ from spacy.training import Example
 from spacy.util import registry
 from thinc.api import Model, Optimizer, torch2xp, xp2torch
 
+from ..annotations.tasks import ENCODER, Task, declare
 from ..errors import TemporalError
 from .adapters import set_merged
 from .base_model import copy_base_model
@@ -291,3 +292,6 @@ def cache_states(nlp: Language, folder: Path | None) -> Language:
 def create_cache_callback(path: str) -> Callable[[Language], Language]:
     """For `[initialize.after_init]`, where the encoder is frozen."""
     return partial(cache_states, folder=Path(path))
+
+
+declare(Task(ENCODER, fills=(), reads_tags=False))

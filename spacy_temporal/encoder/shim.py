@@ -72,8 +72,9 @@ class NetworkShim(Shim):
         if self._model is not None:
             self._model.to("cpu" if device_type == "cpu" else torch.device("cuda", device_id))
 
-    def to_bytes(self) -> bytes:
-        return safetensors.torch.save({n: w.detach().cpu() for n, w in self.weights().items()})
+    def to_bytes(self, dtype: torch.dtype | None = None) -> bytes:
+        weights = self.weights().items()
+        return safetensors.torch.save({n: w.detach().to("cpu", dtype) for n, w in weights})
 
     def from_bytes(self, data: bytes) -> "NetworkShim":
         try:

@@ -8,6 +8,7 @@ from spacy.util import registry
 from thinc.api import Model
 
 from ..annotations.storage import EVENTS
+from ..annotations.tasks import ENCODER, Task, declare
 from ..heads.pipe import Scorer
 from ..heads.scoring import score_spans
 from ..heads.tagger import TAGGER_CONFIG, SpanTagger
@@ -48,3 +49,6 @@ def make_event_detector(
     nlp: Language, name: str, model: Model, scorer: Callable | None, loss_weight: float
 ) -> EventDetector:
     return EventDetector(nlp, model, name, scorer, loss_weight)
+
+
+declare(Task("event_detector", fills=("events",), uses=(ENCODER,), reads_tags=False))

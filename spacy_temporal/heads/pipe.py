@@ -42,6 +42,7 @@ class Head(FilesPipe):
     # If so, `read_states` may give them in half precision, and the head calls `widen` on a
     # few at a time. That saves a gigabyte on a book.
     widens_states = False
+    saves_half = False  # A finished model does. A checkpoint must keep every bit.
 
     def __init__(
         self,
@@ -216,7 +217,7 @@ class Head(FilesPipe):
         cfg = {**self.cfg, "encoder": self.encoder_digest}
         return {
             "cfg.json": json.dumps(cfg, indent=1).encode(),
-            "model.safetensors": self._shim.to_bytes(),
+            "model.safetensors": self._shim.to_bytes(torch.half if self.saves_half else None),
             "tok2vec.bin": self.model.layers[0].to_bytes(),
         }
 

@@ -10,6 +10,7 @@ from spacy.training import Example
 from spacy.util import registry
 from torch import Tensor, nn
 
+from ..annotations.given import given_spans, put_spans
 from ..annotations.sentences import sentence_words
 from ..errors import TemporalError
 from .model import LISTENER_CONFIG, Tok2Vec, head_model
@@ -76,7 +77,7 @@ class SpanTagger(Head):
         return nn.functional.cross_entropy(logits, torch.tensor(tags, device=logits.device))
 
     def predict_doc(self, doc: Doc, states: Tensor) -> list[Span] | None:
-        if self.key in doc.spans:
+        if given_spans(doc, self.key) is not None:
             return None
         sentences = sentence_words(doc)
         if not sentences:
@@ -105,4 +106,4 @@ class SpanTagger(Head):
 
     def annotate(self, doc: Doc, prediction: list[Span] | None) -> None:
         if prediction is not None:
-            doc.spans[self.key] = prediction
+            put_spans(doc, self.key, prediction)

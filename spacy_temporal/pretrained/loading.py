@@ -7,26 +7,16 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
+from .. import components as _components  # noqa: F401  # It fills TASKS.
+from ..annotations.tasks import ENCODER, TASKS, factories_for, output_parts
 from ..errors import TemporalError
 from .english import load_english
 
 _SHIPPED = {name: Path(__file__).with_name(name) for name in ("base", "fast")}
 _SENTENCE_FACTORIES = {"parser", "senter", "sentencizer"}
-_DATING = {"event_detector", "timex", "time_linker", "temprel", "semantic_roles", "timeline"}
-# The factories that each part of the output needs, beside the encoder.
-_PARTS = {
-    "events": {"event_detector"},
-    "times": {"timex"},
-    "relations": {"event_detector", "temprel"},
-    "frames": {"semantic_roles"},
-    "whereabouts": {"semantic_roles", "spatial_inference"},
-    "timeline": _DATING,
-    "itineraries": {*_DATING, "spatial_inference"},
-}
-# These need only sentences of the English pipeline, whose other components take longer.
-_NEED_NO_TAGS = {"temporal_encoder", "event_detector", "temprel", "semantic_roles"}
+# The English pipeline's components that take time, and that sentences do not need.
 _TAGGING = ["tagger", "attribute_ruler", "lemmatizer", "ner"]
-OUR_FACTORIES = {"temporal_encoder", *_PARTS["itineraries"]}
+OUR_FACTORIES = TASKS.keys()
 
 
 def pipes_of(nlp: Language, factories: Collection[str]) -> list[str]:
@@ -36,7 +26,7 @@ def pipes_of(nlp: Language, factories: Collection[str]) -> list[str]:
 
 def unneeded_pipes(nlp: Language, needed: Collection[str]) -> list[str]:
     """Return the names of our enabled components, but for the encoder and these factories'."""
-    return pipes_of(nlp, OUR_FACTORIES - {"temporal_encoder", *needed})
+    return pipes_of(nlp, OUR_FACTORIES - {ENCODER, *needed})
 
 
 def find_model(name: str | Path) -> Path:
@@ -61,9 +51,10 @@ def _unwanted(only: Collection[str] | None) -> set[str]:
     if only is None:
         return set()
     parts = {only} if isinstance(only, str) else set(only)
-    if not parts or parts - set(_PARTS):
-        raise TemporalError(f"`only` must list some of {', '.join(_PARTS)}, not {sorted(parts)}.")
-    return OUR_FACTORIES - {"temporal_encoder"}.union(*(_PARTS[part] for part in parts))
+    if not parts or parts - set(output_parts()):
+        known = ", ".join(output_parts())
+        raise TemporalError(f"`only` must list some of {known}, not {sorted(parts)}.")
+    return OUR_FACTORIES - factories_for(parts)
 
 
 def load(
@@ -99,7 +90,7 @@ def load(
     }
 
     nlp = spacy.load(pipeline) if isinstance(pipeline, str) else pipeline or load_english()
-    if pipeline is None and only and _NEED_NO_TAGS.issuperset(OUR_FACTORIES - unwanted):
+    if pipeline is None and only and not any(TASKS[f].reads_tags for f in OUR_FACTORIES - unwanted):
         nlp.select_pipes(disable=_TAGGING)
     if taken := [each for each in components if each in nlp.component_names]:
         raise TemporalError(

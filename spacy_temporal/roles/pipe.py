@@ -11,8 +11,10 @@ from spacy.util import minibatch, registry
 from thinc.api import Model
 from torch import Tensor, nn
 
+from ..annotations.given import given_spans
 from ..annotations.sentences import sentence_words
-from ..annotations.storage import PREDICATES, RoleSet, get_role_sets, set_role_sets
+from ..annotations.storage import PREDICATES, Frame, get_frames, set_frames
+from ..annotations.tasks import ENCODER, Task, declare
 from ..heads.model import LISTENER_CONFIG
 from ..heads.pipe import Head, Scorer, align
 from ..heads.tagger import bio_tags
@@ -51,12 +53,12 @@ class RoleLabeller(Head):
         self.threshold = threshold
 
     def find_labels(self, examples: Iterable[Example]) -> list[str]:
-        role_sets = (each for example in examples for each in get_role_sets(example.reference))
-        return sorted({role.label_ for role_set in role_sets for role in role_set.roles})
+        frames = (each for example in examples for each in get_frames(example.reference))
+        return sorted({role.label_ for frame in frames for role in frame.roles})
 
     def _gold_roles(self, example: Example) -> dict[int, list[Span]]:
         gold = {}
-        for predicate, roles in get_role_sets(example.reference):
+        for predicate, roles in get_frames(example.reference):
             if verb := align(predicate, example.predicted):
                 known = (align(role, verb.doc) for role in roles if role.label_ in self.labels)
                 gold[verb.start] = [role for role in known if role]
@@ -88,15 +90,16 @@ class RoleLabeller(Head):
         logits = torch.cat(self.network.tag(context, queries))
         return loss + nn.functional.cross_entropy(logits, torch.tensor(tags, device=logits.device))
 
-    def predict_doc(self, doc: Doc, states: Tensor) -> list[RoleSet]:
-        given = {span.start: span for span in doc.spans.get(PREDICATES, ())}
-        role_sets, labels = [], self.labels
+    def predict_doc(self, doc: Doc, states: Tensor) -> list[Frame]:
+        verbs = given_spans(doc, PREDICATES)
+        given = {span.start: span for span in verbs or ()}
+        frames, labels = [], self.labels
         for batch in minibatch(sentence_words(doc), _SENTENCES_AT_ONCE):
             shift = batch[0][0]
             sentences = [[word - shift for word in words] for words in batch]
             own = self.widen(states[shift : batch[-1][-1] + 1])
             context = self.network.read(own, sentences)
-            if PREDICATES in doc.spans:
+            if verbs is not None:
                 predicates = {start - shift for start in given}
             else:
                 predicates = set(self.network.is_predicate(context).gt(0).nonzero()[:, 0].tolist())
@@ -110,11 +113,11 @@ class RoleLabeller(Head):
                     if run.score >= self.threshold
                 ]
                 verb = words[query.predicate]
-                role_sets.append(RoleSet(given.get(verb) or Span(doc, verb, verb + 1, "V"), roles))
-        return role_sets
+                frames.append(Frame(given.get(verb) or Span(doc, verb, verb + 1, "V"), roles))
+        return frames
 
-    def annotate(self, doc: Doc, prediction: list[RoleSet]) -> None:
-        set_role_sets(doc, prediction)
+    def annotate(self, doc: Doc, prediction: list[Frame]) -> None:
+        set_frames(doc, prediction)
 
 
 @registry.scorers("spacy_temporal.role_scorer.v1")
@@ -143,3 +146,6 @@ def make_semantic_roles(
     threshold: float,
 ) -> RoleLabeller:
     return RoleLabeller(nlp, model, name, scorer, loss_weight, threshold)
+
+
+declare(Task("semantic_roles", fills=("frames",), uses=(ENCODER,), reads_tags=False))

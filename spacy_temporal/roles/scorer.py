@@ -8,7 +8,7 @@ from spacy.scorer import PRFScore
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..annotations.storage import PREDICATES, get_role_sets
+from ..annotations.storage import PREDICATES, get_frames
 from ..heads.scoring import prf
 
 _REPORTED_APART = {"ARGM-LOC": "roles_loc", "ARGM-TMP": "roles_tmp"}
@@ -16,7 +16,7 @@ _REPORTED_APART = {"ARGM-LOC": "roles_loc", "ARGM-TMP": "roles_tmp"}
 
 def _items(doc: Doc) -> dict[str, set[Any]]:
     items: dict[str, set[Any]] = defaultdict(set)
-    for predicate, roles in get_role_sets(doc):
+    for predicate, roles in get_frames(doc):
         items["predicates"].add(predicate.start_char)
         for role in roles:
             item = (predicate.start_char, role.start_char, role.end_char, role.label_)

@@ -13,19 +13,20 @@ from spacy.util import minibatch, registry
 from thinc.api import Model
 from torch import Tensor
 
-from ..annotations.storage import Placement, set_placements
+from ..annotations.storage import Whereabout, set_whereabouts
+from ..annotations.tasks import DevSet, Task, declare
 from ..encoder.states import get_states
 from ..heads.model import LISTENER_CONFIG
 from ..heads.pipe import Head, Scorer
-from .items import make_item
-from .markers import MarkerNetwork
-from .network import SpatialNetwork
-from .pairs import Candidate
+from .candidates.pairs import Candidate
+from .models.items import make_item
+from .models.markers import MarkerNetwork
+from .models.recurrent import SpatialNetwork
+from .paper.classifier import SvmInference
+from .paper.svm import SpatialSvms
 from .questions import QUESTIONS, spread_targets
 from .scorer import score_whereabouts
-from .svm import SpatialSvms
-from .svm_pipe import SvmInference
-from .task import SpatialTask, labelled_candidates
+from .task import WHEREABOUTS_GIVEN, SpatialTask, labelled_candidates
 
 # The key in a training Doc's user data of `spread_beliefs` for its given pairs.
 TEACHER_BELIEFS = "whereabouts_beliefs"
@@ -103,14 +104,14 @@ class SpatialInference(Head):
         parts = self._logits(doc, states, pairs)
         return [part.numpy() / self.temperature(n) for n, part in enumerate(parts)]
 
-    def predict_doc(self, doc: Doc, states: Tensor) -> list[Placement]:
-        placements = []
+    def predict_doc(self, doc: Doc, states: Tensor) -> list[Whereabout]:
+        whereabouts = []
         for batch in minibatch(self.task.candidates(doc), _PAIRS_AT_ONCE):
-            placements += self.task.placements(batch, self.ask(doc, states, batch))
-        return placements
+            whereabouts += self.task.whereabouts(batch, self.ask(doc, states, batch))
+        return whereabouts
 
-    def annotate(self, doc: Doc, prediction: list[Placement]) -> None:
-        set_placements(doc, prediction)
+    def annotate(self, doc: Doc, prediction: list[Whereabout]) -> None:
+        set_whereabouts(doc, prediction)
 
 
 @registry.scorers("spacy_temporal.whereabouts_scorer.v1")
@@ -151,3 +152,13 @@ def make_spatial_inference(
     if isinstance(model, SpatialSvms):
         return SvmInference(nlp, model, name, scorer, task)
     return SpatialInference(nlp, model, name, scorer, task)
+
+
+declare(
+    Task(
+        "spatial_inference",
+        fills=("whereabouts", "itineraries"),
+        uses=("semantic_roles",),
+        dev=DevSet("whereabouts/dev.spacy", WHEREABOUTS_GIVEN, parsed=True),
+    )
+)

@@ -6,7 +6,7 @@ from typing import Any
 
 from spacy.training import Example
 
-from ..annotations.storage import ANCHORS, Answer, Placement, get_placements
+from ..annotations.storage import ANCHORS, Answer, Whereabout, get_whereabouts
 from ..heads.calibration import calibration_error
 from ..heads.scoring import meet
 from .questions import INVALID
@@ -14,10 +14,10 @@ from .questions import INVALID
 _UNANSWERED = (Answer("unk"),) * len(ANCHORS)
 
 
-def match_pairs(example: Example) -> Iterator[tuple[Placement, Placement | None]]:
+def match_pairs(example: Example) -> Iterator[tuple[Whereabout, Whereabout | None]]:
     """Yield each gold pair, and the predicted one whose three spans overlap its own."""
-    predicted = get_placements(example.predicted)
-    for gold in get_placements(example.reference):
+    predicted = get_whereabouts(example.predicted)
+    for gold in get_whereabouts(example.reference):
         matches = (each for each in predicted if all(map(meet, gold[:3], each[:3])))
         yield gold, next(matches, None)
 

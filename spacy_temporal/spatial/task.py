@@ -9,16 +9,25 @@ import numpy
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..annotations.storage import GIVEN_PAIRS, NEGATED, Placement, get_placements
+from ..annotations.storage import (
+    GIVEN_PAIRS,
+    NEGATED,
+    PREDICATES,
+    ROLES,
+    Whereabout,
+    get_whereabouts,
+)
 from ..errors import TemporalError
 from ..grammar.status import status_of
 from ..heads.pipe import align
-from .pairs import Candidate, Pair, describe, read_sentences
-from .paper_candidates import paper_pairs
-from .phrases import noun_phrase
+from .candidates.pairs import Candidate, Pair, describe, read_sentences
+from .candidates.paper import paper_pairs
+from .candidates.phrases import noun_phrase
+from .candidates.wide import wide_pairs
 from .questions import to_answers, to_beliefs, to_targets
-from .wide_candidates import wide_pairs
 
+# What an example of labelled pairs starts from.
+WHEREABOUTS_GIVEN = (PREDICATES, ROLES.name, GIVEN_PAIRS.name)
 _RULES = {"paper": paper_pairs, "wide": wide_pairs}
 
 
@@ -40,12 +49,12 @@ class SpatialTask:
             pairs = [pair for sentence in sentences for pair in _RULES[self.rule](sentence)]
         return describe(doc, sentences, pairs)
 
-    def placements(
+    def whereabouts(
         self, candidates: Sequence[Candidate], logits: Sequence[numpy.ndarray]
-    ) -> list[Placement]:
+    ) -> list[Whereabout]:
         """Answer for the valid candidates, from (n_candidates, n_options) for each question."""
         probabilities = to_beliefs(logits)
-        placements = []
+        whereabouts = []
         own_places = defaultdict(set)
         for x, y, _ in candidates:
             if x.verb.i == y.verb.i and y.head.ent_type_ == "GPE":
@@ -60,18 +69,18 @@ class SpatialTask:
                 is_denied = x.verb.i == y.verb.i and status_of(y.verb) == NEGATED
                 answers = to_answers(beliefs, threshold, is_denied)
                 spans = noun_phrase(x.head, x.role), noun_phrase(y.head, y.role), y.frame.predicate
-                placements.append(Placement(*spans, answers))
-        return placements
+                whereabouts.append(Whereabout(*spans, answers))
+        return whereabouts
 
 
 def labelled_candidates(example: Example) -> tuple[list[Candidate], list[list[int]]]:
     """Return the reference's pairs, described from predictions only, and their targets."""
     doc, pairs, targets = example.predicted, [], []
-    for placement in get_placements(example.reference):
-        entity, place, verb = (align(span, doc) for span in placement[:3])
+    for whereabout in get_whereabouts(example.reference):
+        entity, place, verb = (align(span, doc) for span in whereabout[:3])
         if entity and place and verb:
             pairs.append(Pair(entity.root, place.root, verb.root))
-            targets.append(to_targets(placement.answers))
+            targets.append(to_targets(whereabout.answers))
     return (describe(doc, read_sentences(doc), pairs) if pairs else []), targets
 
 
@@ -86,5 +95,5 @@ def collect_labelled(
         own, own_targets = labelled_candidates(example)
         candidates += own
         targets += own_targets
-        documents += [str(example.reference.user_data.get("document_id", index))] * len(own)
+        documents += [str(example.reference._.document_id or index)] * len(own)
     return candidates, numpy.array(targets), documents

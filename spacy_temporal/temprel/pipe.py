@@ -12,6 +12,7 @@ from thinc.api import Model, Optimizer
 from torch import Tensor, nn
 
 from ..annotations.storage import EVENTS, SCHEMES, Link, get_links, set_links
+from ..annotations.tasks import DevSet, Task, declare
 from ..errors import TemporalError
 from ..heads.model import LISTENER_CONFIG
 from ..heads.pipe import Head, Scorer, align
@@ -166,3 +167,14 @@ def make_temprel(
     loss_weight: float,
 ) -> RelationClassifier:
     return RelationClassifier(nlp, model, name, scorer, loss_weight, scheme, candidates)
+
+
+declare(
+    Task(
+        "temprel",
+        fills=("relations",),
+        uses=("event_detector",),
+        reads_tags=False,
+        dev=DevSet("temporal/dev"),
+    )
+)

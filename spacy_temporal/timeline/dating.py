@@ -7,12 +7,12 @@ from datetime import date, timedelta
 from spacy.tokens import Doc, Span, Token
 
 from ..annotations.sentences import sentence_numbers
-from ..annotations.storage import HAPPENED, SCHEDULED, TimeLink, get_role_sets, get_times
+from ..annotations.storage import HAPPENED, SCHEDULED, TimeLink, get_frames, get_times
 from ..annotations.whens import OPEN, Bounds
 from ..grammar import clauses
 from ..grammar.status import is_denied
-from ..timex.attachment import Attachment, attach_times, signal_of
-from ..timex.comparisons import only_compares
+from ..timelinks.attachment import Attachment, attach_times, signal_of
+from ..timelinks.comparisons import only_compares
 from ..timex.values import days_of, length_of
 
 _LASTING = {"last", "spend", "take", "wait", "stay", "live", "serve", "remain", "continue"}
@@ -95,7 +95,7 @@ class Dater:
         self._values = {time.start: time for time in get_times(doc)}
         self._elsewhen = {
             predicate.start
-            for predicate, roles in get_role_sets(doc)
+            for predicate, roles in get_frames(doc)
             for role in roles
             if role.label_ == "ARGM-TMP"
             # A bare "when" asks for the time, or points to another clause's.

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from spacy.tokens import Doc, Span
 
 from ..annotations.sentences import sentence_numbers
-from ..annotations.storage import HAPPENED, Placement, get_placements
-from ..annotations.whens import OPEN, Bounds, Dating, Visit
+from ..annotations.stays import Stay
+from ..annotations.storage import HAPPENED, Whereabout, get_whereabouts
+from ..annotations.whens import OPEN, Bounds, Dating
 from ..grammar.status import status_of
+from ..people.names import Person, find_people
+from ..people.pronouns import GENDERS, is_personal_pronoun, join_pronouns
 from .dating import Dater, ending
-from .names import Person, find_people
-from .pronouns import GENDERS, is_personal_pronoun, join_pronouns
 from .scheduling import Schedule
 
 
@@ -24,7 +25,7 @@ def _keep(bounds: Bounds, side: str) -> Bounds:
     )
 
 
-def _visit(name: Span, record: Placement, dating: Dating) -> Visit:
+def _stay(name: Span, record: Whereabout, dating: Dating) -> Stay:
     before, during, after = (answer.located for answer in record.answers)
     when = dating.when
     is_lasting = record.answers[1].duration == "entire"
@@ -37,30 +38,32 @@ def _visit(name: Span, record: Placement, dating: Dating) -> Visit:
         departure = end if during == "yes" else when
     else:
         departure = _keep(end if end.earliest else when, "earliest")
-    return Visit(name, arrival, departure, [record[:3]])
+    return Stay(name, record.place, arrival, departure, (record[:3],))
 
 
 def _place_key(place: Span) -> str:
     return " ".join(place.text.lower().split()).removeprefix("the ")
 
 
-def _stays(name: Span, records: list[tuple[Placement, Dating]]) -> Iterator[Visit]:
+def _stays(name: Span, records: list[tuple[Whereabout, Dating]]) -> Iterator[Stay]:
     """Join records of one place that follow each other, unless the person leaves between them."""
-    current: Visit | None = None
+    current: Stay | None = None
     has_left = False
     for record, dating in records:
-        visit = _visit(name, record, dating)
-        is_same = current and _place_key(current.evidence[0][1]) == _place_key(record.place)
+        stay = _stay(name, record, dating)
+        is_same = current and _place_key(current.place) == _place_key(record.place)
         # Someone seen in Oslo in 1990 and in 2010 need not have stayed.
-        left, came = current.departure.earliest if current else None, visit.arrival.latest
+        left, came = current.departure.earliest if current else None, stay.arrival.latest
         is_gap = left and came and (came - left).days > 1 and record.answers[1].duration == "entire"
         if current and is_same and not (has_left or is_gap):
-            departure = current.departure if visit.departure is OPEN else visit.departure
-            current = Visit(name, current.arrival, departure, current.evidence + visit.evidence)
+            departure = current.departure if stay.departure is OPEN else stay.departure
+            current = current._replace(
+                departure=departure, evidence=current.evidence + stay.evidence
+            )
         else:
             if current:
                 yield current
-            current = visit
+            current = stay
         has_left = record.answers[2].located == "no"
     if current:
         yield current
@@ -88,7 +91,7 @@ def date_verbs(doc: Doc, schedule: Schedule, dater: Dater) -> dict[int, Dating]:
     """Date the verb of each whereabouts record. One that is no event has only its own words."""
     events = {token.i: dating for dating in schedule.datings for token in dating.event}
     datings = {}
-    for _, _, verb, _ in get_placements(doc):
+    for _, _, verb, _ in get_whereabouts(doc):
         if (dating := events.get(verb.start)) is None:
             claim = dater.stated(verb)
             dating = Dating(verb, status_of(verb.root), claim.when, ending(claim, claim.when), None)
@@ -98,11 +101,11 @@ def date_verbs(doc: Doc, schedule: Schedule, dater: Dater) -> dict[int, Dating]:
 
 def find_itineraries(
     doc: Doc, schedule: Schedule, datings: dict[int, Dating]
-) -> tuple[list[tuple[Span, Span]], list[Visit]]:
+) -> tuple[list[tuple[Span, Span]], list[Stay]]:
     """Return each placed person's name with each mention, and the stays. Only facts count."""
     records = [
         record
-        for record in get_placements(doc)
+        for record in get_whereabouts(doc)
         if any(answer.located == "yes" for answer in record.answers)
         and not any(answer.duration == "inf" for answer in record.answers)  # A building, say.
     ]
@@ -121,9 +124,9 @@ def find_itineraries(
         if (dating := datings[record.verb.start]).status == HAPPENED:
             by_person[owners[record.entity.root.i]].append((record, dating))
     mentions: list[tuple[Span, Span]] = []
-    visits: list[Visit] = []
+    stays: list[Stay] = []
     for person in sorted(by_person, key=lambda each: min(m.start for m in each.mentions)):
         name = person.mentions[0]
         mentions += ((name, each) for each in sorted(person.mentions, key=lambda m: m.start))
-        visits += _stays(name, by_person[person])
-    return mentions, visits
+        stays += _stays(name, by_person[person])
+    return mentions, stays

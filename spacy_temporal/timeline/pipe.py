@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..annotations.stays import MENTIONS, set_stays
 from ..annotations.storage import EVENTS
 from ..annotations.tables import cell
+from ..annotations.tasks import Task, declare
 from ..annotations.whens import (
-    MENTIONS,
     PRECEDENCES,
     TIMELINE,
     VERB_STATUSES,
     set_datings,
-    set_visits,
 )
 from ..errors import TemporalError
 from .dating import Dater
@@ -45,9 +45,9 @@ class Timeline:
         PRECEDENCES.write(doc, (list(map(cell, pair)) for pair in found.precedences))
         verbs = date_verbs(doc, found, dater)
         doc.spans[VERB_STATUSES] = [cell(doc[i : i + 1], each.status) for i, each in verbs.items()]
-        mentions, visits = find_itineraries(doc, found, verbs)
+        mentions, stays = find_itineraries(doc, found, verbs)
         MENTIONS.write(doc, (list(map(cell, pair)) for pair in mentions))
-        set_visits(doc, visits)
+        set_stays(doc, stays)
         return doc
 
 
@@ -61,3 +61,15 @@ def make_timeline(
     nlp: Language, name: str, min_link_score: float, min_bound_score: float
 ) -> Timeline:
     return Timeline(name, min_link_score, min_bound_score)
+
+
+declare(
+    Task(
+        "timeline",
+        fills=("timeline", "itineraries"),
+        uses=("temprel", "semantic_roles", "time_linker"),
+        follows=("spatial_inference",),
+        plain={},
+        plain_needs=("event_detector",),
+    )
+)

@@ -9,8 +9,10 @@ from spacy.tokens import Doc, Span
 from spacy.util import registry
 from thinc.api import Model
 
+from ..annotations.given import given_spans, put_spans
 from ..annotations.sentences import sentence_numbers
-from ..annotations.storage import TIMES, get_times
+from ..annotations.storage import TIMES, in_text_order
+from ..annotations.tasks import ENCODER, Task, declare
 from ..heads.pipe import Scorer
 from ..heads.tagger import TAGGER_CONFIG, SpanTagger
 from .anchoring import Anchor, resolve
@@ -63,8 +65,11 @@ class TimeFinder(SpanTagger):
         self.day_first = day_first
 
     def annotate(self, doc: Doc, prediction: list[Span] | None) -> None:
-        spans = get_times(doc) if prediction is None else find_times(doc, prediction)
-        doc.spans[TIMES] = with_values(doc, spans, self.day_first)
+        if prediction is None:
+            spans = in_text_order(given_spans(doc, TIMES) or ())
+        else:
+            spans = find_times(doc, prediction)
+        put_spans(doc, TIMES, with_values(doc, spans, self.day_first))
 
 
 @registry.scorers("spacy_temporal.time_scorer.v1")
@@ -93,3 +98,6 @@ def make_timex(
     day_first: bool,
 ) -> TimeFinder:
     return TimeFinder(nlp, model, name, scorer, loss_weight, day_first)
+
+
+declare(Task("timex", fills=("times",), uses=(ENCODER,)))

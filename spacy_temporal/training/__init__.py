@@ -1,1 +1,1 @@
-"""Corpus readers, resumable runs and evaluation."""
+"""Corpus readers and resumable runs."""

@@ -1,9 +1,7 @@
 """Save and restore a training run: weights, optimiser and position."""
 
 import json
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,7 +12,7 @@ from spacy.language import Language
 from thinc.api import Model, Optimizer, get_current_ops
 from torch import nn
 
-from ..errors import TemporalError
+from ..packaging.folders import replacing
 
 
 @dataclass
@@ -24,26 +22,6 @@ class Progress:
     best_step: int = 0
     best_score: float | None = None
     evaluations: list[dict[str, Any]] = field(default_factory=list)
-
-
-def check_replaceable(output: Path) -> None:
-    """Refuse a folder that is neither empty nor an earlier model."""
-    if output.exists() and any(output.iterdir()) and not (output / "config.cfg").is_file():
-        raise TemporalError(f"{output} holds other files, which would be lost. Name a new folder.")
-
-
-@contextmanager
-def replacing(folder: Path) -> Iterator[Path]:
-    """Yield a path to fill, then swap it in. A kill at any point leaves a whole copy."""
-    new, old = (folder.with_name(f"{folder.name}.{suffix}") for suffix in ("new", "old"))
-    shutil.rmtree(new, ignore_errors=True)
-    new.mkdir(parents=True)
-    yield new
-    if folder.exists():
-        shutil.rmtree(old, ignore_errors=True)
-        folder.rename(old)
-    new.rename(folder)
-    shutil.rmtree(old, ignore_errors=True)
 
 
 def _optimizer_keys(nlp: Language) -> Iterator[tuple[str, tuple[int, str]]]:

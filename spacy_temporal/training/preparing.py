@@ -1,10 +1,8 @@
 """The workflow's convert steps."""
 
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 
-from spacy.language import Language
 from spacy.tokens import Doc
 from tqdm import tqdm
 
@@ -16,13 +14,14 @@ from ..corpora.splits import SPLITS, split_own
 from ..corpora.tdg import convert_tdg
 from ..corpora.temporal import convert_temporal
 from ..corpora.unlabelled import read_unlabelled
-from ..corpora.whereabouts import Passage, add_labels, read_invented, read_labelled
+from ..corpora.whereabouts import add_labels, read_invented, read_labelled
 from ..corpora.wikiwars import convert_wikiwars
 from ..encoder.pipe import cache_states
 from ..errors import TemporalError
+from ..evaluation.whereabouts import find_roles
 from ..formats.reading.files import list_files
 from ..pretrained.english import load_english
-from ..pretrained.loading import load, unneeded_pipes
+from ..pretrained.loading import load
 
 
 def prepare_corpora(raw: Path, assets: Path, corpus: Path) -> dict[str, int]:
@@ -56,16 +55,6 @@ def prepare_unlabelled(raw: Path, corpus: Path) -> dict[str, int]:
         raise TemporalError(f"{raw} has no texts. Run `spacy project run fetch` first.")
     write_docs(corpus / "unlabelled/train.spacy", docs)
     return {"Unlabelled documents": len(docs), "Unlabelled tokens": sum(map(len, docs))}
-
-
-def find_roles(nlp: Language, passages: list[Passage]) -> Iterator[tuple[Passage, Doc]]:
-    """Parse each passage and predict its roles, which is all that a labelled pair starts from."""
-    with nlp.select_pipes(disable=unneeded_pipes(nlp, ["semantic_roles"])):
-        docs = nlp.pipe(passage.text for passage in passages)
-        for passage, doc in zip(tqdm(passages, "Finding roles", mininterval=5), docs, strict=True):
-            doc._.document_id = passage.document
-            doc.tensor = doc.tensor[:0]
-            yield passage, doc
 
 
 def prepare_whereabouts(

@@ -12,8 +12,8 @@ from spacy.util import registry
 
 from ..annotations.storage import get_links, links_table, set_links
 from ..corpora.docbins import read_docs
+from ..corpora.examples import cut_passages, excerpt, make_example
 from ..corpora.temporal import IMPLIED_STARTS
-from .examples import cut_passages, excerpt, make_example
 
 Reader = Callable[[Language], Iterable[Example]]
 

@@ -8,7 +8,7 @@ from lxml import etree
 from support.running import invoke
 
 from spacy_temporal import TemporalError
-from spacy_temporal.corpora.timeml import read_timeml
+from spacy_temporal.formats.reading.tml import read_timeml
 
 
 def rows_of(path):

@@ -3,7 +3,7 @@ import spacy
 from support import tiny
 
 from spacy_temporal import TemporalError
-from spacy_temporal.training.examples import make_example
+from spacy_temporal.corpora.examples import make_example
 
 STOCK_LISTENER = {
     "@architectures": "spacy-transformers.TransformerListener.v1",

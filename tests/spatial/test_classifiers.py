@@ -6,8 +6,8 @@ from spacy.training import Example
 from support import tiny
 from thinc.api import Adam
 
-from spacy_temporal.annotations.storage import Answer, get_placements, set_placements
-from spacy_temporal.spatial.features import paper_features
+from spacy_temporal.annotations.storage import Answer, get_whereabouts, set_whereabouts
+from spacy_temporal.spatial.paper.features import paper_features
 from spacy_temporal.spatial.scorer import score_whereabouts
 from spacy_temporal.spatial.task import collect_labelled
 
@@ -22,7 +22,7 @@ def fit_svms(examples, **config):
 
 
 def answers(doc):
-    return [[answer.fine_label for answer in each.answers] for each in get_placements(doc)]
+    return [[answer.fine_label for answer in each.answers] for each in get_whereabouts(doc)]
 
 
 def test_svms_learn_and_survive_saving_with_no_pickle(examples, tmp_path):
@@ -50,11 +50,11 @@ def test_a_yes_under_the_threshold_becomes_unk(examples):
 
 
 def with_answers(doc, *labels):
-    placements = (
+    whereabouts = (
         each._replace(answers=tuple(map(Answer.from_fine_label, own.split())))
-        for each, own in zip(get_placements(doc), labels, strict=False)
+        for each, own in zip(get_whereabouts(doc), labels, strict=False)
     )
-    set_placements(doc, placements)
+    set_whereabouts(doc, whereabouts)
     return doc
 
 

@@ -4,8 +4,8 @@ import pytest
 import spacy
 from spacy.tokens import Doc, Span
 
-from spacy_temporal.annotations.storage import RoleSet, set_role_sets
-from spacy_temporal.spatial.features import paper_features
+from spacy_temporal.annotations.storage import Frame, set_frames
+from spacy_temporal.spatial.paper.features import paper_features
 from spacy_temporal.spatial.task import SpatialTask
 
 _POS = {"NNP": "PROPN", "NN": "NOUN", "NNS": "NOUN", "PRP": "PRON", "VBG": "VERB", "VBD": "VERB"}
@@ -26,10 +26,10 @@ def make(rows, frames):
         deps=deps,
         ents=list(ents),
     )
-    set_role_sets(
+    set_frames(
         doc,
         (
-            RoleSet(doc[verb : verb + 1], [Span(doc, a, b, label) for label, a, b in roles])
+            Frame(doc[verb : verb + 1], [Span(doc, a, b, label) for label, a, b in roles])
             for verb, roles in frames.items()
         ),
     )

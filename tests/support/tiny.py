@@ -8,9 +8,9 @@ from tokenizers import ByteLevelBPETokenizer
 from transformers import RobertaConfig, RobertaModel, RobertaTokenizer
 
 from spacy_temporal.annotations import storage
-from spacy_temporal.annotations.storage import Answer, Link, Placement, RoleSet, TimeLink
+from spacy_temporal.annotations.storage import Answer, Frame, Link, TimeLink, Whereabout
+from spacy_temporal.corpora.examples import make_example
 from spacy_temporal.temprel.templates import fine_templates
-from spacy_temporal.training.examples import make_example
 
 TEXT = "Anna sang in Paris on Monday. Tom had flown to Oslo."
 OTHER = "Maria slept in London on Friday. Peter then drove to Berlin."
@@ -66,20 +66,20 @@ def labelled(english, text):
         doc, [TimeLink(first, span(5, 6), "IS_INCLUDED"), TimeLink(second, None, "BEFORE")]
     )
     roles = [span(0, 1, "ARG0"), span(2, 4, "ARGM-LOC"), span(4, 6, "ARGM-TMP")]
-    storage.set_role_sets(
+    storage.set_frames(
         doc,
         [
-            RoleSet(span(1, 2, "V"), roles),
-            RoleSet(span(9, 10, "V"), [span(7, 8, "ARG0"), span(10, 12, "ARG4")]),
+            Frame(span(1, 2, "V"), roles),
+            Frame(span(9, 10, "V"), [span(7, 8, "ARG0"), span(10, 12, "ARG4")]),
         ],
     )
     stay = (Answer("yes", "hours"), Answer("yes", "entire"), Answer("unk"))
     trip = (Answer("no"), Answer("no"), Answer("yes", "days"))
-    storage.set_placements(
+    storage.set_whereabouts(
         doc,
         [
-            Placement(span(0, 1), span(3, 4), first, stay),
-            Placement(span(7, 8), span(11, 12), second, trip),
+            Whereabout(span(0, 1), span(3, 4), first, stay),
+            Whereabout(span(7, 8), span(11, 12), second, trip),
         ],
     )
     return doc

@@ -14,7 +14,10 @@ from spacy_temporal.annotations.storage import get_links, set_links
 from spacy_temporal.corpora.docbins import read_docs, write_docs
 from spacy_temporal.encoder import pipe as encoder_pipe
 from spacy_temporal.temprel.losses import cosine_balanced_mse, mse
-from spacy_temporal.training.pair_passages import create_student_reader, create_teacher_reader
+from spacy_temporal.training.template.pair_passages import (
+    create_student_reader,
+    create_teacher_reader,
+)
 
 # Two pairs, two layers and d = 1. The cosines are 0 and 0.6 for the first pair, and 1 and -1 for
 # the second, so the squared distances of the unit vectors are 2 and 0.8, and 0 and 4.

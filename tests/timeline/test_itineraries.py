@@ -1,8 +1,8 @@
 import pytest
 
 from spacy_temporal import TemporalError
-from spacy_temporal.timeline.names import find_people
-from spacy_temporal.timeline.pronouns import join_pronouns
+from spacy_temporal.people.names import find_people
+from spacy_temporal.people.pronouns import join_pronouns
 
 LIFE = (
     "Clara Holm lived in Vienna from 1880 to 1890. On 4 June 1891 she arrived in Boston. "

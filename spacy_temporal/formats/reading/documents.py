@@ -118,7 +118,7 @@ def read_email(path: Path, options: Options) -> Iterator[Record]:
 
 
 def read_timeml_text(path: Path, options: Options) -> Iterator[Record]:
-    from ...corpora.timeml import read_timeml
+    from .tml import read_timeml
 
     document = read_timeml(path)
     yield Record(str(path), document.text, document.date)

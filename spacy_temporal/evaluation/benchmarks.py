@@ -1,0 +1,56 @@
+"""Score a model on every benchmark."""
+
+from pathlib import Path
+from typing import Any
+
+from ..annotations.storage import (
+    EVENTS,
+    SCHEMES,
+)
+from ..corpora.whereabouts import read_labelled
+from ..encoder.pipe import cache_states
+from ..heads.scoring import score_spans
+from ..pretrained.loading import load
+from ..timex.scorer import score_times
+from .people import people_figures
+from .relations import RAW_PLATINUM, TEMPORAL, biography_figures, relation_figures, temporal_figures
+from .roles import role_figures
+from .running import named, reread
+from .timeline import timeline_figures
+from .times import time_figures
+from .whereabouts import whereabouts_figures
+
+
+def evaluate_model(
+    model: str, raw: Path, assets: Path, corpus: Path, split: str, cache: Path | None
+) -> dict[str, Any]:
+    """Return the figures of the components that the model has."""
+    nlp = cache_states(load(model), cache)
+    factories = {nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
+    figures: dict[str, Any] = {}
+    if factories.issuperset(TEMPORAL):
+        figures |= temporal_figures(nlp, corpus, split)
+        if split == "test" and (labels := assets / "biographies/relations.jsonl").exists():
+            figures |= biography_figures(nlp, raw, labels)
+    if "semantic_roles" in factories:
+        figures |= role_figures(nlp, corpus, split)
+    if "spatial_inference" in factories:
+        passages = list(read_labelled(assets / "whereabouts/labels.jsonl", raw))
+        figures |= whereabouts_figures(nlp, passages, split)
+    if "time_linker" in factories:
+        figures |= time_figures(nlp, corpus, split)
+    if "timeline" in factories:
+        figures |= timeline_figures(nlp, corpus, split)
+        figures |= people_figures(nlp, raw, split)
+    return figures
+
+
+def evaluate_own(model: str, path: Path) -> dict[str, Any]:
+    nlp = load(model)
+    examples = reread(nlp, path, [], ["event_detector", "timex"])
+    figures: dict[str, Any] = named(
+        score_spans(examples, key=EVENTS) | score_times(examples), RAW_PLATINUM
+    )
+    for scheme in SCHEMES:
+        figures |= relation_figures(nlp, path, scheme, f"Scheme {scheme} with gold events, ")
+    return figures

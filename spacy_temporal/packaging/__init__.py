@@ -1,0 +1,1 @@
+"""From trained components to a model's folder and its wheel."""

@@ -1,0 +1,1 @@
+"""The pairs of an entity and a place to ask about."""

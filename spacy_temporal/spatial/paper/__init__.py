@@ -1,0 +1,1 @@
+"""Vempala and Blanco's features and SVMs."""

@@ -1,0 +1,1 @@
+"""Which time each event hangs on."""

@@ -1,0 +1,117 @@
+"""Which word a time expression modifies, and by which preposition."""
+
+from typing import NamedTuple
+
+from spacy.tokens import Doc, Span, Token
+
+from ..annotations.storage import get_events, get_frames, get_times
+from ..grammar import clauses
+from ..grammar.clauses import is_verb, lemma
+from ..timex.story import RANGE_LINK
+from .comparisons import only_compares
+
+_HEDGES = set(
+    "the early late mid about around approximately roughly exactly nearly almost either at least "
+    "more less than over some only just of end start beginning middle a whole".split()
+) - {"at"}
+_SIGNALS = set(
+    "on in at during since from until till to through by before after between for within "
+    "throughout".split()
+)
+# These verbs only say when their subject or object is: "the wedding took place in May".
+_STAGING = set("be begin come continue fall happen hold last occur run start take".split())
+# In "Speaking on Monday, she said", the two verbs are one occasion.
+_SPEAKING = set("addressing commenting speaking talking testifying writing".split())
+
+
+class Attachment(NamedTuple):
+    time: Span
+    signal: str  # The preposition, or nothing.
+    partner: Span | None  # The far end of a range.
+    link: str  # The word between the two ends.
+
+
+def signal_of(time: Span) -> str:
+    doc, word = time.doc, time.start - 1
+    while (
+        word >= 0
+        and time.start - word < 6
+        and (doc[word].lower_ in _HEDGES or doc[word].is_space or doc[word].text == "-")
+    ):
+        word -= 1
+    if word >= 1 and doc[word - 1 : word + 1].text.lower() == "prior to":
+        return "before"
+    return doc[word].lower_ if word >= 0 and doc[word].lower_ in _SIGNALS else ""
+
+
+def _by_parse(time: Span, signal: str, events: set[int]) -> Token | None:
+    token = time.root
+    for head in token.ancestors:
+        if not time.start <= head.i < time.end:
+            if is_verb(head) or head.i in events:
+                return head
+            # A parser often hangs "on Monday" on the nearest noun, but "the 1990 census" and "the
+            # order of 30 April" do date their noun.
+            is_noun = head.pos_ in ("NOUN", "PROPN") and head.lower_ not in _HEDGES
+            is_modifier = token.dep_ in ("nummod", "compound", "nmod", "poss") and token.i < head.i
+            if is_noun and (is_modifier or not (signal or token.dep_ == "npadvmod")):
+                return None
+        token = head
+    return None
+
+
+def _staged(verb: Token, signal: str, events: set[int]) -> list[Token]:
+    """Return the words that a verb's time dates: the verb, an event that goes with it, or both."""
+    if verb.lower_ in _SPEAKING and verb.dep_ == "advcl" and verb.is_sent_start:
+        return [verb, verb.head]
+    is_arranged = lemma(verb) in clauses.ARRANGED and signal in ("for", "until", "till", "to")
+    if not (is_arranged or lemma(verb) in _STAGING):
+        return [verb]
+    roles = ("nsubj", "nsubjpass", "attr") + ("dobj",) * (is_arranged or lemma(verb) == "hold")
+    staged = [child for child in verb.children if child.dep_ in roles and child.i in events]
+    return staged if is_arranged else [verb, *staged]
+
+
+def _role_owners(doc: Doc) -> dict[int, list[Token]]:
+    """Map each word to the verbs whose ARGM-TMP holds it, with no clause of its own in between."""
+    owners: dict[int, list[Token]] = {}
+    for predicate, roles in get_frames(doc):
+        for role in roles:
+            if role.label_ == "ARGM-TMP":
+                for token in role:
+                    if is_verb(token):
+                        break
+                    owners.setdefault(token.i, []).append(predicate[0])
+    return owners
+
+
+def attach_times(doc: Doc) -> dict[int, list[Attachment]]:
+    """Return the times of each word that has any, by the roles or else by the parse."""
+    events = {token.i for event in get_events(doc) for token in event}
+    times, owners = get_times(doc), _role_owners(doc)
+    attached: dict[int, list[Attachment]] = {}
+    partner = None
+    for time, following in zip(times, [*times[1:], None], strict=False):
+        if partner is not None and time == partner:
+            continue
+        link = RANGE_LINK.fullmatch(doc[time.end : following.start].text) if following else None
+        signal = signal_of(time)
+        is_pair = link and following and following.label_ == time.label_ != "DURATION"
+        if is_pair and link and following and link[1] == "and" and signal != "between":
+            # Not so in "joined last year and three days ago resigned".
+            is_pair = clauses.governing_verb(time.root) == clauses.governing_verb(following.root)
+            is_pair = is_pair and bool(signal)
+        partner = following if is_pair else None
+        parsed = _by_parse(time, signal, events)
+        heads = owners.get(time.start, [])
+        # A role can hold a noun's own date: "after the death of her teacher in 1940".
+        is_nouns = parsed is not None and not is_verb(parsed)
+        if parsed is not None and (not heads or (is_nouns and owners.get(parsed.i))):
+            heads = [parsed]
+        attachment = Attachment(time, signal, partner, link[1].lower() if is_pair and link else "")
+        for head in heads:
+            if head.i < time.start and only_compares(time, head.i):
+                continue
+            for word in _staged(head, signal, events) if is_verb(head) else [head]:
+                attached.setdefault(word.i, []).append(attachment)
+    return attached

@@ -1,0 +1,1 @@
+"""Distilling a model onto a smaller encoder."""

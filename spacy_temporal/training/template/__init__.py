@@ -1,0 +1,1 @@
+"""TEMPLATE's teacher, its cached knowledge and its students."""
