@@ -81,8 +81,8 @@ def fetch(source: Source, folder: Path, archives: Path | None) -> bool:
 
 
 def _find_archive(archives: Path, name: str) -> Path:
-    """Look in the folder, in its subfolders, and in a folder `books` beside it."""
-    paths = [archives / name, *sorted(archives.glob(f"*/{name}")), archives.parent / "books" / name]
+    """Look in the folder, and in a folder `books` within it or beside it."""
+    paths = [archives / name, archives / "books" / name, archives.parent / "books" / name]
     return next((path for path in paths if path.is_file()), paths[0])
 
 
