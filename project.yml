@@ -23,7 +23,7 @@ vars:
 directories: [assets, configs, work]
 
 workflows:
-  evaluate: [fetch, convert, score]
+  evaluate: [fetch, convert, score, score-passages]
   all:
     - fetch
     - convert
@@ -120,6 +120,13 @@ commands:
     script:
       - python -m spacy_temporal evaluate "${vars.model}" --cache work/states -o work/metrics/model.json --gpu-id ${vars.gpu}
     deps: [work/corpus/temporal, work/corpus/roles]
+    no_skip: true
+
+  - name: score-passages
+    help: Score vars.model's dates, entries and stays on the test passages
+    script:
+      - python -m spacy_temporal evaluate-passages "${vars.model}" --cache work/states -o work/metrics/passages.json --gpu-id ${vars.gpu}
+    deps: [work/raw, assets/passages]
     no_skip: true
 
   - name: score-trained
