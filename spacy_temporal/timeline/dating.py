@@ -9,11 +9,11 @@ from spacy.tokens import Doc, Span, Token
 from ..annotations.sentences import sentence_numbers
 from ..annotations.storage import HAPPENED, SCHEDULED, TimeLink, get_frames, get_times
 from ..annotations.whens import OPEN, Bounds
+from ..expressions.values import days_of, length_of
 from ..grammar import clauses
 from ..grammar.status import is_denied
 from ..timelinks.attachment import Attachment, attach_times, signal_of
 from ..timelinks.comparisons import only_compares
-from ..timex.values import days_of, length_of
 
 _LASTING = {"last", "spend", "take", "wait", "stay", "live", "serve", "remain", "continue"}
 # An ARGM-TMP with none of these words puts its event at some other time than the story's.
@@ -89,7 +89,8 @@ class Dater:
     """Reads one Doc's times, and then gives each event's claim."""
 
     def __init__(self, doc: Doc, min_link_score: float) -> None:
-        self.today = date.fromisoformat(doc._.document_date) if doc._.document_date else None
+        written = days_of(doc._.document_date)
+        self.today = written[0] if written and written[0] == written[1] else None
         self.min_link_score = min_link_score
         self._attached, self._sentence = attach_times(doc), sentence_numbers(doc)
         self._values = {time.start: time for time in get_times(doc)}

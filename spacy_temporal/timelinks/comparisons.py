@@ -4,8 +4,8 @@ import re
 
 from spacy.tokens import Span
 
+from ..expressions.words import NUMBER_WORDS
 from ..grammar.clauses import is_verb
-from ..timex.words import NUMBER_WORDS
 
 _REACH_WORDS = 50
 _FIGURE = (

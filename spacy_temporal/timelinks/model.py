@@ -13,9 +13,9 @@ from torch import Tensor, nn
 
 from ..annotations.sentences import sentence_numbers
 from ..annotations.storage import get_times
+from ..expressions.parsing import parse
 from ..grammar import clauses
 from ..heads.model import Tok2Vec, head_model
-from ..timex.parsing import parse
 from .attachment import signal_of
 
 _N_BACK, _N_AHEAD, _N_LEAD = (

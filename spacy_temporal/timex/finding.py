@@ -9,11 +9,10 @@ from collections.abc import Iterable, Iterator
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
-from .expression import Expression
-from .holidays import HOLIDAYS
-from .parsing import parse
-from .story import RANGE_LINK
-from .words import (
+from ..expressions.expression import Expression
+from ..expressions.holidays import HOLIDAYS
+from ..expressions.parsing import parse
+from ..expressions.words import (
     AD,
     AM_PM,
     BC,
@@ -26,6 +25,7 @@ from .words import (
     UNIT,
     WEEKDAY,
 )
+from .story import RANGE_LINK
 
 _NAME = rf"(?=(?-i:[A-Z])){MONTH}"  # In lower case, "may" and "march" are verbs.
 _DAY = r"(?:[0-3]?\d(?:st|nd|rd|th)?\b)"

@@ -13,12 +13,12 @@ from ..annotations.given import given_spans, put_spans
 from ..annotations.sentences import sentence_numbers
 from ..annotations.storage import TIMES, in_text_order
 from ..annotations.tasks import ENCODER, Task, declare
+from ..expressions.anchoring import Anchor, resolve
+from ..expressions.expression import Expression
+from ..expressions.parsing import parse
 from ..heads.pipe import Scorer
 from ..heads.tagger import TAGGER_CONFIG, SpanTagger
-from .anchoring import Anchor, resolve
-from .expression import Expression
 from .finding import find_times
-from .parsing import parse
 from .scorer import score_times
 from .story import Story, is_bare_clock, share_parts
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from spacy.tokens import Doc, Span
 
+from ..expressions.anchoring import Anchor, resolve
+from ..expressions.expression import Expression
 from ..grammar import clauses
 from ..grammar.clauses import FUTURE, PAST, PRESENT
-from .anchoring import Anchor, resolve
-from .expression import Expression
 
 RANGE_LINK = re.compile(
     r"\s*(to|through|thru|and|or|until|till|[-\u2013\u2014/])\s*", re.IGNORECASE
@@ -37,6 +37,14 @@ def _direction(span: Span) -> int:
         is_finite = verb.tag_ in ("VBZ", "VBP") or clauses.auxiliaries(verb)
         return FUTURE if is_finite and span.root.head.lower_ in ("on", "until", "by") else PRESENT
     return tense
+
+
+def _is_after(anchor: Anchor, today: Anchor) -> bool:
+    return (anchor.year, anchor.month or 0, anchor.day or 0) > (
+        today.year,
+        today.month or 12,
+        today.day or 31,
+    )
 
 
 def is_bare_clock(expression: Expression) -> bool:
@@ -163,7 +171,7 @@ class Story:
         return value
 
     def _from_today(self, span: Span, expression: Expression, direction: int) -> str | None:
-        weekday = self.today and self.today.as_date().isoweekday()
+        weekday = self.today and self.today.day and self.today.as_date().isoweekday()
         is_yesterday = expression.weekday and weekday == expression.weekday % 7 + 1
         if is_yesterday and direction == FUTURE and not clauses.is_still_ahead(span.root):
             direction = PAST  # What "was to come on Monday", said on a Tuesday, was due by now.
@@ -200,7 +208,7 @@ class Story:
         from_today = from_today or self._is_near_today(anchor)
         self.n_from_today += from_today
         self.n_from_story += not from_today
-        is_ahead = self.today is not None and anchor.day and anchor > self.today
+        is_ahead = self.today is not None and anchor.day and _is_after(anchor, self.today)
         if clauses.is_aside(span.root) and (self.last or (self.today and not self.is_history)):
             return
         if self.last and (is_ahead or (from_today and not self._is_news)):

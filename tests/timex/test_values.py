@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_temporal.timex.anchoring import Anchor, resolve
-from spacy_temporal.timex.parsing import parse
-from spacy_temporal.timex.values import days_of
+from spacy_temporal.expressions.anchoring import Anchor, resolve
+from spacy_temporal.expressions.parsing import parse
+from spacy_temporal.expressions.values import days_of
 
 TODAY = Anchor(2022, 3, 9)
 
