@@ -4,9 +4,9 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from dateutil.relativedelta import relativedelta
+from dateutil.relativedelta import relativedelta, weekdays
 
 from ..grammar.clauses import FUTURE, PAST
 from .expression import WEEK_OF, Expression
@@ -15,6 +15,7 @@ from .values import days_of
 
 # A date on the side that the tense rules out must be this many times nearer to be chosen.
 _WRONG_SIDE = 8
+_UNIT_NAMES: dict[str, Any] = {"D": "days", "W": "weeks", "M": "months", "Y": "years"}
 
 
 class Anchor(NamedTuple):
@@ -52,6 +53,17 @@ def _week_value(day: date) -> str:
 def _in_year(expression: Expression, year: int) -> str:
     if expression.holiday:
         return holiday_in(expression.holiday, year).isoformat()
+    if expression.week:
+        return _week_value(date.fromisocalendar(year, expression.week, 1))
+    if expression.nth and expression.weekday and expression.month:
+        edge = relativedelta(
+            day=1 if expression.nth > 0 else 31,
+            weekday=weekdays[expression.weekday - 1](expression.nth),
+        )
+        found = date(year, expression.month, 1) + edge
+        if found.month != expression.month:
+            raise ValueError(expression.nth)
+        return found.isoformat()
     if expression.month is None:
         has_period = expression.period not in (None, "WE")
         return _year_value(year) + (f"-{expression.period}" if has_period else "")
@@ -163,6 +175,12 @@ def _date_value(expression: Expression, anchor: Anchor | None, direction: int) -
     return anchor.as_date().isoformat() if expression.clock else None
 
 
+def _added(value: str | None, amount: int, unit: str) -> str | None:
+    if not (days := days_of(value)) or days[0] != days[1]:
+        return None
+    return (days[0] + relativedelta(**{_UNIT_NAMES[unit]: amount})).isoformat()
+
+
 def resolve(expression: Expression, anchor: Anchor | None, direction: int) -> str | None:
     """Return the value, or None if the date is impossible or the anchor says too little.
 
@@ -171,7 +189,11 @@ def resolve(expression: Expression, anchor: Anchor | None, direction: int) -> st
     if expression.fixed:
         return expression.fixed
     try:
+        if expression.plus and expression.weekday:
+            direction = FUTURE if expression.plus[0] > 0 else PAST
         value = _date_value(expression, anchor, direction)
+        if expression.plus:
+            value = _added(value, *expression.plus)
     except (ValueError, OverflowError):
         return None
     if value and expression.until:

@@ -24,6 +24,10 @@ class Expression:
     shift: tuple[int, str] | None = None  # So many units from the anchor.
     side: int | None = None  # The last, this or next of "last March": -1, 0 or 1.
     in_story: bool | None = None  # True for "the next day", which hangs on the story's last date.
+    nth: int | None = None  # The 2 of "the second Monday in May". The last is -1.
+    week: int | None = None  # The 9 of "week 9 of 2020".
+    zone: str | None = None  # +10:00
+    plus: tuple[int, str] | None = None  # The 2 weeks of "two weeks from tomorrow".
     until: "Expression | None" = None  # The far end of a range that is one word: 1914-18.
 
     def joined(self, other: Self) -> Self | None:
@@ -35,6 +39,10 @@ class Expression:
                     return None
                 parts[field.name] = value
         return replace(self, **parts)
+
+    @property
+    def is_bare_clock(self) -> bool:
+        return bool(self.clock) and self == Expression(clock=self.clock, zone=self.zone)
 
     @property
     def type(self) -> str:

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
+from .clocks import CLOCK_RULES, take_zone
 from .durations import iso_duration, read_amounts, read_set
 from .expression import WEEK_OF, Expression
 from .holidays import HOLIDAYS
+from .spelling import normalise
 from .words import (
     AD,
     AM_PM,
@@ -23,7 +25,6 @@ from .words import (
     WEEKDAY,
     month_number,
     weekday_number,
-    with_digits,
 )
 
 Match = re.Match[str]
@@ -47,37 +48,6 @@ _REFERENCES = {
         r"recent(ly)?|past|previously|former(ly)?|lately|(long|while|time) ago|once|^the time$"
     ),
 }
-_REWRITES = [
-    (r"\bhalf an? (?=hour|day|year|decade|century|minute)", "0.5 "),
-    (r"\b(?:a|1) quarter of an hour", "15 minutes"),
-    (r"\b(?:a )?couple(?: of)?", "2"),
-    (rf"\b(?:an?|another)(?= (?:(?:full|whole|single|further|additional|extra) )?{UNIT}\b)", "1"),
-    (r"(\d+)(?: and a half| 1/2| ?\u00bd)", r"\1.5"),
-    (rf"(\d+) ({UNIT}s?) and a half", r"\1.5 \2"),
-    (r"(?<=\d) (?:summers|winters)\b", " years"),
-    (r"^past\b(?= .)", "the past"),
-    (r"\b(several|few|many) \d*00\b", r"\1"),
-    (r"(?<=\d)\+", ""),
-    (r"^the (?:fiscal |full |calendar )?(year|month|week)$", r"rest of the \1"),
-    (rf"^recent {UNIT}s\b.*", "recently"),
-    (r"\blatest (?=(?:fiscal )?year)", "last "),
-    (rf"\b(several|few) ({UNIT})\b", r"\1 \2s"),
-    (r"\blatest (?=quarter)", "last "),
-    (r"\b(1[89]\d\d|20\d\d) (?:quarter|year|weekend)\b", r"\1"),
-    (r"\b([0-2]\d)([0-5]\d)(?= ?(?:utc|gmt|z|local)\b)", r"\1:\2"),
-    (r"\btonight\b", "today night"),
-    (r"\b(?:year ?end|year's end)", "end of the year"),
-]
-
-
-def _normalise(text: str) -> str:
-    text = with_digits(" ".join(text.lower().replace("\u2019", "'").split()))
-    text = re.sub(r"[\u2010-\u2014]", "-", text)
-    text = re.sub(r"(\d [a-z]+)-\d\d?$", r"\1", text)  # One token spans "14 August-24 August".
-    text = re.sub(r"(?<=[a-z])-|-(?=[a-z])", " ", text)
-    for pattern, replacement in _REWRITES:
-        text = re.sub(pattern, replacement, text)
-    return text
 
 
 def _year(digits: str) -> Expression:
@@ -86,18 +56,9 @@ def _year(digits: str) -> Expression:
 
 def _numeric_date(match: Match, day_first: bool) -> Expression:
     first, second = int(match[1]), int(match[3])
-    is_day_first = first > 12 or (day_first and second <= 12)
+    is_day_first = first > 12 or ((day_first or match[2] == ".") and second <= 12)
     day, month = (first, second) if is_day_first else (second, first)
     return replace(_year(match[4]) if match[4] else Expression(), month=month, day=day)
-
-
-def _clock(match: Match) -> Expression:
-    hour, minutes, half = int(match["hour"]), match["minutes"] or ":00", match["half"] or ""
-    if half and hour <= 12:
-        is_late = half[0] == "p" or re.search("afternoon|evening", half)
-        is_late = is_late or ("night" in half and 5 < hour < 12)
-        hour = hour % 12 + 12 * bool(is_late)
-    return Expression(clock=f"{hour:02}:{minutes[1:]}")
 
 
 def _year_range(match: Match) -> Expression:
@@ -130,19 +91,21 @@ def _offset(match: Match) -> Expression:
 
 _DAY = r"(\d\d?)(?:th)?\b"
 _NAMED = rf"(?={WEEKDAY}|{MONTH}|{SEASON}|{'|'.join(HOLIDAYS)})"
-_CLOCK = r"(?<![\d:])(?P<hour>\d\d?)(?P<minutes>[:.]\d\d(?::\d\d)?)"
-_HALF_OF_DAY = rf"{AM_PM}|(?:o'clock )?(?:in the (?:morning|afternoon|evening)|at night)"
 # In order. Each rule takes its words out of the text, so that later rules do not see them.
 _RULES: list[tuple[str, Callable[[Match], Expression]]] = [
     (
         r"\b(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:t|\b)",
         lambda m: Expression(year=int(m[1]), month=int(m[3]), day=int(m[4])),
     ),
-    (rf"{_CLOCK}? ?(?P<half>{_HALF_OF_DAY})", _clock),
-    (rf"{_CLOCK.replace('[:.]', ':')}(?P<half>)(?:\.\d+)?(?:z|[+-]\d\d:?\d\d)?", _clock),
-    (r"\b(?P<hour>\d\d?)(?P<minutes>)(?P<half>) o'clock", _clock),
-    (r"\b(?:12 )?(?:noon|midday)\b", lambda m: Expression(clock="12:00")),
-    (r"\b(?:12 )?midnight\b", lambda m: Expression(clock="24:00")),
+    *CLOCK_RULES,
+    (
+        rf"(?:the )?\b(?:([1-5])th|last|final) ({WEEKDAY}) (?:of|in)\b",
+        lambda m: Expression(nth=int(m[1] or -1), weekday=weekday_number(m[2])),
+    ),
+    (
+        r"\b(\d\d?)th week (?:of|in)(?= \d{4}| \w+ year)|\bweek (\d\d?),? (?:of )?(?=\d{4})",
+        lambda m: Expression(week=int(m[1] or m[2])),
+    ),
     (
         r"\bday (?:before (yesterday)|after tomorrow)",
         lambda m: Expression(shift=(-2 if m[1] else 2, "D")),
@@ -189,6 +152,10 @@ _RULES: list[tuple[str, Callable[[Match], Expression]]] = [
     *((rf"\b{name}\b", lambda m, name=name: Expression(holiday=name)) for name in HOLIDAYS),
     (rf"\b(\d{{1,4}}) ?{BC}", lambda m: Expression(year=-int(m[1]))),
     (rf"\b(\d{{1,4}}) ?{AD}|\b{AD} ?(\d{{1,4}})\b", lambda m: Expression(year=int(m[1] or m[2]))),
+    (
+        r"\bwinter (?:of )?(\d{4})[-/]\d{1,4}\b",
+        lambda m: Expression(year=int(m[1]) + 1, period="WI"),
+    ),
     (r"\b(\d{4})[-/](\d{4}|\d\d?)\b", _year_range),
     (
         rf"\b(\d\d?)(?:th)?-{_DAY} ({MONTH})|\b({MONTH}) (\d\d?)(?:th)?-{_DAY}",
@@ -215,7 +182,7 @@ _RULES: list[tuple[str, Callable[[Match], Expression]]] = [
     (rf"\b{PART}\b", lambda m: Expression(clock=PARTS_OF_DAY[m[0]])),
     (r"(?<![\d.,$])\b([12]\d{3}|[1-9]\d\d)\b(?![.,]\d)|'(\d\d)\b", lambda m: _year(m[1] or m[2])),
     (
-        r"\b(\d\d?)th\W*$|^\W*(?:the )?(\d\d?)(?:th)?\W*$",
+        r"\b(\d\d?)th(?: of)?\W*$|^\W*(?:the )?(\d\d?)(?:th)?\W*$",
         lambda m: Expression(day=int(m[1] or m[2])),
     ),
 ]
@@ -229,6 +196,10 @@ _IS_DURATION = re.compile(
     rf"|the (?:past|last|coming) (?:year|month|week|day|hour|decade|century)$"
 )
 _COUNTED_DAY = re.compile(rf"\d|\b(?:{_SIDE}|all|full|whole|entire|half|{'|'.join(HOLIDAYS)})\b")
+_COUNTED_FROM = re.compile(
+    rf"(?P<amount>\d+ {UNIT}s?) (?P<link>from|on|ago|after|before) "
+    rf"(?P<base>(?:(?:last|next|this) )?{WEEKDAY}|today|tomorrow|yesterday|.*\b{MONTH}.*)"
+)
 _IS_OFFSET = re.compile(
     rf"{UNIT}s?(?: or so)? (?:ago|earlier|later|from now|hence|afterwards?|previously|"
     r"(?:before|after|prior)$)"
@@ -247,6 +218,19 @@ def _read_date(text: str, day_first: bool) -> Expression | None:
     return found
 
 
+def _counted_from(text: str, day_first: bool) -> Expression | None:
+    """Read "two weeks from tomorrow", "a year ago today" and "Friday week"."""
+    text = re.sub(rf"^({WEEKDAY}|today|tomorrow) (week|fortnight)$", r"1 \2 from \1", text)
+    match = _COUNTED_FROM.fullmatch(text)
+    if not match or not (base := _read_date(match["base"], day_first)):
+        return None
+    unit, amount = next(iter(read_amounts(match["amount"]).items()))
+    if not amount or unit not in _UNITS.values():
+        return None
+    sign = -1 if match["link"] in ("ago", "before") else 1
+    return replace(base, plus=(sign * round(amount), unit))
+
+
 @lru_cache(maxsize=4096)
 def parse(text: str, day_first: bool = False) -> Expression | None:
     """Return what the words say, or None if they are no time. Words it does not know are skipped.
@@ -255,7 +239,9 @@ def parse(text: str, day_first: bool = False) -> Expression | None:
     """
     if len(text) > _MAX_CHARACTERS:
         return None
-    text = _normalise(text)
+    text, zone = take_zone(normalise(text))
+    if found := _counted_from(text, day_first):
+        return found
     if value := read_set(text):
         return Expression("SET", value)
     if re.search(
@@ -269,7 +255,7 @@ def parse(text: str, day_first: bool = False) -> Expression | None:
         rf"\d {UNIT}", text
     )
     if (is_dated or not is_length) and (date := _read_date(text, day_first)):
-        return date
+        return replace(date, zone=zone) if zone and date.clock else date
     if text != "these days" and (amounts := read_amounts(text)):
         return Expression("DURATION", iso_duration(amounts))
     references = (v for v, words in _REFERENCES.items() if re.search(rf"\b({words})\b", text))

@@ -58,3 +58,19 @@ def length_of(value: str | None) -> relativedelta | None:
     years, months, weeks, days, hours, minutes = (int(part or 0) for part in match.groups())
     days += (60 * hours + minutes) // (24 * 60)
     return relativedelta(years=years, months=months, weeks=weeks, days=days)
+
+
+def clock_of(value: str | None) -> str | None:
+    """Return a value's time of day as HH:MM, if it has one."""
+    match = re.search(r"(?<=\dT)([01]\d|2[0-3]):\d\d", value or "")
+    return match[0] if match else None
+
+
+def value_of(days: Days) -> str:
+    """Return the shortest value that covers exactly these days."""
+    first, last = (day.isoformat() for day in days)
+    for size in (4, 7, 10):
+        if days_of(value := first[:size]) == days:
+            return value
+    is_months = days_of(value := f"{first[:7]}/{last[:7]}") == days
+    return value if is_months else f"{first}/{last}"

@@ -5,12 +5,13 @@ import re
 MONTHS = (
     "january february march april may june july august september october november december"
 ).split()
+ROMAN_MONTHS = "i ii iii iv v vi vii viii ix x xi xii".split()
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 SEASONS = {"spring": "SP", "summer": "SU", "autumn": "FA", "fall": "FA", "winter": "WI"}
 PARTS_OF_DAY = {
-    **dict.fromkeys(("morning", "dawn", "daybreak", "sunrise"), "MO"),
+    **dict.fromkeys(("morning", "dawn", "daybreak", "daylight", "sunrise"), "MO"),
     "afternoon": "AF",
-    **dict.fromkeys(("evening", "dusk", "sunset"), "EV"),
+    **dict.fromkeys(("evening", "dusk", "nightfall", "sundown", "sunset"), "EV"),
     **dict.fromkeys(("night", "overnight"), "NI"),
 }
 

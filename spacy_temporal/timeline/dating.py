@@ -12,6 +12,7 @@ from ..annotations.whens import OPEN, Bounds
 from ..expressions.values import days_of, length_of
 from ..grammar import clauses
 from ..grammar.status import is_denied
+from ..sections.index import SectionIndex
 from ..timelinks.attachment import Attachment, attach_times, signal_of
 from ..timelinks.comparisons import only_compares
 
@@ -22,6 +23,7 @@ _SAME_TIME = set(
     "minutes seconds moments again first simultaneously".split()
 )
 _FORESEEING = set("anticipate call expect forecast foresee predict project set".split())
+_SECTION_STRENGTH = 0.9
 _ENDINGS = {"until", "till", "to", "through", "thru"}
 
 
@@ -93,6 +95,7 @@ class Dater:
         self.today = written[0] if written and written[0] == written[1] else None
         self.min_link_score = min_link_score
         self._attached, self._sentence = attach_times(doc), sentence_numbers(doc)
+        self._sections = SectionIndex(doc)
         self._values = {time.start: time for time in get_times(doc)}
         self._elsewhen = {
             predicate.start
@@ -123,7 +126,22 @@ class Dater:
             if bounds is not OPEN:
                 when = bounds._replace(basis="stated" if is_own else "carried")
                 claim = replace(claim, when=when, strength=link.score or 1.0)
+        if claim.when is OPEN and status == HAPPENED and (when := self._from_section(event.root)):
+            claim = replace(claim, when=when, strength=_SECTION_STRENGTH)
         return Claim(length=claim.length) if self._foresees(event.root, claim.when) else claim
+
+    def _from_section(self, word: Token) -> Bounds | None:
+        """An entry tells of its own day, and a letter or a message of any day until then."""
+        section = self._sections.at(word.i)
+        if not (section and section.when.latest) or word.i in self._attached:
+            return None
+        when = section.when._replace(basis="carried")
+        if section.kind not in ("line", "row"):
+            when = when._replace(clock=None, zone=None)
+        is_background = clauses.is_aside(word) or clauses.is_past_perfect(word)
+        if is_background or word.i in self._elsewhen or section.kind in ("letter", "quoted"):
+            return when._replace(earliest=None)
+        return when
 
     def _foresees(self, word: Token, when: Bounds) -> bool:
         """In "it expects growth next year", the date is not that of the expecting."""

@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Span, Token
 from ..annotations.storage import get_events, get_frames, get_times
 from ..grammar import clauses
 from ..grammar.clauses import is_verb, lemma
-from ..timex.story import RANGE_LINK
+from ..timex.reading import RANGE_LINK
 from .comparisons import only_compares
 
 _HEDGES = set(

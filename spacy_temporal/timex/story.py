@@ -10,15 +10,12 @@ from ..expressions.expression import Expression
 from ..grammar import clauses
 from ..grammar.clauses import FUTURE, PAST, PRESENT
 
-RANGE_LINK = re.compile(
-    r"\s*(to|through|thru|and|or|until|till|[-\u2013\u2014/])\s*", re.IGNORECASE
-)
 _OPENING_SENTENCES = 2
 _STILL_TO_COME = {"due", "effective", "payable"}
 _PUTTING_OFF = {"put", "extend", "give", "have", "move", "push"}
 
 
-def _direction(span: Span) -> int:
+def direction_of(span: Span) -> int:
     before = [token.lower_ for token in span.doc[max(0, span.start - 2) : span.start]]
     if "since" in before:
         return PAST
@@ -45,41 +42,6 @@ def _is_after(anchor: Anchor, today: Anchor) -> bool:
         today.month or 12,
         today.day or 31,
     )
-
-
-def is_bare_clock(expression: Expression) -> bool:
-    return bool(expression.clock) and expression == Expression(clock=expression.clock)
-
-
-def share_parts(spans: list[Span], expressions: list[Expression]) -> list[Expression]:
-    """Complete each end of a range from the other: "March and August 2018", "July 6 to 17"."""
-    shared = list(expressions)
-    for index in reversed(range(len(spans) - 1)):
-        first, second = shared[index : index + 2]
-        between = spans[0].doc[spans[index].end : spans[index + 1].start].text
-        if not RANGE_LINK.fullmatch(between) or first.shift or first.fixed or first.side:
-            continue
-        if first.day and second.day:
-            month = first.month or second.month
-            first, second = (
-                replace(first, month=month),
-                replace(second, month=second.month or month),
-            )
-        if first.year is None and (first.month or first.period) and (second.month or second.period):
-            wraps = (first.month or 0) > (second.month or 13)
-            if second.year:
-                first = replace(first, year=second.year - wraps)
-            elif second.shift and not wraps:
-                first = replace(first, shift=second.shift, in_story=second.in_story)
-        if (
-            first.year
-            and second.year
-            and first.year > 0 > second.year
-            and first.year > -second.year
-        ):
-            first = replace(first, year=-first.year)  # 264 to 241 BC
-        shared[index : index + 2] = first, second
-    return shared
 
 
 class Story:
@@ -144,17 +106,23 @@ class Story:
         is_fresh = sentence - self.last_sentence <= (1 if self.last.month else 0)
         return not self._is_news or (is_fresh and direction == PAST)
 
+    def enter(self, today: Anchor | None, sentence: int) -> None:
+        """Start a section, whose date is "today" from now on."""
+        self.today = self.last = today
+        self.last_sentence, self.latest, self.is_dateline = sentence, None, False
+        self.opens_as_news, self.is_history = today is not None, False
+
     def resolve(self, span: Span, expression: Expression, sentence: int) -> str | None:
         """Return the expression's value, and move the story on to it."""
         if expression.fixed or expression.kind != "DATE":
             return expression.fixed
-        direction = _direction(span)
+        direction = direction_of(span)
         if expression.year is not None:
             is_bc = self.last and self.last.year < 0 < expression.year < 1000
             if is_bc and not re.search(r"A\.?D|CE", span.text):
                 expression = replace(expression, year=-expression.year)
             value, from_today = resolve(expression, None, direction), False
-        elif is_bare_clock(expression):
+        elif expression.is_bare_clock:
             is_fresh = self.last and (self._is_news or sentence - self.last_sentence <= 3)
             is_due = direction != PAST and not self.is_history and (self._is_news or not self.last)
             return resolve(expression, self.today if is_due else self.last if is_fresh else None, 0)

@@ -1,0 +1,1 @@
+"""Stretches of a text that have a date or a writer of their own."""

@@ -1,0 +1,225 @@
+"""Find the lines that open a section: dated entries, letters' datelines and mail headers."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..expressions.clocks import MILITARY
+from ..expressions.expression import Expression
+from .stamps import Stamp, read_stamp
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_LEAD = re.compile(
+    r"[ >#\"'\u201c\u2018(\[|]*(?P<bullet>[-+\u2022\u2013\u00b7] +|(?:No\. )?\(?\d{1,3}[.)] +"
+    r"(?=.{0,12}\d|On |[A-Z][a-z]+day))?[ \[]*"
+    r"(?:(?:Dated?|Started|Entry)\b:? *|(?i:day) \d{1,3} *[-:,\u2013] *|(?:Early|Late|Mid)[ -])?"
+)
+_ARTICLE = re.compile(r"(?:[Tt]he|ye) +")
+_STOP = re.compile(r" *(?:\)? *[.:\]|\u2014\u2013]|--|- |\) *[,-]?(?= *$)|\(|, *$|\)? *$)")
+_GOES_ON = re.compile(r", +(?!which|was|is|the day)| +(?:[A-Z\d\"\u201c]|[a-z]+(?:ed|ing)\b)")
+_NEXT_TO_PLACE = re.compile(r",(?: +[A-Z][\w'-]*,?){1,4} *(?:\.|$)")
+_NAME = r"[\[\"\u201c\u2018]?(?:[^\W\da-z]|\d+ )[\w.'\"\u201d\u2019-]*"
+_LINKING = r"(?:near|of|on|at|in|the|de|la|le|off|upon|board|sea|camp|and)"
+_PLACE = re.compile(
+    rf"(?:{_NAME}|{_LINKING})(?:,? +(?:{_NAME}|{_LINKING})){{0,9}}[,.][\]\"\u201d ]*"
+)
+_NO_PLACE = re.compile(r"(?:In|By|From|Since|Until|Then|Yes|No|Born|Died|See|On(?! board))\b")
+_BREAK = re.compile(r"[,.][\]\"\u201d]? +")
+_ADDRESSED = re.compile(
+    r"\W*(?:[IVXLC\d]+\W+)?(?:T[oO] +(?:[A-Z]|h[ie][sr] |the )|Letter [IVXLC\d]+\b|LETTER\b)"
+)
+_GREETING = re.compile(r"\W*(?:my +)?(?:dear(?:est)?|sir|madam)\b", re.IGNORECASE)
+_HEADER = re.compile(r"[ >]*(From|Sent|Date|To|Cc|Bcc|Subject|Importance|Attachments) *: *")
+_WROTE = re.compile(r"[ >]*On +(?=.{6,200}\bwrote: *$)")
+_SPEAKER = re.compile(
+    r"\]? *-? *(?:\(?[^\W\da-z][\w.')-]{0,30} ){0,3}\(?[^\W\da-z][\w.')-]{0,30}: "
+)
+_NUMBERED = re.compile(r" *\(?\d{1,3}[.)] +(?:On|At [\w .:]{3,20} on) +(?:the +)?")
+_LOGGED = re.compile(rf"{MILITARY}(?= +[A-Z]| *[-:\u2013])")
+_WRAPPED_WIDTH, _SHORT_LINE = 55, 80
+
+
+class Line(NamedTuple):
+    start: int
+    text: str  # Without its line break or trailing spaces.
+
+
+@dataclass
+class Dateline:
+    """Where a section starts, and where it ends if that may be before the next starts."""
+
+    start: int
+    kind: str
+    stamp: Stamp | None
+    end: int | None = None
+    is_sure: bool = True  # If not, it counts only after another dated section: "5th.", "Monday."
+
+
+def _is_specific(expression: Expression) -> bool:
+    return bool(expression.month and (expression.day or expression.year or expression.short_year))
+
+
+def _opening_stamp(line: str, at: int, day_first: bool) -> Stamp | None:
+    """Return the date that opens a line, unless it is part of a sentence."""
+    if (logged := _LOGGED.match(line, at)) and not logged[0].startswith(("19", "20", "18")):
+        clock = Expression(clock=f"{logged[0][:2]}:{logged[0][2:]}")
+        return Stamp(at, logged.end(), clock, True)
+    article = _ARTICLE.match(line, at)
+    if not (stamp := read_stamp(line, article.end() if article else at, day_first)):
+        return None
+    found, words, rest = stamp.expression, line[stamp.start : stamp.end], line[stamp.end :]
+    is_stopped = _STOP.match(rest) or _NEXT_TO_PLACE.match(rest) or words.endswith(".")
+    if found.day and (found.month or found.weekday):
+        runs_on = _GOES_ON.match(rest) and not article
+        return stamp if is_stopped or runs_on or (stamp.is_numeric and found.clock) else None
+    if found.clock:
+        return stamp if is_stopped or re.match(r" +[A-Z]", rest) else None
+    if words.isdigit() and found.day:  # A list's number, unless it is "the 3."
+        return stamp if article and is_stopped else None
+    if found == Expression(month=found.month):  # May and June are names too.
+        return stamp if re.match(r"\. *(?:--|\u2014)|:| \(\w+\):", rest) else None
+    return stamp if is_stopped and not re.match(r" *(?:\(|[\u2013-] *\d)", rest) else None
+
+
+def _placed_stamp(line: str, at: int, day_first: bool) -> Stamp | None:
+    """Return the date in "Naples, May 17th, 1831.", or at the end of a short title."""
+    if _NO_PLACE.match(line, at):
+        return None
+    for gap in _BREAK.finditer(line, at, at + _SHORT_LINE):
+        stamp = read_stamp(line, gap.end(), day_first)
+        if stamp and _is_specific(stamp.expression):
+            rest = line[stamp.end :]
+            is_title = not rest and len(line) <= _SHORT_LINE
+            is_place = _PLACE.fullmatch(line, at, gap.end()) and not line[at].islower()
+            return stamp if is_title or (is_place and _STOP.match(rest)) else None
+    return None
+
+
+def _moved(stamp: Stamp | None, line: Line) -> Stamp | None:
+    return stamp and stamp._replace(start=line.start + stamp.start, end=line.start + stamp.end)
+
+
+class _Finder:
+    def __init__(self, text: str, day_first: bool) -> None:
+        self.lines = [Line(each.start(), each[0].rstrip()) for each in _LINE.finditer(text)]
+        self.length, self.day_first = len(text), day_first
+        self.last_dated = -2  # The number of the line that last opened with a date.
+        # Where each line's paragraph ends, and where its run of lines that open with ">" does.
+        self.paragraph_ends, self.quote_ends = [self.length], [self.length]
+        for _, line in reversed(list(pairwise(self.lines))):
+            is_quoted = not line.text or line.text.lstrip().startswith(">")
+            self.paragraph_ends.append(self.paragraph_ends[-1] if line.text else line.start)
+            self.quote_ends.append(self.quote_ends[-1] if is_quoted else line.start)
+        self.paragraph_ends.reverse()
+        self.quote_ends.reverse()
+
+    def find(self) -> Iterator[Dateline]:
+        number = 0
+        while number < len(self.lines):
+            found, n_lines = self._headers(number)
+            if not found and self.lines[number].text:
+                found = self._reply(number) or self._numbered(number) or self._dated(number)
+            if found:
+                yield found
+            number += n_lines
+
+    def _filled(self, numbers: range) -> list[Line]:
+        return [self.lines[n] for n in numbers if 0 <= n < len(self.lines) and self.lines[n].text]
+
+    def _headers(self, first: int) -> tuple[Dateline | None, int]:
+        """Read a block of From: and Date: lines, and say how many lines it takes."""
+        fields: dict[str, tuple[Line, int]] = {}
+        n_lines = 1
+        for count, line in enumerate(self.lines[first : first + 14], start=1):
+            if match := _HEADER.match(line.text):
+                if match[1] in fields:
+                    break
+                fields[match[1]], n_lines = (line, match.end()), count
+            elif line.text or not fields:
+                break
+        if "From" not in fields or len(fields) < 2:
+            return None, 1
+        dated = fields.get("Sent") or fields.get("Date")
+        stamp = dated and _moved(read_stamp(dated[0].text, dated[1], self.day_first), dated[0])
+        is_own = first < 4 and not any(re.search(r"\w\.", each.text) for each in self.lines[:first])
+        return Dateline(self.lines[first].start, "message" if is_own else "quoted", stamp), n_lines
+
+    def _reply(self, number: int) -> Dateline | None:
+        line, following = self.lines[number], self._filled(range(number + 1, number + 4))
+        is_wrapped = following and not line.text.endswith(":")
+        match = _WROTE.match(f"{line.text} {following[0].text}" if is_wrapped else line.text)
+        stamp = match and read_stamp(line.text, match.end(), self.day_first)
+        if not stamp or not (line.text.endswith("wrote:") or stamp.expression.clock):
+            return None
+        is_marked = following and following[0].text.lstrip().startswith(">")
+        end = self.quote_ends[number] if is_marked else None
+        return Dateline(line.start, "quoted", _moved(stamp, line), end)
+
+    def _numbered(self, number: int) -> Dateline | None:
+        line = self.lines[number]
+        match = _NUMBERED.match(line.text)
+        stamp = match and read_stamp(line.text, match.end(), self.day_first)
+        if not (stamp and stamp.expression.day and stamp.expression.month):
+            return None
+        following = self.lines[number + 1 : number + 40]
+        ends = (each.start for each in following if re.match(r" *\(?\d{1,3}[.)] ", each.text))
+        end = min(next(ends, self.length), self.paragraph_ends[number])
+        return Dateline(line.start, "paragraph", _moved(stamp, line), end)
+
+    def _continues(self, number: int) -> bool:
+        """Say whether the line goes on with a sentence that the line above leaves open."""
+        above = self.lines[number - 1].text if number else ""
+        if not above or re.search(r"[.!?:\"\u201d)\]]$", above):
+            return False
+        is_open = re.search(r"\b(?:on|in|of|the|by|from|to|until|since|and|at)$", above)
+        return bool(is_open) or (len(above) > _WRAPPED_WIDTH and self.last_dated != number - 1)
+
+    def _dated(self, number: int) -> Dateline | None:
+        line = self.lines[number]
+        lead = _LEAD.match(line.text)
+        if not lead or (self._continues(number) and not lead["bullet"]):
+            return None
+        stamp = _opening_stamp(line.text, lead.end(), self.day_first)
+        placed = (
+            None
+            if stamp or "(" in lead[0]
+            else _placed_stamp(line.text, lead.end(), self.day_first)
+        )
+        if not (stamp := stamp or placed):
+            return None
+        rest, found = line.text[stamp.end :], stamp.expression
+        is_alone = not re.search(r"\w", rest)
+        below = self.lines[number + 1].text if number + 1 < len(self.lines) else ""
+        is_listed = lead["bullet"] or self.last_dated == number - 1 or below[:1].isdigit()
+        self.last_dated = number
+        is_sure = _is_specific(found) or bool(found.day and found.weekday)
+        if found == Expression(year=found.year):
+            is_sure = is_alone or not rest.startswith(".")
+        start, kind, end = line.start, "entry", None
+        if found.clock and _SPEAKER.match(rest):
+            kind = "message"
+        elif not is_alone and not placed and (is_listed or found.clock):
+            kind, end = "line", self.paragraph_ends[number] if is_listed else None
+        else:
+            start, is_letter = self._letter_start(number)
+            kind = "letter" if is_letter or placed else kind
+        return Dateline(start, kind, _moved(stamp, line), end, is_sure)
+
+    def _letter_start(self, number: int) -> tuple[int, bool]:
+        """Take in the lines above that name the place and the addressee."""
+        start = self.lines[number].start
+        for line in self._filled(range(number - 1, number - 5, -1))[:2]:
+            is_place = line.text.endswith(",") and _PLACE.fullmatch(line.text.strip())
+            if len(line.text) > _SHORT_LINE or not (is_place or _ADDRESSED.match(line.text)):
+                break
+            start = line.start
+        below = self._filled(range(number + 1, number + 3))
+        is_greeted = bool(below and _GREETING.match(below[0].text))
+        return start, is_greeted or start < self.lines[number].start
+
+
+def find_datelines(text: str, day_first: bool) -> list[Dateline]:
+    """Return them in order. `text` is a `PlainText`'s."""
+    return list(_Finder(text, day_first).find())

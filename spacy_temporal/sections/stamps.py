@@ -1,0 +1,73 @@
+"""Read a date that stands apart from any sentence: "Thursday ye 2nd", "22d October, 1862"."""
+
+import re
+from typing import NamedTuple
+
+from ..expressions.clocks import MILITARY, ZONE
+from ..expressions.expression import Expression
+from ..expressions.parsing import parse
+from ..expressions.words import AM_PM, MONTH, PART, ROMAN_MONTHS, WEEKDAY
+
+_CAPITAL = r"(?=(?-i:[A-Z]))"
+_CLOCK = (
+    rf"(?:\d\d?(?:[:.]\d\d){{0,2}} ?{AM_PM}|\d\d?[:h]\d\d(?::\d\d(?:[.,]\d+)?)?"
+    rf"|{MILITARY} ?(?:hrs|hours|(?= ?{ZONE})))(?:z\b| ?[+-]\d\d:?\d\d\b| ?{ZONE})?"
+)
+_ATOM = re.compile(
+    r"(?P<numeric>\d{4}(?P<a>[-/.])\d\d?(?P=a)\d\d?(?!\d)T?"
+    r"|\d\d?(?P<b>[-/.])\d\d?(?P=b)(?:\d{4}|\d\d)(?![\d/-]|\.\d)"
+    rf"|\d\d?-{MONTH}-(?:\d{{4}}|\d\d)\b"
+    rf"|\d\d?\.(?:{'|'.join(ROMAN_MONTHS)})\b(?:\.\d{{4}})?)"
+    rf"|(?P<clock>{_CLOCK})"
+    rf"|{_CAPITAL}(?P<weekday>{WEEKDAY}|mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat|sun)\b"
+    rf"(?: {PART}\b)?"
+    rf"|{_CAPITAL}(?P<month>{MONTH})(?<!\.)\b"
+    r"|(?P<year>(?:1\d|20)\d\d(?:/\d\d?)?|'\d\d)(?![\w%]|[.,]\d)"
+    r"|(?P<day>[0-3]?\d(?:st|nd|rd|th|d)?)(?![\w%/]|[.,:]\d\d\b|,\d{3}\b)",
+    re.IGNORECASE,
+)
+_GAP = re.compile(r"[ ,.()\[\]]{0,6}(?:(?:the|ye|of|at|day of) {1,3}){0,2}", re.IGNORECASE)
+_COUNTED = re.compile(r" {1,3}[a-z]")
+_MAX_ATOMS = 6
+
+
+class Stamp(NamedTuple):
+    start: int
+    end: int
+    expression: Expression
+    is_numeric: bool
+
+
+def _reads_on(text: str, last: re.Match[str], atom: re.Match[str], found: dict[str, str]) -> bool:
+    """Say whether the atom is more of the date, and not the first word after it."""
+    kind = atom.lastgroup or ""
+    is_part = kind in ("month", "year", "day", "numeric")
+    if kind in found or (is_part and "numeric" in found):
+        return False
+    is_short = last.lastgroup in ("month", "weekday") and len(last[0]) < 7
+    is_after_stop = "." in text[last.end() : atom.start()] and not is_short
+    if kind in ("day", "year", "clock") and is_after_stop and _COUNTED.match(text, atom.end()):
+        return False  # 4 May. 1500 men marched
+    return not (kind == "day" and "year" in found)
+
+
+def read_stamp(text: str, start: int, day_first: bool) -> Stamp | None:
+    """Return the date or time of day that starts exactly here."""
+    found: dict[str, str] = {}
+    last, atom = None, _ATOM.match(text, start)
+    while atom and len(found) < _MAX_ATOMS and (not last or _reads_on(text, last, atom, found)):
+        found[atom.lastgroup or ""] = atom[atom.lastgroup or 0]
+        last, gap = atom, _GAP.match(text, atom.end())
+        atom = _ATOM.match(text, gap.end() if gap else atom.end())
+    if last is None:
+        return None
+    if "day" in found:
+        found["day"] = re.sub(r"\D*$", "th", found["day"], count=1)
+    if "weekday" in found:
+        found["weekday"] = found["weekday"][:3]
+    order = ("weekday", "clock", "numeric", "day", "month", "year")
+    words = " ".join(found[kind].removesuffix("T") for kind in order if kind in found)
+    expression = parse(words, day_first)
+    if not expression or expression.kind != "DATE" or expression.fixed:
+        return None
+    return Stamp(start, last.end(), expression, "numeric" in found)

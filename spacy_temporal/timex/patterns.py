@@ -1,0 +1,179 @@
+"""The forms of letters, logs and histories, which a tagger that has read only news misses."""
+
+import re
+
+from spacy.tokens import Doc, Span, Token
+from spacy.util import filter_spans
+
+from ..expressions.clocks import MILITARY, ZONE
+from ..expressions.holidays import HOLIDAYS
+from ..expressions.text import PlainText
+from ..expressions.words import (
+    AD,
+    AM_PM,
+    BC,
+    MONTH,
+    NUMBER_WORDS,
+    ORDINAL_WORDS,
+    PART,
+    ROMAN_MONTHS,
+    SEASON,
+    SHORT_WEEKDAY,
+    UNIT,
+    WEEKDAY,
+)
+
+_NAME = rf"(?=(?-i:[A-Z])){MONTH}"  # In lower case, "may" and "march" are verbs.
+_DAY = r"(?:[0-3]?\d(?:st|nd|rd|th|(?<=[23])d)?\b)"
+_DAYS = rf"{_DAY}(?:[-\u2013]{_DAY})?"
+_YEAR = r"(?:1\d{3}|20\d\d)\b(?![.,]\d|%)"
+_ERA_YEAR = rf"(?:\d{{1,4}} ?(?=(?-i:[A-Z]))(?:{BC}|{AD})|(?-i:AD|A\.D\.) \d{{1,4}})"
+_IN_WORDS = rf"(?=(?:one|two) thousand|(?:six|seven|eigh|nine)teen[ -][a-z]){NUMBER_WORDS}"
+_OF_YEAR = (
+    rf"(?:,? (?:of |in the year (?:of our lord )?)?"
+    rf"(?:{_ERA_YEAR}|1[5-7]\d\d/\d{{1,4}}|{_YEAR}|'\d\d\b|{_IN_WORDS}))"
+)
+_ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)|{ORDINAL_WORDS})"
+_NUMBER = rf"(?:(?:\d[\d,.]{{0,8}}|{NUMBER_WORDS})(?: and a half)?)"
+_AMOUNT = rf"{_NUMBER}[ -](?!second\b|quarter){UNIT}s?"
+_VAGUE = r"(?:a few|a couple of|several|some|an?|half an?)"
+_HOUR = r"(?:\d\d?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b"
+_PART_OF_HOUR = rf"(?:half|(?:a )?quarter|(?:five|ten|twenty)(?: minutes)?)[ -]past {_HOUR}"
+_PART = rf"(?:{PART}|forenoon)"
+_NEAR_DAY = r"(?:to-?day|yesterday|to-?morrow)"
+_PATTERNS = [
+    r"\d{4}([-/.])\d\d?\1\d\d?(?:[ T]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:?\d\d)?)?",
+    rf"\d\d?\.(?:{'|'.join(ROMAN_MONTHS)})\b(?:\.\d{{4}})?",
+    r"\d\d?([-/])\d\d?\1(?:\d{4}|\d\d)(?![-/.]?\d)",
+    r"\d\d?\.\d\d?\.\d{4}(?!\.?\d)",
+    r"(?<=\bon )[0-3]?\d/[0-3]?\d(?![/\d])",
+    rf"\d\d?-{MONTH}-(?:\d{{4}}|\d\d)",
+    (
+        rf"(?:(?:{WEEKDAY}|{SHORT_WEEKDAY}),? )?(?:the )?(?:{_DAYS}|{_ORDINAL}(?= (?:day )?of)) "
+        rf"(?:(?:day )?of )?{_NAME}{_OF_YEAR}?"
+    ),
+    (
+        rf"(?:(?:{WEEKDAY}|{SHORT_WEEKDAY}),? )?{_NAME} (?:the )?{_DAYS}(?!:\d|%|"
+        rf"[.,]\d{{3}}\b){_OF_YEAR}?"
+    ),
+    rf"(?:{_DAY} )?{MONTH}(?: {_DAY})?{_OF_YEAR}",
+    (
+        rf"(?:(?:the )?week (?:of|commencing|beginning|starting)|w/c) (?:{WEEKDAY} )?"
+        rf"(?:{_NAME} {_DAY}|{_DAY} {_NAME}){_OF_YEAR}?"
+    ),
+    (
+        rf"the (?:{_ORDINAL}|last) {WEEKDAY} (?:of|in) "
+        rf"(?:{_NAME}{_OF_YEAR}?|(?:this|next|last|the) month)"
+    ),
+    rf"(?:the {_ORDINAL} week (?:of|in)|week \d\d?,?(?: of)?) {_YEAR}",
+    rf"(?:next|last|this) week,? (?:on )?{WEEKDAY}",
+    rf"(?<!for )(?:{_NUMBER}|a) (?:days?|weeks?|fortnight) (?:from|ago) {_NEAR_DAY}",
+    rf"(?<!for )(?:{_NUMBER}|a) (?:weeks?|fortnight) (?:from|on) (?:next )?{WEEKDAY}",
+    rf"(?:{WEEKDAY},? )?the {_ORDINAL} (?:inst\b\.?|instant|ult\b\.?|ultimo|of (?:this|last|next) month)",
+    rf"{WEEKDAY},? (?:the )?[0-3]?\d(?:st|nd|rd|th|d)",
+    rf"(?:the )?{_PART} of the [0-3]?\d(?:st|nd|rd|th|d)(?! of| {_NAME})",
+    rf"{WEEKDAY} (?:last|next)(?= ?[.,;])",
+    rf"(?<=the year ){_IN_WORDS}",
+    r"(?:q[1-4] )?(?:fy ?'?|fiscal (?:year )?)(?:20|19)?\d\d",
+    r"(?:the )?winter of 1\d{3}[-/\u2013]\d{1,4}",
+    r"(?:next (?:day|morning)|the morrow)",
+    _ERA_YEAR,
+    r"1\d{3}[-\u2013](?:\d{4}|\d\d)(?![-\d])",
+    r"(?:the )?(?:(?:early|mid|late)[ -])?[12]\d\d0'?s",
+    rf"(?:the )?{_ORDINAL}[ -]century(?: {BC})?",
+    (
+        rf"(?:the )?(?:{_ORDINAL} (?:quarter|half)|{SEASON}|q[1-4]) (?:of )?(?:calendar |"
+        rf"fiscal )?{_YEAR}"
+    ),
+    rf"(?=(?-i:[A-Z])){WEEKDAY}(?: {PART})?s?",
+    rf"(?=(?-i:[A-Z]))(?:{'|'.join(HOLIDAYS)})(?:{_OF_YEAR}|(?! (?-i:[A-Z])))",
+    rf"(?:the day (?:before|after) )?(?:yesterday|to-?morrow)(?: {_PART})?|to-?night|to-day",
+    rf"(?:yesterday|tomorrow|this|last|{WEEKDAY}) {PART} at {_HOUR}(?![:.]?\d| [a-z]+s\b| ?{AM_PM})",
+    (
+        r"(?:(?:the )?(?:next|last|following|ensuing|previous|preceding|same)|this|that) (?:day|weekend|week|"
+        rf"month|year|{PART}|{WEEKDAY}|{_NAME}|summer|winter|autumn)(?! of)"
+    ),
+    rf"(?:{_AMOUNT}|{_VAGUE} {UNIT}s?) (?:ago|later|earlier|afterwards?|from now)",
+    rf"{_AMOUNT}(?:,? (?:and )?{_AMOUNT})*(?![ -](?:old|of age))",
+    rf"(?:an?|{_NUMBER}) {UNIT}s? and a half",
+    r"the (?:day|week|year) (?:after|before)(?= ?[.,;]| (?:he|she|they|we|I)\b)",
+    (
+        rf"(?:every|each) (?:other |{_NUMBER} )?(?:{UNIT}s?|{WEEKDAY}(?: {PART})?|{PART}|"
+        rf"{_NAME}|{SEASON})"
+    ),
+    rf"\d\d?(?:[:.]\d\d)? ?{AM_PM}",
+    rf"(?:{MILITARY}|[0-2]?\d:[0-5]\d) ?(?=(?-i:[A-Z])){ZONE}",
+    rf"[0-2]\d[:.]?[0-5]\d ?hrs|{MILITARY}(?= local time)|[0-2]?\dh[0-5]\d",
+    rf"(?:{_PART_OF_HOUR}|a quarter to {_HOUR})(?: o'clock)?(?: in the {_PART}| {AM_PM})?",
+    rf"{_HOUR} (?:in the {_PART}|at night|{AM_PM})",
+    r"annually",
+    rf"{_NUMBER} o'clock(?: in the {_PART}| at night)?",
+]
+# These are dates only after a word such as "in".
+_AFTER_PREPOSITION = [
+    rf"{_YEAR}(?! (?!(?:as|is|was|has|his|its|this|thus)\b)[a-z]+s\b)",
+    rf"{_NAME}(?!'s| (?-i:[A-Z][a-z]))",
+    r"the [0-3]?\d(?:st|nd|rd|th|d)(?=[.,;]| (?:he|she|they|it|we|i|the|and|at|to|a|in)\b)",
+    "noon|midnight",
+    r"[0-2]?\d:[0-5]\d(?::[0-5]\d)?",
+]
+_MEASURE = r"[a-z]+s(?<!was|has)(?<!as|is)|feet|ft|m|km|kg|per|percent|[mb]illion|a share"
+_LENGTH = (
+    rf"(?:{_VAGUE} )?(?:second|minute|hour|day|week|month|year|decade|centurie)s"
+    r"|an? (?:minute|hour|week|month|year|decade|century)"
+)
+PREPOSITION = (
+    r"(?:in|since|until|till|by|from|before|after|during|between|around|circa|of|on|at|"
+    r"either|early|late|mid)"
+)
+
+
+def _compile(pattern: str, before: str = "") -> re.Pattern[str]:
+    # A space may be several, but not in a class of characters or a look behind.
+    spaces = r"(\[[^\]]*\]|\(\?<[=!][^)]*\))| "
+    pattern = re.sub(spaces, lambda match: match[1] or "(?: {1,8})", pattern)
+    numbered = pattern.replace(r"\1", r"\2")
+    return re.compile(rf"(?<![\w$\u00a3\u20ac#./:]){before}({numbered})(?!\w)", re.IGNORECASE)
+
+
+_COMPILED = [
+    *map(_compile, _PATTERNS),
+    *(_compile(pattern, rf"\b{PREPOSITION}[ -]+") for pattern in _AFTER_PREPOSITION),
+    _compile(
+        rf"(?:{MILITARY}(?: hours)?|[0-2]?\d[.:][0-5]\d)(?![.,:]?\d|%| (?:{_MEASURE})\b)",
+        r"at (?:about |around |approximately |roughly )?",
+    ),
+    _compile(r"0\d[0-5]\d", r"(?:about|around|by|until|from|to|and) "),
+    _compile(r"(?:1[5-9]|20)\d\d(?= (?-i:[A-Z]))", r"(?:the|its|their|his|her) "),
+    _compile(r"the [0-3]?\d(?:st|nd|rd|th|d)(?! of| (?-i:[A-Z])| [a-z]+ of)", "(?-i:On) "),
+    _compile(_LENGTH, r"(?:for|within|takes?|took|last(?:ed|s)|spen[dt]) "),
+]
+_YEAR_HEADING = re.compile(rf"^[ \t]{{0,8}}({_YEAR})(?=[:.]|[ \t\r]*$)", re.MULTILINE)
+RANGE_END = re.compile(rf"(?:{_DAY}(?:, {_YEAR})?|\d{{3,4}}|{_NAME})", re.IGNORECASE)
+_COUNT_OPENS = re.compile(r"\d{3,4} [a-z]+s\b")
+
+
+def is_line_apart(space: Token) -> bool:
+    """Say whether this line break parts two lines, and does not just wrap one."""
+    if "\n" not in space.text:
+        return False
+    following = space.doc[space.i + 1 : space.i + 3]
+    if space.text.count("\n") > 1 or _COUNT_OPENS.match(following.text):
+        return True
+    return bool(following and following[0].is_sent_start)
+
+
+def pattern_spans(doc: Doc) -> list[Span]:
+    unwrapped = "".join(
+        re.sub(r"\s", " ", token.text_with_ws)
+        if token.is_space and not is_line_apart(token)
+        else token.text_with_ws
+        for token in doc
+    )
+    text = PlainText(unwrapped)
+    matches = (
+        each for pattern in (*_COMPILED, _YEAR_HEADING) for each in pattern.finditer(text.text)
+    )
+    offsets = (map(text.offset, match.span(1)) for match in matches)
+    spans = (doc.char_span(*each, alignment_mode="expand") for each in offsets)
+    return filter_spans(span for span in spans if span)

@@ -1,0 +1,84 @@
+"""Read spans of one Doc, with what their neighbours and the text's habits add to their words."""
+
+import re
+from dataclasses import replace
+
+from spacy.tokens import Doc, Span
+
+from ..expressions.clocks import MILITARY, ZONE, take_zone
+from ..expressions.expression import Expression
+from ..expressions.parsing import parse
+from ..expressions.text import days_come_first
+
+RANGE_LINK = re.compile(
+    r"\s*(to|through|thru|and|or|until|till|[-\u2013\u2014/])\s*", re.IGNORECASE
+)
+_HEDGE = r"(?:about|around|approximately|roughly|exactly)"
+_SURELY_CLOCK = re.compile(
+    rf"\b(?:at|about|until|by) 0\d[0-5]\d\b|\b{MILITARY} ?(?:hrs\b|local time|{ZONE})",
+    re.IGNORECASE,
+)
+_AT = re.compile(rf"\bat(?: {_HEDGE})?$")
+_NEAR = re.compile(rf"\b(?:{_HEDGE}|by|until|till|from|to|between|and|before|after)$")
+_HOUR = re.compile(rf"({MILITARY})(?: hours)?|(\d\d?)\.([0-5]\d)")
+
+
+def words_before(span: Span, n_words: int) -> str:
+    return " ".join(span.doc[max(0, span.start - n_words) : span.start].text.lower().split())
+
+
+class TimeReader:
+    def __init__(self, doc: Doc, day_first: bool) -> None:
+        text = doc.text
+        self.day_first = days_come_first(text, day_first)
+        self._has_military_clock = bool(_SURELY_CLOCK.search(text))
+
+    def read(self, span: Span) -> Expression | None:
+        text = span.text
+        if (match := _HOUR.fullmatch(text)) and self._is_clock(span):
+            text = f"{match[1]} hrs" if match[1] else f"{match[2]}:{match[3]}"
+        found = parse(text, self.day_first)
+        if found and found.clock and not found.zone and found.clock[0].isdigit():
+            following = span.doc[span.end : span.end + 1].text
+            found = replace(
+                found, zone=take_zone(following.lower())[1] if following.isupper() else None
+            )
+        return found
+
+    def _is_clock(self, span: Span) -> bool:
+        """In "at 1845" it is. In "about 1409", only if the text writes other times that way."""
+        before = words_before(span, 2)
+        is_recent_year = span.text.startswith(("19", "20"))
+        is_near = self._has_military_clock and not is_recent_year and _NEAR.search(before)
+        return bool(_AT.search(before) or is_near)
+
+
+def share_parts(spans: list[Span], expressions: list[Expression]) -> list[Expression]:
+    """Complete each end of a range from the other: "March and August 2018", "July 6 to 17"."""
+    shared = list(expressions)
+    for index in reversed(range(len(spans) - 1)):
+        first, second = shared[index : index + 2]
+        between = spans[0].doc[spans[index].end : spans[index + 1].start].text
+        if not RANGE_LINK.fullmatch(between) or first.shift or first.fixed or first.side:
+            continue
+        if first.day and second.day:
+            month = first.month or second.month
+            first, second = (
+                replace(first, month=month),
+                replace(second, month=second.month or month),
+            )
+        if first.year is None and (first.month or first.period) and (second.month or second.period):
+            wraps = (first.month or 0) > (second.month or 13)
+            if second.year:
+                first = replace(first, year=second.year - wraps)
+            elif second.shift and not wraps:
+                first = replace(first, shift=second.shift, in_story=second.in_story)
+        if (
+            first.year
+            and second.year
+            and first.year > 0 > second.year
+            and first.year > -second.year
+        ):
+            first = replace(first, year=-first.year)  # 264 to 241 BC
+        shared[index : index + 2] = first, second
+    return shared
