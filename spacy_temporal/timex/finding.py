@@ -15,12 +15,14 @@ from .reading import RANGE_LINK, TimeReader
 
 _ZONE = re.compile(r"(UTC|GMT|[A-Z][DS]T|local|hours|hrs)$")
 _JOINT = re.compile(
-    r"\s*(?:(?-i:[A-Z]{1,3}T|UTC)|local time)?\s*,?\s*(?:(?:on|of|at|(?:at )?(?:about|around|approximately))\s*)?",
+    r"\s*(?:(?-i:[A-Z]{1,3}T|UTC)|local time)?\s*,?\s*"
+    r"(?:(?:on|of|at|(?:at )?(?:about|around|approximately))\s*)?",
     re.IGNORECASE,
 )
 _LABELS = set(
     "build version release extension ext room suite flight ticket number no no. # page model "
-    "route code pin form box tel phone fax unit apt flat serial ref invoice order id $ \u00a3 \u20ac".split()
+    "route code pin form box tel phone fax unit apt flat serial ref invoice order id "
+    "$ \u00a3 \u20ac".split()
 )
 _STREET = re.compile(
     r"(?:[A-Z][\w.]* ){1,3}(?:Road|Rd|Street|St|Avenue|Ave|Lane|Drive|Boulevard|Blvd|Way|Place)\b"

@@ -69,7 +69,7 @@ _PATTERNS = [
     rf"(?:next|last|this) week,? (?:on )?{WEEKDAY}",
     rf"(?<!for )(?:{_NUMBER}|a) (?:days?|weeks?|fortnight) (?:from|ago) {_NEAR_DAY}",
     rf"(?<!for )(?:{_NUMBER}|a) (?:weeks?|fortnight) (?:from|on) (?:next )?{WEEKDAY}",
-    rf"(?:{WEEKDAY},? )?the {_ORDINAL} (?:inst\b\.?|instant|ult\b\.?|ultimo|of (?:this|last|next) month)",
+    rf"the {_ORDINAL} (?:inst\b\.?|instant|ult\b\.?|ultimo|of (?:this|last|next) month)",
     rf"{WEEKDAY},? (?:the )?[0-3]?\d(?:st|nd|rd|th|d)",
     rf"(?:the )?{_PART} of the [0-3]?\d(?:st|nd|rd|th|d)(?! of| {_NAME})",
     rf"{WEEKDAY} (?:last|next)(?= ?[.,;])",
@@ -88,9 +88,13 @@ _PATTERNS = [
     rf"(?=(?-i:[A-Z])){WEEKDAY}(?: {PART})?s?",
     rf"(?=(?-i:[A-Z]))(?:{'|'.join(HOLIDAYS)})(?:{_OF_YEAR}|(?! (?-i:[A-Z])))",
     rf"(?:the day (?:before|after) )?(?:yesterday|to-?morrow)(?: {_PART})?|to-?night|to-day",
-    rf"(?:yesterday|tomorrow|this|last|{WEEKDAY}) {PART} at {_HOUR}(?![:.]?\d| [a-z]+s\b| ?{AM_PM})",
     (
-        r"(?:(?:the )?(?:next|last|following|ensuing|previous|preceding|same)|this|that) (?:day|weekend|week|"
+        rf"(?:yesterday|tomorrow|this|last|{WEEKDAY}) {PART} at {_HOUR}"
+        rf"(?![:.]?\d| [a-z]+s\b| ?{AM_PM})"
+    ),
+    (
+        r"(?:(?:the )?(?:next|last|following|ensuing|previous|preceding|same)|this|that) "
+        r"(?:day|weekend|week|"
         rf"month|year|{PART}|{WEEKDAY}|{_NAME}|summer|winter|autumn)(?! of)"
     ),
     rf"(?:{_AMOUNT}|{_VAGUE} {UNIT}s?) (?:ago|later|earlier|afterwards?|from now)",
