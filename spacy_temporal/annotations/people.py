@@ -10,6 +10,7 @@ from .tables import Records, Table, cell, ends, field
 
 PEOPLE = Records("people", head="person")
 CLAIMS = Table("claims", ("claim", "speaker"))
+WRITERS = Table("writers", ("stretch", "writer"))  # Sections or not. A writer is a reference.
 
 PersonKey = tuple[int, int, str]
 
@@ -77,3 +78,18 @@ def speakers_by_token(doc: Doc) -> dict[int, Span]:
     """Return the speaker of the innermost claim that holds each token."""
     claims = sorted(get_claims(doc), key=lambda claim: -len(claim.span))
     return {i: speaker for span, speaker in claims for i in range(span.start, span.end)}
+
+
+def people_by_token(doc: Doc) -> dict[int, Person]:
+    """Return whom each word of a mention means. In "her son", "her" is not the son."""
+    found = ((mention, person) for person in get_people(doc) for mention in person.mentions)
+    ranked = sorted(found, key=lambda pair: -len(pair[0]))
+    return {i: person for span, person in ranked for i in range(span.start, span.end)}
+
+
+def writers_by_token(doc: Doc) -> list[Span | None]:
+    """Return the reference of whoever writes each token, if the text has a writer there."""
+    writers: list[Span | None] = [None] * len(doc)
+    for stretch, writer in WRITERS.read(doc):
+        writers[stretch.start : stretch.end] = [writer] * len(stretch)
+    return writers

@@ -37,6 +37,11 @@ def _lot(name: str) -> float:
     return int.from_bytes(hashlib.sha256(name.encode()).digest()[:8]) / 2**64
 
 
+def by_lot(names: Iterable[str]) -> list[str]:
+    """Shuffle names, the same way on every machine. The first few are a fixed sample."""
+    return sorted(names, key=_lot)
+
+
 def split_timeml(
     training: Iterable[str], platinum: Iterable[str], tbdense: Collection[str]
 ) -> dict[str, str]:

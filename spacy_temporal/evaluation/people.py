@@ -49,5 +49,6 @@ def score_pronouns(docs: Iterable[tuple[Doc, list[Mark]]]) -> dict[str, float | 
 
 def people_figures(nlp: Language, raw: Path, split: str) -> dict[str, Any]:
     ours = pipes_of(nlp, OUR_FACTORIES)
-    docs = nlp.pipe(read_coreference(raw, split), as_tuples=True, disable=ours)
+    texts = ((d.text, [m[:3] for m in d.mentions]) for d in read_coreference(raw, split))
+    docs = nlp.pipe(texts, as_tuples=True, disable=ours)
     return named(score_pronouns(docs), _PRONOUNS, "GUM pronoun joins, ")

@@ -1,0 +1,158 @@
+"""From entities to what users read: named people, the claims that they make, and the writers."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from spacy.tokens import Doc, Span
+
+from ..annotations.people import WRITERS, Claim, Person, refer, set_claims, set_people
+from ..annotations.structure import SECTION_AUTHORS, get_sections
+from ..annotations.tables import cell
+from .memory import Entity, Memory
+from .mentions import NOUN, PAIR, Mention
+from .quotations import Quotation
+from .words import FIRST, WE, YOU
+
+PERSON, GROUP, VESSEL = KINDS = ("person", "group", "vessel")
+NARRATOR = "the narrator"
+_MAX_NAMED_MEMBERS = 3
+
+
+class Cast(NamedTuple):
+    people: list[Person]
+    claims: list[Claim]
+    writers: list[tuple[Span, Span]]  # Each stretch that has a writer, with their reference.
+
+
+def _fullness(mention: Mention) -> tuple[int, ...]:
+    """Prefer "Ann Lee" to "Mrs Ann Lee" and "ANN LEE", but "Mrs Lee" to "Lee"."""
+    assert mention.name is not None
+    words, titles, suffix = mention.name
+    is_titled = bool(titles) if len(words) == 1 else not titles
+    n_spelled = sum(len(word) > 1 for word in words)
+    return n_spelled, len(words), bool(suffix), is_titled, not mention.text.isupper()
+
+
+def _shown(mention: Mention) -> str:
+    """Leave an office off a full name, and a heading's capitals."""
+    assert mention.name is not None
+    text, name = mention.text, mention.name
+    if len(name.words) < 2:
+        return text
+    if name.titles and not name.gender and " of " not in text:
+        text = text[max(0, text.lower().find(f" {name.words[0]}")) :].strip()
+    return text.title() if text.isupper() and len(name.words[-1]) > 3 else text
+
+
+def _own_name(entity: Entity) -> str | None:
+    if entity.author:
+        return entity.author
+    if named := [m for m in entity.mentions if m.name and m.name.words and m.text]:
+        return _shown(max(named, key=_fullness))
+    if entity.is_writer:
+        return NARRATOR
+    described = (m.text or m.span.text for m in entity.mentions if m.form == NOUN or m.text)
+    return next(described, None)
+
+
+def _name(entity: Entity) -> str:
+    if name := _own_name(entity):
+        return name
+    names = list(filter(None, map(_own_name, entity.members)))
+    if entity.forms[WE] and len(names) == 1:
+        return f"{names[0]} and others"
+    if 1 < len(names) <= _MAX_NAMED_MEMBERS:
+        return f"{', '.join(names[:-1])} and {names[-1]}"
+    if len(names) > _MAX_NAMED_MEMBERS:
+        return f"{', '.join(names[:2])} and others"
+    form = entity.mentions[0].form
+    return {FIRST: "the speaker", YOU: "the addressee", PAIR: "they"}.get(form, form)
+
+
+def _kind(entity: Entity, kinds: dict[Mention, str]) -> str:
+    if entity.is_writer:
+        return PERSON
+    return Counter(kinds[mention] for mention in entity.mentions).most_common(1)[0][0]
+
+
+def _presumed_speaker(memory: Memory, quotation: Quotation, before: Entity | None) -> Entity | None:
+    """With no verb of saying, words are those of whoever the paragraph has just spoken of."""
+    survey, start = memory.survey, quotation.span.start
+    for token in reversed(survey.doc[max(0, start - 40) : start]):
+        if survey.quoted[token.i] or survey.paragraph[token.i] != survey.paragraph[start]:
+            break
+        mention = survey.at(token) if token.dep_ == "nsubj" and token.head.dep_ == "ROOT" else None
+        if mention and survey.sentence[token.i] != survey.sentence[start]:
+            return memory.entity_of.get(mention)
+    return before
+
+
+def _claims(memory: Memory) -> Iterator[tuple[Span, Entity]]:
+    survey = memory.survey
+    last_report: dict[int, Entity] = {}  # For each paragraph.
+    for span, source in survey.reports:
+        if (mention := survey.at(source)) and (entity := memory.entity_of.get(mention)):
+            last_report[survey.paragraph[source.i]] = entity
+            yield span, entity
+    for quotation in survey.quotations:
+        span, first = quotation.span, quotation.opening or quotation
+        # In the news, a quotation that stands alone bears out the report before it.
+        is_alone = len(span) > 8 and bool(span[0].is_sent_start)
+        before = last_report.get(survey.paragraph[span.start] - 1) if is_alone else None
+        if speaker := memory.speaker(first) or _presumed_speaker(memory, first, before):
+            yield span, speaker
+
+
+def _writers_to_show(memory: Memory) -> list[Entity]:
+    """A writer with no name and no "I" is shown only where dated sections suggest a diary."""
+    n_stretches = Counter(memory.writers.values())
+    in_groups = {
+        member
+        for entity in memory.entity_of.values()
+        if entity.forms[WE]
+        for member in entity.members
+    }
+    return [w for w, n in n_stretches.items() if w.author or w.mentions or n > 2 or w in in_groups]
+
+
+def make_cast(memory: Memory, kinds: dict[Mention, str]) -> Cast:
+    survey = memory.survey
+    first_words = {writer: each.span[:1] for each, writer in reversed(memory.writers.items())}
+    spans = {
+        entity: sorted(
+            (m.span for m in entity.mentions if m.form != PAIR), key=lambda s: (s.start, s.end)
+        )
+        for entity in dict.fromkeys([*_writers_to_show(memory), *memory.entity_of.values()])
+    }
+    references = {
+        entity: refer(own[0] if own else first_words[entity], _name(entity))
+        for entity, own in spans.items()
+        if own or entity in first_words
+    }
+    people = []
+    for entity, reference in sorted(references.items(), key=lambda item: item[1].start):
+        kind = _kind(entity, kinds)
+        members = [references[m] for m in entity.members if m in references and kind != PERSON]
+        people.append(Person(reference, kind, tuple(spans[entity]), tuple(members)))
+
+    def is_writers(span: Span, speaker: Entity) -> bool:
+        writer = memory.writers[survey.stretch[span.start]]
+        return speaker is writer or (speaker.forms[WE] > 0 and writer in speaker.members)
+
+    claims = [
+        Claim(span, references[speaker])
+        for span, speaker in _claims(memory)
+        if speaker in references and not is_writers(span, speaker)
+    ]
+    writers = [(s.span, references[w]) for s, w in memory.writers.items() if w in references]
+    return Cast(people, sorted(claims, key=lambda claim: claim.span.start), writers)
+
+
+def write_cast(doc: Doc, cast: Cast) -> None:
+    set_people(doc, cast.people)
+    set_claims(doc, cast.claims)
+    WRITERS.write(doc, ((cell(span), writer) for span, writer in cast.writers))
+    opens = {span.start: writer for span, writer in cast.writers}
+    sections = (section.span for section in get_sections(doc))
+    SECTION_AUTHORS.write(doc, ((cell(s), opens[s.start]) for s in sections if s.start in opens))

@@ -1,0 +1,208 @@
+"""The entities met so far. A mention is compared with a few of them, so time stays linear."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+
+from .mentions import NAME, NOUN, PAIR, Mention
+from .naming import CLASH, FITS, ONLY_FIT, SAME, UNRELATED, Name, compare, index_words, read_name
+from .survey import Survey, Voice
+from .words import FIRST, GENDERED_NOUNS, HE, SHE, THEY, WE, YOU
+from .writers import Stretch
+
+_N_SCANNED, _N_RECENT, _N_LOOKED_UP, _N_MAIN, _N_NAMES = 60, 14, 5, 4, 8
+
+
+@dataclass(eq=False)
+class Entity:
+    author: str | None = None  # The name that came with the document.
+    mentions: list[Mention] = field(default_factory=list)
+    names: list[Name] = field(default_factory=list)
+    nouns: set[str] = field(default_factory=set)
+    forms: Counter[str] = field(default_factory=Counter)
+    last: Mention | None = None
+    anchor: Mention | None = None  # Its latest name or noun.
+    gender: str | None = None  # As a title or a noun shows it.
+    is_writer: bool = False
+    has_died: bool = False
+    members: dict["Entity", None] = field(default_factory=dict)  # An ordered set.
+
+    @property
+    def is_plural(self) -> bool:
+        return bool(self.forms[THEY] + self.forms[WE] + self.forms[PAIR])
+
+    @property
+    def is_singular(self) -> bool:
+        return self.is_writer or bool(self.forms[HE] + self.forms[SHE] + self.forms[FIRST])
+
+
+def noun_of(mention: Mention) -> str | None:
+    """Return the word by which "the Duke" or "the old clerk" may be called again."""
+    if mention.name is not None:
+        return mention.name.titles[-1] if mention.name.titles else None
+    return mention.head.lower_ if mention.form == NOUN else None
+
+
+def gender_of(mention: Mention) -> str | None:
+    if mention.name is not None:
+        return mention.name.gender
+    return mention.form if mention.form in (HE, SHE) else GENDERED_NOUNS.get(mention.head.lower_)
+
+
+class Memory:
+    def __init__(self, survey: Survey, kept: list[Mention]) -> None:
+        self.survey, self.fullest = survey, survey.fullest(kept)
+        self.entity_of: dict[Mention, Entity] = {}
+        self.writers: dict[Stretch, Entity] = {}
+        self.said: dict[tuple[object, str], Entity] = {}  # Who "I", "we" or "you" last was, where.
+        self._recent: dict[Entity, None] = {}  # The latest last.
+        self._main: list[Entity] = []
+        self._by_word: dict[str, dict[Entity, None]] = defaultdict(dict)
+        self._signed: dict[Mention, Entity] = {}
+        self._meet_writers()
+
+    def _meet_writers(self) -> None:
+        known: dict[Name | None, Entity] = {}
+        main = next((each.author for each in self.survey.stretches if each.author), None)
+        for stretch in self.survey.stretches:
+            author, signed = stretch.author, stretch.signed
+            name = read_name(author) if author else signed.name if signed else None
+            if name and signed and main and compare(name, read_name(main)) >= FITS:
+                author, name = main, read_name(main)
+            key = name and self.fullest.get(name, name)
+            writer = self.writers[stretch] = known.setdefault(key, Entity(is_writer=True))
+            writer.author = max(writer.author or "", author or "", key=len) or None
+            if name:
+                self._learn_name(writer, name)
+            if signed:
+                self._signed[signed] = writer
+
+    def _learn_name(self, entity: Entity, name: Name) -> None:
+        if name.words and name not in entity.names and len(entity.names) < _N_NAMES:
+            entity.names.append(name)
+        entity.gender = entity.gender or name.gender
+        for word in (*index_words(name), *index_words(self.fullest.get(name, name))):
+            _touch(self._by_word[word], entity)
+
+    def speaker(self, voice: Voice) -> Entity | None:
+        if isinstance(voice, Stretch):
+            return self.writers[voice]
+        source = self.survey.at(voice.source)
+        return (self.entity_of.get(source) if source else None) or self.said.get((voice, FIRST))
+
+    def name_match(self, name: Name, entity: Entity) -> int:
+        """Say how well a name goes with an entity's, on the scale of `naming.compare`."""
+        matches = [compare(name, own) for own in entity.names]
+        if SAME in matches or CLASH in matches:
+            return SAME if SAME in matches else CLASH
+        full = self.fullest.get(name, name)
+        if any(self.fullest.get(own, own) == full for own in entity.names):
+            return ONLY_FIT
+        return max(matches, default=UNRELATED)
+
+    def _allows(self, mention: Mention, entity: Entity) -> bool:
+        if {gender_of(mention), entity.gender} == {HE, SHE}:
+            return False
+        if mention.form in (HE, SHE, FIRST):
+            opposite = {HE: SHE, SHE: HE}.get(mention.form, "")
+            is_other = entity.forms[opposite] > 1 + 2 * entity.forms[mention.form]
+            return not is_other and (entity.is_singular or not entity.is_plural)
+        if mention.form in (THEY, WE, PAIR):
+            return entity.is_plural or not entity.is_singular
+        return mention.name is None or self.name_match(mention.name, entity) != CLASH
+
+    def _owner(self, mention: Mention) -> Entity | None:
+        """Return whose "his nephew" is. The nephew is someone else, whatever his name."""
+        noun = self.survey.apposed(mention) if mention.form == NAME else mention
+        owners = (self.survey.at(t) for t in (noun or mention).head.lefts if t.dep_ == "poss")
+        return next((self.entity_of.get(owner) for owner in owners if owner), None)
+
+    def _looked_up(self, mention: Mention) -> list[Entity]:
+        name = mention.name
+        words = [*index_words(name), *index_words(self.fullest.get(name, name))] if name else []
+        found = (
+            entity
+            for word in dict.fromkeys(filter(None, [*words, noun_of(mention)]))
+            for entity in islice(reversed(self._by_word.get(word, {})), _N_SCANNED // 2)
+        )
+        ranked = list(dict.fromkeys(found))
+        if name:
+            ranked.sort(key=lambda entity: -self.name_match(name, entity))
+        return ranked[:_N_LOOKED_UP]
+
+    def recent(self) -> Iterable[Entity]:
+        return islice(reversed(self._recent), _N_SCANNED)
+
+    def options(self, mention: Mention) -> list[Entity]:
+        """Return those whom the mention could mean, the most recent first."""
+        owner, at = self._owner(mention), mention.head.i
+        recent = (e for e in self.recent() if e is not owner and self._allows(mention, e))
+        found = list(islice(recent, _N_RECENT // 2 if mention.form == NAME else _N_RECENT))
+        writer = self.writers[self.survey.stretch[at]]
+        others = [*self._looked_up(mention), *self._main, writer, self.said.get((writer, WE))]
+        found += (e for e in others if e and e is not owner and self._allows(mention, e))
+        return list(dict.fromkeys(found))
+
+    def _hearer_key(self, voice: Voice) -> object:
+        return self.writers[voice] if isinstance(voice, Stretch) and not voice.addressee else voice
+
+    def settled(self, mention: Mention) -> Entity | None:
+        """Return the entity that the text leaves no doubt about, if there is one."""
+        voice = self.survey.voice[mention.head.i]
+        if mention.form == FIRST:
+            return self.speaker(voice)
+        if mention.form == YOU:
+            addressee = voice.addressee if isinstance(voice, Stretch) else None
+            known = self.entity_of.get(addressee) if addressee else None
+            return known or self.said.get((self._hearer_key(voice), YOU))
+        if mention.form == NOUN:
+            name = self.survey.apposed(mention)
+            entity = self.entity_of.get(name) if name else None
+            return entity if entity and self._allows(mention, entity) else None
+        if mention.alias_of or mention in self._signed:
+            return self._signed.get(mention) or self.entity_of.get(mention.alias_of or mention)
+        name = mention.name
+        if name and name.words and len(name.words) + len(name.titles) > 1:
+            same = [e for e in self._looked_up(mention) if name in e.names]
+            return same[0] if len(same) == 1 and same[0] is not self._owner(mention) else None
+        return None
+
+    def add(self, mention: Mention, entity: Entity) -> None:
+        self.entity_of[mention] = entity
+        entity.mentions.append(mention)
+        entity.forms[mention.form] += 1
+        if entity.last is None or mention.span.end >= entity.last.span.end:
+            entity.last = mention
+        _touch(self._recent, entity)
+        if entity not in self._main:
+            self._main = sorted([*self._main, entity], key=lambda e: -len(e.mentions))[:_N_MAIN]
+        if mention.form in (NAME, NOUN, PAIR):
+            entity.anchor, entity.gender = mention, entity.gender or gender_of(mention)
+        if mention.name:
+            self._learn_name(entity, mention.name)
+        if noun := noun_of(mention):
+            entity.nouns.add(noun)
+            _touch(self._by_word[noun], entity)
+        head = mention.head
+        entity.has_died |= head.dep_ == "nsubj" and head.head.lower_ == "died"
+        parts = (self.entity_of.get(part) for part in mention.parts)
+        entity.members.update(dict.fromkeys(part for part in parts if part and part is not entity))
+        self._note_voice(mention, entity)
+
+    def _note_voice(self, mention: Mention, entity: Entity) -> None:
+        voice = self.survey.voice[mention.head.i]
+        speaker = self.speaker(voice)
+        if mention.form in (FIRST, YOU):
+            self.said[self._hearer_key(voice) if mention.form == YOU else voice, mention.form] = (
+                entity
+            )
+        elif mention.form == WE:
+            self.said[speaker or voice, WE] = entity
+            if speaker and speaker is not entity and not speaker.is_plural:
+                entity.members[speaker] = None
+
+
+def _touch(ordered: dict[Entity, None], entity: Entity) -> None:
+    ordered.pop(entity, None)
+    ordered[entity] = None

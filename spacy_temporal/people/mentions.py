@@ -1,0 +1,170 @@
+"""Every name, noun and pronoun that might mean someone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from spacy.tokens import Doc, Span, Token
+
+from ..grammar.lexicon import TIME_OR_NUMBER
+from .naming import Name, read_name
+from .words import GREETINGS, MAIDEN, PARTICLES, PRONOUNS, SHORT_TITLES, SUFFIXES, TITLES
+
+NAME, NOUN, PAIR = "name", "noun", "pair"  # The other forms are the pronouns'.
+_NAMED = {"PERSON", "GPE", "LOC", "FAC", "ORG"}
+_MODIFIERS = {"det", "amod", "compound", "poss", "nummod"}
+_MAX_WORDS = 8
+
+
+@dataclass(eq=False)
+class Mention:
+    span: Span
+    head: Token
+    form: str
+    name: Name | None = None
+    text: str = ""  # A name as it should be shown.
+    parts: list["Mention"] = field(default_factory=list)  # Those of "Ann and Tom".
+    alias_of: "Mention | None" = None  # "Ann Lee" for "Hart" in "Ann Lee, nee Hart".
+
+
+def _bare(token: Token) -> str:
+    return token.lower_.rstrip(".")
+
+
+def _is_name_word(token: Token) -> bool:
+    if not token.text[0].isupper() or token.lower_ in ("the", "a", *GREETINGS):
+        return False
+    if token.lower_ in PRONOUNS and token.text != "US":
+        return False
+    if _bare(token) in TITLES:
+        return token.tag_.startswith("N") or not token.is_sent_start
+    if token.ent_type_ in TIME_OR_NUMBER and _bare(token) not in SUFFIXES:
+        return False
+    before = token.doc[token.i - 1]
+    is_inside = token.i > 0 and (before.is_alpha or before.text == ",") and not token.is_sent_start
+    is_line = "\n" in before.text and not token.doc[token.i + 1 : token.i + 2].text.strip(" \n,")
+    is_named = (
+        token.tag_.startswith("NNP") or is_line or (token.ent_type_ in _NAMED and not token.is_stop)
+    )
+    return is_named or (is_inside and token.tag_[:1] in ("N", "V"))
+
+
+def _continues(name: Span, token: Token) -> bool:
+    """Say whether a capitalised word belongs to the name that ends shortly before it."""
+    last, gap = name[-1], [each.text for each in token.doc[name.end : token.i]]
+    is_titled = _bare(last) in TITLES
+    if not gap:
+        is_new = token.ent_iob_ == "B" and last.ent_type_ in ("GPE", "LOC", "ORG", "NORP")
+        is_office = _bare(token) in TITLES and last.ent_type_ in ("GPE", "ORG", "NORP")
+        is_apart = (is_new and token.ent_type_ == "PERSON") or is_office
+        return is_titled or not is_apart
+    if gap == ["."]:
+        return _bare(last) in SHORT_TITLES or len(last) == 1
+    if gap == [","]:
+        return SUFFIXES.get(_bare(token)) in ("jr", "sr")
+    if gap == ["-"]:
+        return not last.whitespace_
+    if gap in (["of"], ["of", "the"], ["the"], ["&"]):
+        return token.ent_iob_ == "I" or (gap == ["of"] and is_titled and len(name) == 1)
+    return PARTICLES.issuperset(gap)
+
+
+def _name_spans(doc: Doc) -> list[Span]:
+    names: list[Span] = []
+    for token in filter(_is_name_word, doc):
+        is_near = names and token.i - names[-1].end <= 2 and len(names[-1]) < _MAX_WORDS
+        if is_near and _continues(names[-1], token):
+            names[-1] = doc[names[-1].start : token.i + 1]
+        else:
+            names.append(doc[token.i : token.i + 1])
+        if len(names) > 1 and _is_inverted(names[-2], names[-1]):
+            names[-2:] = [doc[names[-2].start : token.i + 1]]
+    return names
+
+
+def _is_inverted(surname: Span, given: Span) -> bool:
+    """Say whether this is "Vik, Nils, Jr.", or "VIK, Nils" at the head of a notice."""
+    if len(surname) > 1 or surname.doc[surname.end : given.start].text != ",":
+        return False
+    is_notice = surname.text.isupper() and len(surname.text) > 2 and given[0].is_title
+    is_notice = is_notice and surname[0].ent_type_ != "GPE" and given[0].ent_type_ == "PERSON"
+    return bool(surname[0].is_sent_start) and (is_notice or given[1:2].text == ",")
+
+
+def _names(doc: Doc) -> list[Mention]:
+    names = []
+    for span in _name_spans(doc):
+        head = span.root if span.root.is_alpha or span.root.text[0].isupper() else span[-1]
+        names.append(Mention(span, head, NAME, read_name(span.text), " ".join(span.text.split())))
+    for first, second in pairwise(names):
+        if first.name is None or second.name is None or second.span.start - first.span.end > 3:
+            continue
+        gap = [token.lower_ for token in doc[first.span.end : second.span.start] if token.is_alpha]
+        if gap == ["and"] and not first.name.words and second.name.titles and second.name.words:
+            first.name = first.name._replace(words=second.name.words[-1:])  # "Mr. and Mrs. Vik"
+            first.text += f" {second.span[-1].text}"
+        elif gap and gap[-1] in MAIDEN and len(second.name.words) == 1:
+            second.name = Name((*first.name.words[:-1], *second.name.words))
+            second.alias_of, second.text = first, ""
+    return names
+
+
+def _noun_phrase(noun: Token) -> Span:
+    first = noun
+    while modifier := next((each for each in first.lefts if each.dep_ in _MODIFIERS), None):
+        first = modifier
+    phrase = noun.doc[first.i : noun.i + 1]
+    is_sound = len(phrase) <= _MAX_WORDS and not any(token.is_space for token in phrase)
+    return phrase if is_sound else noun.doc[noun.i : noun.i + 1]
+
+
+def _others(doc: Doc, taken: set[int]) -> Iterator[Mention]:
+    for token in doc:
+        if token.i in taken:
+            continue
+        if form := PRONOUNS.get(token.lower_):
+            if token.tag_.startswith("PRP") or token.lower_ not in ("i", "mine"):
+                yield Mention(doc[token.i : token.i + 1], token, form)
+        elif token.tag_ in ("NN", "NNS") and token.dep_ != "compound" and token.is_alpha:
+            yield Mention(_noun_phrase(token), token, NOUN)
+
+
+def _pairs(mentions: list[Mention]) -> Iterator[Mention]:
+    """Yield each run of mentions that "and" joins. Its head is the "and"."""
+    outer: list[Mention] = []
+    for mention in mentions:
+        while outer and outer[-1].span.start >= mention.span.start:
+            outer.pop()
+        outer.append(mention)
+    run: list[Mention] = []
+    for before, after in pairwise(outer):
+        doc = before.span.doc
+        gap = doc[before.span.end : min(after.span.start, before.span.end + 4)]
+        words = [token.lower_ for token in gap if token.text != "."]
+        run = [*run[-5:], before]
+        is_joined = words in (["and"], ["and", "the"]) or (words == [",", "and"] and len(run) > 1)
+        if is_joined and not _starts_clause(before, after):
+            joiner = next(token for token in gap if token.lower_ == "and")
+            span = doc[run[0].span.start : after.span.end]
+            yield Mention(span, joiner, PAIR, parts=[*run, after])
+        if words != [","] or after.head.dep_ not in ("conj", "appos"):
+            run = []
+
+
+def _starts_clause(before: Mention, after: Mention) -> bool:
+    """In "we met Ann and he left", the "and" joins clauses."""
+    is_subject = after.head.dep_.startswith("nsubj") and not before.head.dep_.startswith("nsubj")
+    is_object = before.head.dep_ in ("dobj", "pobj", "attr", "dative")
+    return (is_subject and is_object) or after.head.tag_ == "PRP$"
+
+
+def find_mentions(doc: Doc) -> list[Mention]:
+    """Return the candidates in the order in which they end, the shorter first."""
+
+    def order(mention: Mention) -> tuple[int, int]:
+        return mention.span.end, -mention.span.start
+
+    names = _names(doc)
+    taken = {token.i for name in names for token in name.span}
+    single = sorted([*names, *_others(doc, taken)], key=order)
+    return sorted([*single, *_pairs(single)], key=order)

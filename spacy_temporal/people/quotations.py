@@ -1,0 +1,201 @@
+"""Quotations and reported claims, and the word that names whoever speaks in each."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from spacy.tokens import Doc, Span, Token
+
+from ..grammar.clauses import lemma
+from .words import FIRST, PRONOUNS, QUOTING, REPORTING
+
+_CLOSERS = {'"': '"\u201d', "\u201c": '\u201d"', "``": "'\"", "'": "'\u2019", "\u2018": "\u2019'"}
+_SUBJECTS = ("nsubj", "nsubjpass")
+_REACH_AFTER, _REACH_BEFORE = 10, 40  # In tokens, from a quotation to its verb of saying.
+_MAX_TOKENS = 600
+
+
+@dataclass(eq=False)
+class Quotation:
+    span: Span  # With its marks.
+    source: Token | None = None
+    opening: "Quotation | None" = None  # The first of the speaker's turn, if this goes on with it.
+
+
+def is_break(token: Token) -> bool:
+    return token.is_space and token.text.count("\n") > 1
+
+
+def _opens(token: Token) -> bool:
+    doc = token.doc
+    if token.text not in _CLOSERS or token.i + 1 == len(doc):
+        return False
+    if token.text in ("\u201c", "``"):
+        return True
+    before = doc[token.i - 1].text_with_ws[-1] if token.i else " "
+    return not token.whitespace_ and (before.isspace() or before in "([-\u2014:")
+
+
+def _closes(token: Token, opener: Token) -> bool:
+    if token.text[0] not in _CLOSERS[opener.text] or token.text.strip("'\"\u2019\u201d"):
+        return False
+    before = token.nbor(-1)
+    if opener.text in ("'", "\u2018"):  # Not the apostrophe of "the boys' room".
+        return not before.whitespace_ and not (before.text.endswith("s") and token.tag_ == "POS")
+    return not (before.whitespace_ and _opens(token))
+
+
+def _marked(doc: Doc) -> Iterator[tuple[Span, bool]]:
+    """Yield each outermost quotation, and whether it runs on from the paragraph before."""
+    opener, runs_on = None, False
+    for token in doc:
+        if opener is None:
+            opener = token if _opens(token) else None
+            runs_on = runs_on and (opener is not None or token.is_space)
+        elif _closes(token, opener):
+            yield doc[opener.i : token.i + 1], runs_on
+            opener, runs_on = None, False
+        elif is_break(token) or token.i + 1 == len(doc) or token.i - opener.i > _MAX_TOKENS:
+            goes_on = doc[token.i + 1 : token.i + 2].text == opener.text
+            if goes_on or (runs_on and opener.text not in ("'", "\u2018")):
+                yield doc[opener.i : token.i + (not token.is_space)], runs_on
+            opener, runs_on = None, goes_on
+
+
+def subject_of(verb: Token) -> Token | None:
+    """Return whoever does the saying, also in "rose and said" and "was told by Ann"."""
+    for _ in range(4):
+        children = {child.dep_: child for child in verb.children}
+        if "nsubjpass" in children or "auxpass" in children:
+            return next(children["agent"].rights, None) if "agent" in children else None
+        subject = children.get("nsubj")
+        if verb.dep_ == "relcl" and (subject is None or subject.tag_ in ("WP", "WDT")):
+            return verb.head if subject is not None else None
+        if subject is not None:
+            return subject
+        if verb.dep_ == "pcomp" and verb.head.lower_ == "as":  # "Ann was quoted as saying"
+            return next((c for c in verb.head.head.children if c.dep_ in _SUBJECTS), None)
+        if verb.dep_ == "acl":
+            return verb.head if verb.tag_ == "VBG" else None
+        if verb.dep_ not in ("conj", "advcl", "xcomp"):
+            return None
+        verb = verb.head
+    return None
+
+
+def _source_after(words: Span) -> Token | None:
+    """Read "she said", "said the clerk" and "according to Ann" after a quotation."""
+    for token in words:
+        if token.lower_ == "according":
+            return _credited(token)
+        if token.pos_ == "VERB" and token.i == words.start + words[0].is_punct:
+            if lemma(token) in QUOTING:
+                following = token.doc[token.i + 1 : token.i + 8]
+                nouns = (t for t in following if t.pos_ in ("NOUN", "PROPN", "PRON"))
+                return next((t for t in nouns if t.dep_ not in ("compound", "poss")), None)
+        elif token.pos_ == "VERB" and lemma(token) in QUOTING:
+            subject = subject_of(token)
+            if subject is not None and subject.i >= words.start:
+                return subject
+            return next(
+                (
+                    t
+                    for t in reversed(words[: token.i - words.start])
+                    if t.pos_ in ("PROPN", "PRON", "NOUN")
+                ),
+                None,
+            )
+    return None
+
+
+def _outside(doc: Doc, start: int, stop: int, step: int) -> Span:
+    """Return the words from `start` towards `stop`, as far as the sentence goes."""
+    at = start
+    while at != stop and not is_break(doc[at]) and doc[at].text not in (".", "!", "?"):
+        at += step
+    return doc[start:at] if step > 0 else doc[at + 1 : start + 1]
+
+
+def _source(quotation: Span, low: int, high: int) -> Token | None:
+    """`low` and `high` bound the words between this quotation and its neighbours."""
+    doc = quotation.doc
+    before = _outside(doc, quotation.start - 1, max(low, quotation.start - _REACH_BEFORE) - 1, -1)
+    after = _outside(doc, quotation.end, min(high, quotation.end + _REACH_AFTER), 1)
+    is_over = len(quotation) > 1 and quotation[-2].text == "."
+    if after and not is_over and (source := _source_after(after)) is not None:
+        return source
+    is_introduced = quotation.start > 1 and doc[quotation.start - 1].is_space
+    if is_introduced and ":" in doc[max(0, quotation.start - 3) : quotation.start].text:
+        before = _outside(
+            doc, quotation.start - 2, max(low, quotation.start - _REACH_BEFORE) - 1, -1
+        )
+    verbs = [token for token in reversed(before) if token.pos_ == "VERB"]
+    saying = [verb for verb in verbs if lemma(verb) in QUOTING]
+    subjects = map(subject_of, saying or (verbs if ":" in before[-2:].text else ()))
+    return next((each for each in subjects if each is not None and low <= each.i < high), None)
+
+
+def _is_speech(span: Span) -> bool:
+    """Tell someone's words from a title or a word held at arm's length."""
+    is_clause = any(t.tag_ in ("VBD", "VBP", "VBZ", "MD") and not t.is_title for t in span)
+    is_closed = (
+        len(span) > 2 and span[-2].text in ",.!?" and (len(span) > 5 or span[-2].text in "!?")
+    )
+    return is_clause or is_closed or any(PRONOUNS.get(t.lower_) == FIRST for t in span)
+
+
+def find_quotations(doc: Doc) -> list[Quotation]:
+    marked = [each for each in _marked(doc) if each[1] or _is_speech(each[0])]
+    found: list[Quotation] = []
+    for n, (span, runs_on) in enumerate(marked):
+        low = found[-1].span.end if found else 0
+        high = marked[n + 1][0].start if n + 1 < len(marked) else len(doc)
+        quotation = Quotation(span, None if runs_on else _source(span, low, high))
+        if found and quotation.source is None and span.start - low <= _REACH_BEFORE:
+            between = doc[low : span.start]
+            is_same_turn = len(between) > 0 and not any(map(is_break, between))
+            source = found[-1].source
+            has_other = any(t.dep_ == "nsubj" and (source is None or t != source) for t in between)
+            if runs_on or (is_same_turn and not has_other):
+                quotation.opening = found[-1].opening or found[-1]
+                if runs_on and quotation.opening.source is None:  # It may be named at the end.
+                    quotation.opening.source = _source(span, span.start, high)
+        found.append(quotation)
+    return found
+
+
+def _credited(according: Token) -> Token | None:
+    objects = (t for t in according.doc[according.i : according.i + 12] if t.dep_ == "pobj")
+    return next(objects, None)
+
+
+def _extent(head: Token) -> Span:
+    return head.doc[head.left_edge.i : head.right_edge.i + 1]
+
+
+def _claimed(verb: Token) -> Iterator[Span]:
+    doc = verb.doc
+    if verb.dep_ == "parataxis":  # "The boat, he said, had sunk."
+        whole, aside = _extent(verb.head), _extent(verb)
+        yield from (doc[whole.start : aside.start], doc[aside.end : whole.end])
+    for child in verb.children:
+        is_own_deed = child.dep_ == "xcomp" and lemma(verb) in ("admit", "claim", "deny", "recall")
+        is_charge = child.lower_ == "of" and lemma(verb) == "accuse"
+        is_further = child.dep_ == "conj" and any(c.lower_ == "that" for c in child.lefts)
+        is_spliced = child.i < verb.i and ";" in doc[child.i : verb.i].text
+        if (child.dep_ == "ccomp" and not is_spliced) or is_own_deed or is_charge or is_further:
+            yield _extent(child)
+
+
+def find_reports(doc: Doc) -> Iterator[tuple[Span, Token]]:
+    """Yield what is said without quotation marks, with its source."""
+    for token in doc:
+        if token.lower_ == "according" and (source := _credited(token)) is not None:
+            clause = next((t for t in token.ancestors if t.pos_ in ("VERB", "AUX")), None)
+            if clause is not None and source.lemma_ not in ("plan", "custom", "schedule", "order"):
+                yield _extent(clause), source
+        elif token.pos_ == "VERB" and lemma(token) in REPORTING:
+            helpers = chain(token.lefts, token.head.lefts if token.dep_ == "xcomp" else ())
+            is_unsaid = any(each.dep_ == "neg" or each.tag_ == "MD" for each in helpers)
+            if not is_unsaid and (source := subject_of(token)) is not None:
+                yield from ((span, source) for span in _claimed(token) if len(span))

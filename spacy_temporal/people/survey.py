@@ -1,0 +1,88 @@
+"""All that can be read off a Doc before anyone is joined to anyone."""
+
+from functools import cached_property
+from itertools import accumulate
+
+from spacy.tokens import Doc, Span, Token
+
+from ..annotations.sentences import sentence_numbers
+from .mentions import NAME, NOUN, PAIR, Mention, find_mentions
+from .naming import Name, fullest_forms, read_name
+from .quotations import Quotation, find_quotations, find_reports, is_break
+from .words import FIRST, WE, YOU
+from .writers import Stretch, find_stretches
+
+Voice = Stretch | Quotation  # What "I" depends on.
+
+
+class Survey:
+    def __init__(self, doc: Doc) -> None:
+        self.doc, self.mentions = doc, find_mentions(doc)
+        self.sentence = sentence_numbers(doc)
+        self.paragraph = list(accumulate(map(is_break, doc)))
+        self.quotations = find_quotations(doc)
+        self.quoted = [False] * len(doc)
+        for quotation in self.quotations:
+            self.quoted[quotation.span.start : quotation.span.end] = [True] * len(quotation.span)
+        self.stretches = find_stretches(doc, self.mentions, self.quoted)
+        self.voice: list[Voice] = [each for each in self.stretches for _ in each.span]
+        self.stretch = [each for each in self.stretches for _ in each.span]
+        for quotation in self.quotations:
+            self.voice[quotation.span.start : quotation.span.end] = [
+                quotation.opening or quotation
+            ] * len(quotation.span)
+        self._at = {m.head.i: m for m in self.mentions if m.form != PAIR}
+        self._at |= {token.i: m for m in self.mentions if m.form == NAME for token in m.span}
+
+    def at(self, token: Token | None) -> Mention | None:
+        """Return the mention that this word heads, or the name that holds it."""
+        return None if token is None else self._at.get(token.i)
+
+    @cached_property
+    def reports(self) -> list[tuple[Span, Token]]:
+        """What is reported, but for the words that a quotation holds already."""
+        reports = find_reports(self.doc)
+        return [(s, by) for s, by in reports if self.quoted[by.i] or not self.quoted[s.start]]
+
+    @cached_property
+    def certain(self) -> set[Mention]:
+        """The mentions that mean someone, whatever else is thought of them."""
+        sources = [*(q.source for q in self.quotations), *(source for _, source in self.reports)]
+        parties = (each for s in self.stretches for each in (s.signed, s.addressee))
+        own = (m for m in self.mentions if m.form == FIRST)
+        aliases = (each for m in self.mentions if m.alias_of for each in (m, m.alias_of))
+        return set(filter(None, (*map(self.at, sources), *parties, *own, *aliases)))
+
+    def fullest(self, kept: list[Mention]) -> dict[Name, Name]:
+        authors = (read_name(each.author) for each in self.stretches if each.author)
+        return fullest_forms([*authors, *(m.name for m in kept if m.name)])
+
+    def apposed(self, mention: Mention) -> Mention | None:
+        """Return the name beside "her son" in "her son, Tom", or that noun beside the name."""
+        head = mention.head
+        near = [child for child in head.rights if child.dep_ == "appos"][:1]
+        near += [head.head] * (head.dep_ in ("appos", "compound", "nmod"))
+        for other in filter(None, map(self.at, near)):
+            noun = other if mention.form == NAME else mention
+            gap = max(other.span.start - mention.span.end, mention.span.start - other.span.end)
+            if (
+                {mention.form, other.form} == {NAME, NOUN}
+                and noun.head.tag_ == "NN"
+                and 0 <= gap <= 2
+            ):
+                return other
+        return None
+
+    def in_reading_order(self, kept: list[Mention]) -> list[Mention]:
+        """Put a quotation's "I" after its speaker, and a description after the name beside it."""
+
+        def place(mention: Mention) -> tuple[int, bool]:
+            voice = self.voice[mention.head.i]
+            awaited = self.apposed(mention) if mention.form == NOUN else None
+            if mention.form in (FIRST, WE, YOU) and isinstance(voice, Quotation):
+                awaited = self.at(voice.source)
+            if awaited is not None and awaited.span.end > mention.span.end:
+                return place(awaited)[0], True
+            return mention.span.end, False
+
+        return sorted(kept, key=place)
