@@ -65,8 +65,8 @@ def fold(words: str) -> str:
 
 @cache
 def _nouns() -> set[str]:
-    # Read as a file, because `spatial.lexicon` imports spaCy, which takes seconds.
-    path = Path(spacy_temporal.__file__).parent / "spatial/nouns.txt"
+    # Read as a file, because the lexicon's module imports spaCy, which takes seconds.
+    path = Path(spacy_temporal.__file__).parent / "grammar/nouns.txt"
     rows = (line.split() for line in path.read_text(encoding="utf-8").splitlines())
     return _COLLECTIVES.union(*(row[1:] for row in rows if row[0] in ("place", "being")))
 

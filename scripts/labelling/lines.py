@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 _WORD = re.compile(r'(?:"[^"]*"|[^\s"])+')
-_DAY = re.compile(r'"[^"]*"|(?<![\w:+-])([01]\d-[0-3]\d)(?![\d-])')
+_DAY = re.compile(r'"[^"]*"|(?<![\w:+@&<-])((?:0[1-9]|1[0-2])(?:-[0-3]\d|\b))(?![\d-])')
 _KINDS = "PGBLSTEXNHFQVC"
 
 
@@ -52,7 +52,7 @@ def read_lines(answer: str, faults: Faults) -> list[Line]:
         if kind == "S":
             head, body = head + body, []
         if kind in "SEV":
-            head = [_add_year(word, year) for word in head]
+            head[1:] = [_add_year(word, year) for word in head[1:]]
         elif kind == "T":
             pairs = (word.rpartition("=") for word in body)
             body = [f"{ref}={_add_year(value, year)}" for ref, _, value in pairs]
