@@ -29,9 +29,8 @@ def _pair_up(
 def _target(anchor: Anchor, labels: Labels) -> Hashable:
     if anchor.target is None:
         return anchor.kind
-    items: Sequence[Any] = {"section": labels.sections, "event": labels.events}.get(
-        anchor.kind, labels.times
-    )
+    lists: dict[str, Sequence[Any]] = {"section": labels.sections, "event": labels.events}
+    items = lists.get(anchor.kind, labels.times)
     return anchor.kind == "section", items[anchor.target].start
 
 

@@ -95,7 +95,7 @@ class StayJudge:
     def _recall(self, person: int) -> Iterator[str]:
         """Only a person's best itinerary counts, since a person has one."""
         main = [label for label in self.stays if label.person == person and label.is_main]
-        best = max(
+        best: Json = max(
             self.itineraries[person],
             key=lambda each: sum(bool(self._matches(each, label)) for label in main),
             default={"stays": []},
