@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test
+.PHONY: install demo lint check test
 
 install: .venv/installed
 
@@ -13,8 +13,14 @@ install: .venv/installed
 demo: install
 	$(BIN)/spacy-temporal analyze assets/demo.txt
 
-test: install
+lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+
+check: lint
+	$(BIN)/pytest -m "not slow"
+
+test: lint
 	$(BIN)/mypy
 	$(BIN)/pytest

@@ -1,5 +1,6 @@
 """What happened, when, in what order, and who was where: a spaCy plugin for English."""
 
+import os
 import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,10 @@ __all__ = ["TemporalError", "load", "relate"]
 
 # spaCy takes seconds to import, so it waits until it is needed, and `--help` is quick.
 _LAZY = {"load": ".pretrained.loading", "relate": ".temprel.relating"}
+
+# Idle threads that spin make two runs on the same cores five times slower. OpenMP reads this once,
+# when torch is first imported.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 if "spacy" in sys.modules:  # Otherwise the first pipeline sets the Doc extensions.
     import_module(".extensions", __name__)

@@ -80,3 +80,10 @@ def blank():
     nlp = spacy.blank("en")
     nlp.add_pipe("sentencizer")
     return nlp
+
+
+def pytest_collection_modifyitems(items):
+    """`make check` leaves out the tests that need a pipeline."""
+    for item in items:
+        if {"base", "fast", "english", "tiny_encoder", "corpus"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)

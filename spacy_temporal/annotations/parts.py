@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 from spacy.tokens import Doc, Span
 
@@ -79,8 +80,13 @@ class Parts:
     def events(self) -> list[Event]:
         """The events in text order."""
         speakers = speakers_by_token(self.doc)
-        dated = {
-            ends(event): (status, self._when(when), self._when(until), length)
+        dated: dict[tuple[int, int], dict[str, Any]] = {
+            ends(event): {
+                "status": status,
+                "when": self._when(when),
+                "until": self._when(until),
+                "length": length,
+            }
             for event, status, when, until, length in whens.get_datings(self.doc)
         }
         return [
@@ -89,8 +95,8 @@ class Parts:
                 span,
                 span.label_ or None,
                 self._sentence_at[span.start],
-                *dated.get(ends(span), (None, When(), When(), None)),
-                self._person(speakers.get(span.start)),
+                said_by=self._person(speakers.get(span.start)),
+                **dated.get(ends(span), {}),
             )
             for index, span in enumerate(storage.get_events(self.doc), start=1)
         ]

@@ -36,7 +36,7 @@ def _on_its_words(span: Span) -> Span:
         if ends(span) == (first.idx, last.idx + len(last)):
             return span
     moved = doc.char_span(*ends(span), span.label, span.kb_id, alignment_mode="expand")
-    moved.start_char, moved.end_char = ends(span)  # type: ignore[misc, union-attr]
+    moved.start_char, moved.end_char = ends(span)  # type: ignore[union-attr]
     return moved  # type: ignore[return-value]
 
 

@@ -57,7 +57,7 @@ def analyse(model: Model, record: Record) -> dict[str, Any]:
         return run_pipeline(nlp, doc)._.temporal.to_json()
 
 
-def _attempt(model: Model, record: Record) -> dict[str, Any] | Fault:
+def attempt(model: Model, record: Record) -> dict[str, Any] | Fault:
     """Let no one document end a run of a million. A model that cannot load does end it."""
     _pipeline(model)
     try:
@@ -82,7 +82,7 @@ def analyse_all(
 ) -> Iterator[dict[str, Any] | Fault]:
     """Yield a result for each record, in order, reading only a few records ahead."""
     if n_workers == 1:
-        yield from (item if isinstance(item, Fault) else _attempt(model, item) for item in items)
+        yield from (item if isinstance(item, Fault) else attempt(model, item) for item in items)
         return
     n_cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     n_threads = max(1, (n_cores or 1) // n_workers)
@@ -98,7 +98,7 @@ def analyse_all(
 
     try:
         for item in items:
-            waiting.append(item if isinstance(item, Fault) else pool.submit(_attempt, model, item))
+            waiting.append(item if isinstance(item, Fault) else pool.submit(attempt, model, item))
             yield from drain(n_workers * _WAITING_FOR_EACH_WORKER)
         yield from drain(0)
     except BrokenProcessPool as error:

@@ -6,8 +6,8 @@ from typing import Any
 
 from ..errors import TemporalError
 from ..formats.reading.fields import make_record
-from ..formats.reading.records import Options
-from .analysing import Model, analyse
+from ..formats.reading.records import Fault, Options
+from .analysing import Model, attempt
 
 
 class _Worker:
@@ -26,7 +26,9 @@ class _Worker:
         except TemporalError as error:
             return {"result": "", "error": f"{plain.get('id', 'A row')}: {error}"}
         record.id = None if record.id == "" else record.id
-        return {"result": json.dumps(analyse(self.model, record)), "error": ""}
+        if isinstance(result := attempt(self.model, record), Fault):
+            return {"result": "", "error": f"{plain.get('id', 'A row')}: {result.message}"}
+        return {"result": json.dumps(result), "error": ""}
 
 
 def analyze_dataset(

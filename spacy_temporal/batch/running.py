@@ -3,6 +3,7 @@
 import sys
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 from tqdm import tqdm
 
 from ..formats.reading.records import Fault, Record
-from ..formats.writing.output import Format, write_results
+from ..formats.writing.output import Format, claim_output, write_results
 from .analysing import Model, analyse_all
 from .journal import Journal, digest
 
@@ -57,7 +58,14 @@ class Run:
         self._write(((source, result) for _, source, result in done if result), form, output)
 
     def save(self, items: Items, form: Format, output: Path, resume: bool) -> None:
-        journal = Journal(output, repr((self.model.name, self.model.only, self.model.day_first)))
+        with claim_output(output):
+            self._save(items, form, output, resume)
+
+    def _save(self, items: Items, form: Format, output: Path, resume: bool) -> None:
+        from ..pretrained.loading import model_digest
+
+        settings = replace(self.model, name=model_digest(self.model.name), gpu_id=-1)
+        journal = Journal(output, repr(settings))
         journal.begin(resume)
         n_done = 0
         for entry in journal.entries():

@@ -1,5 +1,7 @@
 """The `spacy-temporal` command. Commands import spaCy late, so that `--help` is quick."""
 
+import errno
+import platform
 import sys
 
 import typer
@@ -26,8 +28,19 @@ for _command in models.COMMANDS:
     app.command(rich_help_panel="Your own model")(_command)
 
 
+def _unquoted(argument: str) -> str:
+    """On Windows `spacy project run` passes on the quotation marks of project.yml."""
+    is_quoted = len(argument) > 1 and argument[0] == argument[-1] == '"'
+    return argument[1:-1] if is_quoted and platform.system() == "Windows" else argument
+
+
 def main() -> None:
+    sys.argv[1:] = map(_unquoted, sys.argv[1:])
     try:
         app(prog_name="spacy-temporal")
     except TemporalError as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        sys.exit(f"Error: The disk is full ({error}). Free some room, and run the command again.")

@@ -120,4 +120,5 @@ def _check_out(source: Source, target: Path) -> None:
             f"the network, or name a folder that holds {source.name}.tar.gz with --archives "
             "(or: spacy project run fetch . --vars.archives FOLDER)."
         ) from error
-    shutil.rmtree(target / ".git")
+    # Its files are read-only, which on Windows stops rmtree but not a TemporaryDirectory.
+    (target / ".git").rename(target.with_name(".git"))

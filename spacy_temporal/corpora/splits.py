@@ -30,6 +30,8 @@ TBDENSE_TEST = frozenset(
 
 # A tenth, not TEMPLATE's fifth: TB-Dense's 14 held-out documents are already lost to training.
 _MATRES_DEV_SHARE = 0.1
+# It stands whole inside APW20000115.0209, a training document, and so cannot be dev data.
+_REPEATED = {"APW20000107.0088"}
 
 
 def _lot(name: str) -> float:
@@ -48,8 +50,8 @@ def split_timeml(
     """Give each TempEval-3 document its file: `train`, or `dev/` or `test/` and a benchmark."""
     free = sorted((name for name in training if name not in tbdense), key=_lot)
     n_dev = max(1, round(len(free) * _MATRES_DEV_SHARE))
-    parts = dict.fromkeys([*free[n_dev:], *tbdense], "train")
-    parts.update(dict.fromkeys(free[:n_dev], "dev/matres"))
+    parts = dict.fromkeys([*free, *tbdense], "train")
+    parts.update(dict.fromkeys(set(free[:n_dev]) - _REPEATED, "dev/matres"))
     parts.update(dict.fromkeys(platinum, "test/matres"))
     parts.update(dict.fromkeys(TBDENSE_DEV & set(tbdense), "dev/tbdense"))
     parts.update(dict.fromkeys(TBDENSE_TEST & set(tbdense), "test/tbdense"))

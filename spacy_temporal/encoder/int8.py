@@ -5,14 +5,19 @@ what else is in the batch. Torch's own dynamic int8 scales by the whole batch.
 """
 
 import platform
+import time
+import timeit
 from collections.abc import Sequence
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+from ..home import home_folder
 from .adapters import base_linear
+from .layer import run_layer
 
 _LOWEST_GELU = -0.17
 _MIDDLE = 128
@@ -87,10 +92,41 @@ class Int8Linear:
         return self.multiply(*self.round(inputs))
 
 
+def _time_ratio() -> float:
+    """Time a product of the encoder's size in int8, against the same in float32."""
+    layer = nn.utils.skip_init(nn.Linear, 768, 3072).requires_grad_(False)
+    for weight in layer.parameters():  # Not at random, which would move the caller's seed.
+        weight.fill_(0.01)
+    inputs = torch.ones(256, 768)
+    rounded, exact = (
+        min(timeit.repeat(partial(each, inputs), timer=time.process_time, number=2, repeat=4))
+        for each in (Int8Linear(layer, inputs), layer)
+    )
+    return rounded / max(exact, 1e-9)
+
+
+@cache
+def is_quicker() -> bool:
+    """Say whether int8 beats float32 here. Without VNNI that depends on the CPU, so it is timed.
+
+    The answer is kept, so that a close race cannot change a machine's results from run to run.
+    """
+    if largest_weight() != 63:
+        return largest_weight() > 0
+    verdict = home_folder() / "precision" / f"{platform.node()}-torch-{torch.__version__}"
+    with suppress(OSError, KeyError):
+        return {"int8": True, "float32": False}[verdict.read_text()]
+    is_clear_win = _time_ratio() < 0.9
+    with suppress(OSError):
+        verdict.parent.mkdir(parents=True, exist_ok=True)
+        verdict.write_text("int8" if is_clear_win else "float32")
+    return is_clear_win
+
+
 def fits_int8(transformer: Any) -> bool:
     config = transformer.config
     is_plain = config.model_type in ("bert", "roberta", "xlm-roberta", "camembert")
-    return is_plain and config.hidden_act == "gelu" and largest_weight() > 0
+    return is_plain and config.hidden_act == "gelu" and is_quicker()
 
 
 class Int8Transformer:
@@ -98,7 +134,6 @@ class Int8Transformer:
 
     def __init__(self, transformer: Any, probe: Tensor) -> None:
         self.embeddings, self.layers = transformer.embeddings, list(transformer.encoder.layer)
-        self.n_heads: int = transformer.config.num_attention_heads
         samples: dict[nn.Module, Tensor] = {}
         hooks = [
             module.register_forward_pre_hook(lambda seen, inputs: samples.update({seen: inputs[0]}))
@@ -123,24 +158,20 @@ class Int8Transformer:
         """Return the embeddings and each layer's states, for windows laid end to end."""
         types = torch.zeros_like(ids)[None]
         states = [self.embeddings(ids[None], token_type_ids=types, position_ids=positions[None])[0]]
+        attend = partial(_attend_within_windows, lengths=lengths)
+        rounded: list[Tensor] = []
+
+        def project(name: str, linear: nn.Module, inputs: Tensor) -> Tensor:
+            if name not in ("key", "value"):  # They have the query's inputs, and its sample.
+                rounded[:] = self.copy_of(linear).round(inputs)
+            return self.copy_of(linear).multiply(*rounded)
+
         for layer in self.layers:
-            mixed = self.copy_of(layer.attention.output.dense)(
-                self._attend(layer, states[-1], lengths)
-            )
-            hidden = layer.attention.output.LayerNorm(mixed.add_(states[-1]))
-            inner = nn.functional.gelu(self.copy_of(layer.intermediate.dense)(hidden))
-            states.append(
-                layer.output.LayerNorm(self.copy_of(layer.output.dense)(inner).add_(hidden))
-            )
+            states.append(run_layer(layer, states[-1], project, attend))
         return states
 
-    def _attend(self, layer: Any, hidden: Tensor, lengths: Sequence[int]) -> Tensor:
-        own = layer.attention.self
-        rounded = self.copy_of(own.query).round(hidden)  # All three have the same sample.
-        parts = [
-            self.copy_of(linear).multiply(*rounded).unflatten(1, (self.n_heads, -1))[None]
-            for linear in (own.query, own.key, own.value)
-        ]
-        windows = zip(*(part.transpose(1, 2).split(lengths, dim=2) for part in parts), strict=True)
-        seen = [nn.functional.scaled_dot_product_attention(*window) for window in windows]
-        return torch.cat([each[0].transpose(0, 1) for each in seen]).flatten(start_dim=1)
+
+def _attend_within_windows(*parts: Tensor, lengths: Sequence[int]) -> Tensor:
+    windows = zip(*(part.split(lengths, dim=2) for part in parts), strict=True)
+    seen = [nn.functional.scaled_dot_product_attention(*window) for window in windows]
+    return torch.cat([each.transpose(1, 2) for each in seen], dim=1).transpose(1, 2)

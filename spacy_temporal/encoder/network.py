@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from typing import Any
 
 import torch
@@ -13,7 +13,7 @@ from ..errors import TemporalError
 from .adapters import add_adapters, set_merged
 from .base_model import find_base_model, load_base_model
 from .hardware import half_precision, rows_at_once
-from .int8 import Int8Transformer, fits_int8
+from .int8 import Int8Transformer, fits_int8, largest_weight
 from .windows import Pieces, Window, cut_windows
 
 # Shows int8 how large each dimension tends to be. Any ordinary text would do.
@@ -79,6 +79,29 @@ class EncoderNetwork(nn.Module):
         pieces = self.tokenizer.encode(text, add_special_tokens=False).ids[: self.row_pieces - 2]
         opening, closing = self.brackets
         return torch.tensor([opening, *pieces, closing], device=self.transformer.device)
+
+    def hidden_states(self, **inputs: Tensor) -> list[Tensor]:
+        """Return the embeddings and each layer's states.
+
+        The transformer's own `output_hidden_states` leaves hooks behind that cannot be pickled.
+        """
+        states: list[Tensor] = []
+
+        def keep(module: nn.Module, inputs: Any, output: Any) -> None:
+            states.append(output[0] if isinstance(output, tuple) else output)
+
+        with ExitStack() as stack:
+            for module in (self.transformer.embeddings, *self.transformer.encoder.layer):
+                stack.enter_context(module.register_forward_hook(keep))
+            self.transformer(**inputs)
+        return states
+
+    @property
+    def rounding(self) -> str:
+        """Names all that decides the last bits of the states."""
+        if self.int8:
+            return "int8" if largest_weight() == 63 else "int8 with VNNI"
+        return f"{'float32' if self.full_precision else 'auto'} {self.transformer.device.type}"
 
     @property
     def runs_int8(self) -> bool:
@@ -158,13 +181,12 @@ class EncoderNetwork(nn.Module):
         padded = nn.utils.rnn.pad_sequence([self._lay_out(row) for row in rows], batch_first=True)
         ids, positions, numbers = padded.to(device).unbind(dim=2)
         with nullcontext() if self.full_precision else half_precision(device, self.training):
-            hidden = self.transformer(
+            hidden = self.hidden_states(
                 input_ids=ids,
                 position_ids=positions,
                 token_type_ids=torch.zeros_like(ids),
                 attention_mask=(numbers[:, :, None] == numbers[:, None, :])[:, None],
-                output_hidden_states=True,
-            ).hidden_states
+            )
         return torch.stack([hidden[layer].float() for layer in self.layers], dim=2)[numbers > 0]
 
     def _encode_int8(self, rows: list[list[Window]]) -> Tensor:

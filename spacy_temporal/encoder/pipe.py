@@ -3,8 +3,8 @@
 import hashlib
 import json
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, Self, cast
@@ -180,8 +180,7 @@ class TemporalEncoder(FilesPipe):
             self._prepared = self._shim.n_changes
         if self.cache is None:
             return self._encode(list(docs))
-        rounding = "int8" if network.int8 else f"{self.precision} {network.transformer.device.type}"
-        key = f"{self.digest} {network.layers} {network.window_pieces} {rounding}"
+        key = f"{self.digest} {network.layers} {network.window_pieces} {network.rounding}"
         return self.cache.get(list(docs), key, self._encode)
 
     def _encode(self, docs: list[Doc]) -> list[numpy.ndarray]:
@@ -196,12 +195,29 @@ class TemporalEncoder(FilesPipe):
             yield from super().pipe(stream)
             return
         for docs in _batches(stream, batch_size, n_rows * _TOKENS_A_ROW):
-            is_done = False
-            with suppress(Exception):
+            try:
                 self.set_annotations(docs, self.predict(docs))
-                is_done = True
-            # One at a time needs less memory, and the error handler hears of the faulty Doc alone.
-            yield from docs if is_done else super().pipe(docs)
+            except TemporalError:
+                pass  # The faulty Doc raises it again, alone, where the error handler hears it.
+            except Exception as error:
+                message = f"'{self.name}' failed on a batch ({error!r}), and tries each Doc alone."
+                warnings.warn(message, RuntimeWarning, stacklevel=2)
+            else:
+                yield from docs
+                continue
+            yield from super().pipe(docs)
+
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        """Gather the heads' scores under the one key for spans that `spacy evaluate` prints."""
+        if any("spancat" in self._nlp.get_pipe_meta(n).factory for n in self._nlp.pipe_names):
+            return {}  # The key is theirs.
+        heads = (head for head in self._readers if head.name in self._nlp.pipe_names)
+        scores = {key: value for head in heads for key, value in head.score(examples).items()}
+        names = (key.removesuffix("_f") for key in scores if key.endswith("_f"))
+        rows = {name: {key: scores.get(f"{name}_{key}") for key in "prf"} for name in names}
+        return {
+            "spans_sc_per_type": {k: row for k, row in rows.items() if None not in row.values()}
+        }
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[numpy.ndarray]) -> None:
         readers = {reader.name for reader in self._readers} - set(self._nlp.disabled)

@@ -7,9 +7,10 @@ from typing import Any
 import safetensors.torch
 import torch
 from safetensors import SafetensorError
-from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
+from thinc.api import Optimizer, Shim, torch2xp, xp2torch
 from torch import Tensor, nn
 
+from ..devices import current_device
 from ..errors import TemporalError
 from .adapters import set_merged
 
@@ -29,7 +30,7 @@ class NetworkShim(Shim):
         return self._model
 
     def create(self, *sizes: int, **settings: Any) -> None:
-        self._model = self._build(*sizes, **settings).to(get_torch_default_device()).eval()
+        self._model = self._build(*sizes, **settings).to(current_device()).eval()
         self.n_changes += 1
 
     def weights(self) -> dict[str, Tensor]:

@@ -53,6 +53,14 @@ def _fetch_from_conda_forge(scratch: Path) -> None:
         raise OSError(f"{Path(client).name} failed: {done.stderr.strip()[-200:]}")
 
 
+def _reason(error: Exception) -> object:
+    if isinstance(error, requests.exceptions.ProxyError):
+        return "the proxy refused or could not be reached; check HTTPS_PROXY"
+    if isinstance(error, requests.exceptions.SSLError):
+        return "the server's certificate was not accepted; check REQUESTS_CA_BUNDLE"
+    return "no connection" if isinstance(error, requests.ConnectionError) else error
+
+
 def find_english() -> str | Path:
     """Return the installed package's name, or a copy in the home folder, fetched if need be."""
     if spacy.util.is_package(NAME):
@@ -73,8 +81,7 @@ def find_english() -> str | Path:
                     fetched.rename(target / _RELEASE)
             return target / _RELEASE
         except (OSError, zipfile.BadZipFile) as error:
-            is_offline = isinstance(error, requests.ConnectionError)
-            faults.append(f"{origin}: {'no connection' if is_offline else error}")
+            faults.append(f"{origin}: {_reason(error)}")
     raise TemporalError(
         f"Could not fetch {NAME} ({'; '.join(faults)}). Download {_wheel_url()} and either "
         f"`pip install` it or unzip it into {target}."
@@ -82,6 +89,15 @@ def find_english() -> str | Path:
 
 
 def load_english() -> Language:
-    nlp = spacy.load(find_english())
+    found = find_english()
+    try:
+        nlp = spacy.load(found)
+    except Exception as error:  # Each of its files has a reader with errors of its own.
+        fix = (
+            "Install it again"
+            if found == NAME
+            else f"Delete {home_folder() / NAME} to fetch it again"
+        )
+        raise TemporalError(f"{NAME} is damaged ({error!r:.200}). {fix}.") from error
     nlp.add_pipe("paragraph_breaks", first=True)
     return nlp

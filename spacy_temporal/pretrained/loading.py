@@ -1,5 +1,6 @@
 """`spacy_temporal.load`."""
 
+import hashlib
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
@@ -47,6 +48,15 @@ def find_model(name: str | Path) -> Path:
     return folder
 
 
+def model_digest(name: str | Path) -> str:
+    """Digest a model's settings and weights."""
+    digest = hashlib.sha256()
+    for path in sorted(filter(Path.is_file, find_model(name).rglob("*"))):
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]
+
+
 def _unwanted(only: Collection[str] | None) -> set[str]:
     if only is None:
         return set()
@@ -80,9 +90,9 @@ def load(
     if any(settings["factory"] in _SENTENCE_FACTORIES for settings in components.values()):
         if pipeline is None:
             return spacy.load(folder, exclude=left_out, config={"components": dict(config or {})})
-        left_out += (
-            each for each in components if components[each]["factory"] not in OUR_FACTORIES
-        )
+        has_encoder = any(settings["factory"] == ENCODER for settings in components.values())
+        kept = {*OUR_FACTORIES, *(() if has_encoder else ["transformer"])}
+        left_out += (each for each in components if components[each]["factory"] not in kept)
     components = {
         each: {**settings, **(config or {}).get(each, {})}
         for each, settings in components.items()

@@ -1,6 +1,7 @@
 """How a student learns from a teacher: TEMPLATE's equation 4."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -14,7 +15,7 @@ from ..errors import TemporalError
 from .knowledge import Knowledge, describe_origin
 from .losses import LOSSES
 from .model import pair_states
-from .templates import find_templates
+from .templates import Templates, find_templates
 
 
 def layer_pairs(states: Tensor, links: Sequence[Link], n_layers: int) -> Tensor:
@@ -25,8 +26,12 @@ def layer_pairs(states: Tensor, links: Sequence[Link], n_layers: int) -> Tensor:
 
 class Imitation:
     # No dataclass: spaCy's check of `[initialize]` would turn one into a dict.
-    def __init__(self, knowledge: Knowledge, loss: str, alpha: float, beta: float) -> None:
-        self.knowledge, self.loss, self.alpha, self.beta = knowledge, loss, alpha, beta
+    def __init__(self, find: Callable[[], Knowledge], loss: str, alpha: float, beta: float) -> None:
+        self._find, self.loss, self.alpha, self.beta = find, loss, alpha, beta
+
+    def open(self) -> None:
+        """Read the knowledge. This waits for training, so that a config can be checked first."""
+        self.knowledge = self._find()
 
     def update(self, batch: Sequence[Sequence[Link]], weight: float) -> float:
         """Send beta times the loss's gradient to the encoder. `batch` holds each Doc's links."""
@@ -48,6 +53,12 @@ class Imitation:
         return loss.item()
 
 
+def _find_knowledge(folder: str | None, teacher: str | None, templates: Templates) -> Knowledge:
+    if not (folder and teacher):
+        raise TemporalError("Imitation needs paths.teacher and paths.knowledge. Set both.")
+    return Knowledge(Path(folder), describe_origin(Path(teacher), templates))
+
+
 @registry.misc("spacy_temporal.Imitation.v1")
 def make_imitation(
     knowledge: str | None,
@@ -66,7 +77,5 @@ def make_imitation(
         return None
     if loss not in LOSSES:
         raise TemporalError(f"'{loss}' is no loss. Set loss to 'c-mse', 'mse' or 'none'.")
-    if not (knowledge and teacher):
-        raise TemporalError(f"The loss '{loss}' needs paths.teacher and paths.knowledge. Set both.")
-    origin = describe_origin(Path(teacher), find_templates(templates, scheme))
-    return Imitation(Knowledge(Path(knowledge), origin), loss, alpha, beta)
+    find = partial(_find_knowledge, knowledge, teacher, find_templates(templates, scheme))
+    return Imitation(find, loss, alpha, beta)

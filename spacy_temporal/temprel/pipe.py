@@ -59,6 +59,8 @@ class RelationClassifier(Head):
                 "to a 'temporal_encoder', as configs/template/student.cfg does."
             )
         super().initialize(get_examples, nlp=nlp)
+        if imitation:
+            imitation.open()
         self.imitation = imitation
 
     def update(

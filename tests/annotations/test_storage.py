@@ -60,8 +60,30 @@ def test_a_saved_pipeline_gives_the_same_results(nlp, docs, tmp_path, load):
     assert as_json(loaded(dated(loaded, text)) for text in TEXTS) == as_json(docs)
 
 
-def test_no_encoder_states_stay_on_a_doc(docs):
-    assert set(docs[0].user_data) == {"document_date", "document_id", "document_meta"}
+def test_no_encoder_states_outlive_the_pipeline(nlp, docs):
+    with pytest.raises(TemporalError, match="has not run on these tokens"):
+        nlp.get_pipe("event_detector")(docs[0])
+    assert list(docs[0].user_data.values()) == ["2022-03-09", "a", {"page": 3}]
+
+
+def test_joined_docs_keep_only_what_all_of_them_share(nlp, docs, recwarn):
+    same = Doc.from_docs([docs[0], docs[2]])._.temporal.to_json()
+    assert (same["date"], same["id"], same["meta"]) == ("2022-03-09", "a", {"page": 3})
+    assert [time["value"] for time in same["times"]] == ["2022-03-07", "2022-03-04"]
+    later = dated(nlp, tiny.TEXT)
+    later._.document_date = "2023-01-04"
+    mixed = Doc.from_docs([docs[0], nlp(later)])._.temporal.to_json()
+    assert mixed["date"] is None
+    assert [time["value"] for time in mixed["times"]] == ["2022-03-07", "2023-01-02"]
+    assert Doc.from_docs([docs[0], nlp(tiny.TEXT)])._.document_date is None
+    assert not [each for each in recwarn if "W102" in str(each.message)]
+
+
+@pytest.mark.parametrize("value", ["1893", "1893-03"])
+def test_a_date_may_be_a_year_or_a_month(blank, value):
+    doc = blank("Hello")
+    doc._.document_date = value
+    assert doc._.temporal.to_json()["date"] == value
 
 
 @pytest.mark.parametrize(

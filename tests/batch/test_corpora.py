@@ -1,14 +1,20 @@
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 import time
 
 import pytest
+from filelock import FileLock
 from support import tiny
 from support.running import invoke
 
 from spacy_temporal import TemporalError
+from spacy_temporal.batch import analysing
+from spacy_temporal.batch.ray import _Worker, analyze_dataset
+from spacy_temporal.formats.reading.records import Options
 
 N_RECORDS = 60
 
@@ -65,10 +71,40 @@ def test_resuming_refuses_changed_input(tiny_model, tmp_path):
         invoke(*arguments, "--resume")
 
 
+def test_resuming_refuses_changed_weights(tiny_model, tmp_path):
+    model = shutil.copytree(tiny_model, tmp_path / "model")
+    (tmp_path / "in.jsonl").write_text('{"text": "One."}\n{"text": "Two."}\n')
+    (tmp_path / "out").write_text("")
+    arguments = ["analyze", tmp_path / "in.jsonl", "--model", model, "-o", tmp_path / "out"]
+    with pytest.raises(TemporalError, match="give -o a folder"):
+        invoke(*arguments, "--format", "timeml")
+    weights = model / "timex/model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:-4] + bytes(4))
+    with pytest.raises(TemporalError, match="model or its options changed"):
+        invoke(*arguments, "--resume")
+
+
+def test_a_second_run_on_one_output_is_refused(arguments, tmp_path):
+    journal = tmp_path / ".out.jsonl.journal"
+    journal.write_text("the first run's work")
+    with FileLock(tmp_path / ".out.jsonl.lock"), pytest.raises(TemporalError, match="Another run"):
+        invoke(*arguments, "-o", tmp_path / "out.jsonl")
+    assert journal.read_text() == "the first run's work"
+
+
+def test_a_document_that_fails_costs_only_its_row_on_ray(tiny_model, monkeypatch):
+    def fail(model, record):
+        raise RuntimeError("odd text")
+
+    monkeypatch.setattr(analysing, "analyse", fail)
+    row = _Worker(analysing.Model(str(tiny_model)), Options())({"id": 7, "text": "One."})
+    assert row["result"] == ""
+    assert re.match(r"7: .*odd text", row["error"])
+
+
 def test_ray_gives_the_single_processs_results(source, tiny_model, expected, monkeypatch):
     monkeypatch.setitem(os.environ, "RAY_USAGE_STATS_ENABLED", "0")
     ray = pytest.importorskip("ray")
-    from spacy_temporal.batch.ray import analyze_dataset
 
     records = [
         *map(json.loads, source.read_text().splitlines()),

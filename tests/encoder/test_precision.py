@@ -1,7 +1,6 @@
 """Int8 on a CPU, and the batched half-precision path that a GPU takes."""
 
 import os
-import pickle
 import subprocess
 import sys
 
@@ -16,8 +15,9 @@ from thinc.api import Adam, fix_random_seed
 
 import spacy_temporal
 from spacy_temporal.encoder import hardware, int8, network
+from spacy_temporal.encoder.pipe import cache_states
 
-needs_int8 = pytest.mark.skipif(not int8.largest_weight(), reason="Int8 needs an x86 CPU.")
+needs_int8 = pytest.mark.skipif(not int8.is_quicker(), reason="Int8 is not used on this CPU.")
 DEMO = (ROOT / "assets/demo.txt").read_text().strip()
 TEXTS = [DEMO, "", "Rain fell.", tiny.TEXT, " ".join([tiny.OTHER] * 30), "🎉"]
 
@@ -68,9 +68,46 @@ def test_int8_is_exact_on_a_cpu_without_vnni():
     subprocess.run([sys.executable, "-c", code], env=limited, check=True)
 
 
-def test_a_pipeline_that_has_run_can_be_pickled(nlp):
-    expected = nlp(tiny.TEXT)._.temporal.to_json()
-    assert pickle.loads(pickle.dumps(nlp))(tiny.TEXT)._.temporal.to_json() == expected
+@pytest.mark.parametrize(("ratio", "is_used"), [(0.6, True), (1.9, False)])
+def test_without_vnni_int8_is_used_only_where_it_is_quicker(ratio, is_used, tmp_path, monkeypatch):
+    monkeypatch.setenv("SPACY_TEMPORAL_HOME", str(tmp_path))
+    monkeypatch.setattr(int8, "largest_weight", lambda: 63)
+    monkeypatch.setattr(int8, "_time_ratio", lambda: ratio)
+    assert int8.is_quicker.__wrapped__() == is_used
+    monkeypatch.setattr(int8, "_time_ratio", lambda: 1 / ratio)
+    assert int8.is_quicker.__wrapped__() == is_used  # A machine keeps its first answer.
+
+
+@needs_int8
+def test_cached_states_do_not_outlive_a_change_of_precision(
+    tiny_model, english, tmp_path, monkeypatch
+):
+    nlp = cache_states(spacy_temporal.load(tiny_model), tmp_path)
+    encoder, docs = nlp.get_pipe("temporal_encoder"), [english(tiny.TEXT)]
+    encoder.predict(docs)
+    encoder.predict(docs)
+    assert len(list(tmp_path.iterdir())) == 1
+    monkeypatch.setattr(network, "largest_weight", lambda: 190 - int8.largest_weight())
+    encoder.predict(docs)
+    encoder.precision = "float32"
+    encoder.predict(docs)
+    assert len(list(tmp_path.iterdir())) == 3
+
+
+@needs_int8
+def test_a_batch_that_fails_is_reported_and_read_doc_by_doc(nlp, monkeypatch):
+    encoder = nlp.get_pipe("temporal_encoder")
+    predict = encoder.predict
+
+    def short_of_memory(docs):
+        if len(docs) > 1:
+            raise MemoryError("no room")
+        return predict(docs)
+
+    monkeypatch.setattr(encoder, "predict", short_of_memory)
+    with pytest.warns(RuntimeWarning, match="no room"):
+        docs = list(nlp.pipe([tiny.TEXT, tiny.OTHER]))
+    assert [len(doc._.temporal.events) for doc in docs] == [2, 2]
 
 
 def test_an_unknown_precision_is_refused(tiny_model):

@@ -49,10 +49,12 @@ def test_layout_and_curly_quotes_change_nothing(encode):
     assert numpy.array_equal(encode("Anna  sang\r\n\u201cParis\u201d\ton Monday\n"), plain)
 
 
-def test_a_long_document_gets_the_same_states_in_less_memory(blank, tiny_encoder):
+def test_a_long_document_gets_the_same_states_in_half_precision(blank, tiny_encoder):
     doc = blank(f"{tiny.TEXT} 🎉\n\n" * 900)
     encoder = tiny.add_encoder(blank, tiny_encoder)
     blank.initialize()
-    numpy.testing.assert_allclose(
-        encoder.predict([doc])[0], encoder.model.predict([doc])[0], atol=0.02
-    )
+    encoder.precision = "float32"
+    found, exact = encoder.predict([doc])[0], encoder.model.predict([doc])[0]
+    assert found.nbytes * 2 == exact.nbytes
+    numpy.testing.assert_allclose(found, exact, atol=0.005)
+    assert numpy.abs(exact[-12:] - exact[-13:-1]).max() > 0.5  # Words do not share one state.

@@ -81,3 +81,24 @@ def test_a_failed_fetch_of_the_encoder_names_a_folder_that_then_serves(
         shutil.copy(tiny_encoder / name, home / "small-model")
     blank.initialize()
     assert encoder.network.width == 16
+
+
+def test_a_damaged_english_pipeline_says_what_to_delete(home, blank):
+    folder = home / english.NAME / RELEASE
+    folder.parent.mkdir(parents=True)
+    blank.to_disk(folder)
+    (folder / "tokenizer").write_bytes(b"cut sh")
+    with pytest.raises(TemporalError, match="damaged") as caught:
+        english.load_english()
+    assert f"Delete {home / english.NAME}" in str(caught.value)
+
+
+def test_a_proxys_refusal_is_named(home, served, monkeypatch):
+    """The local server stands for the proxy, and refuses CONNECT."""
+    proxy = spacy.about.__download_url__
+    monkeypatch.setattr(spacy.about, "__download_url__", proxy.replace("http:", "https:"))
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("https_proxy", proxy)
+    with pytest.raises(TemporalError, match="the proxy refused"):
+        english.find_english()

@@ -15,4 +15,5 @@ def invoke(*arguments, **options):
 
 def run_module(module, *arguments, **options):
     command = [sys.executable, "-m", module, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.run(command, text=True, check=False, **streams | options)

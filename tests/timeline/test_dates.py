@@ -71,7 +71,10 @@ def test_a_date_bc_is_an_open_bound(read):
     ],
 )
 def test_a_time_compared_with_or_foreseen_does_not_date_the_verb(read, text, word, year):
-    assert find(read(text, TODAY), word)["when"]["earliest"] != f"{year}-01-01"
+    result = read(text, TODAY)
+    assert [time for time in result.times if time.value.startswith(year)]
+    when = find(result, word)["when"]
+    assert (when["time"], when["earliest"]) == (None, None)
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,19 @@ import shutil
 
 import pytest
 import spacy
+from spacy.cli.debug_config import debug_config
 from support import ROOT, corpora, tiny
 from support.running import invoke, run_module
 
 import spacy_temporal
+from spacy_temporal.pretrained.english import load_english
+
+# The rest are recipes: parts of a config, for --recipe.
+WHOLE_CONFIGS = [
+    path.relative_to(ROOT)
+    for path in sorted(ROOT.glob("configs/**/*.cfg"))
+    if "lang =" in path.read_text()
+]
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +68,9 @@ def test_the_workflow_runs_from_archives_to_figures(trained):
             "WikiWars, overlapping span and value F1",
             "MATRES with gold events, from the timeline, relation F1",
         ):
-            assert 0 <= figures[figure] <= 1
+            assert isinstance(figures[figure], float), figure
+        # Time expressions are also found by rule, so even a model of four steps has some.
+        assert figures["WikiWars, overlapping span and value F1"] > 0
     # The SVMs have seen these very sentences, and so must beat the baseline.
     baseline = figures["Whereabouts, majority baseline, coarse weighted F1"]
     assert figures["Whereabouts, coarse weighted F1"] > baseline
@@ -67,8 +78,42 @@ def test_the_workflow_runs_from_archives_to_figures(trained):
 
 def test_the_trained_model_loads_and_runs(trained):
     nlp = spacy_temporal.load(trained / "work/model")
-    assert nlp(tiny.TEXT)._.temporal.to_json()["text"] == tiny.TEXT
+    doc = nlp.make_doc(tiny.TEXT)
+    doc.spans["events"], doc.spans["times"] = [doc[1:2], doc[9:10]], [doc[5:6]]
+    doc._.document_date = "2022-03-09"
+    result = nlp(doc)._.temporal
+    assert [relation.scheme for relation in result.relations] == ["start", "interval"]
+    assert str(result.events[0].when.latest) == "2022-03-07"
     assert set(tiny.HEADS) <= set(nlp.pipe_names)
+
+
+def test_assembling_refuses_to_lose_a_component(trained, tmp_path):
+    nlp = spacy.load(trained / "work/training/temporal/model-best")
+    nlp.add_pipe("entity_ruler", "my_ships")
+    nlp.to_disk(tmp_path / "part")
+    with pytest.raises(spacy_temporal.TemporalError, match=r"my_ships .* would be lost"):
+        invoke("assemble", tmp_path / "part", "-o", tmp_path / "model")
+
+
+@pytest.mark.parametrize("config", WHOLE_CONFIGS, ids=str)
+def test_spacy_debug_config_accepts_each_config(trained, config, monkeypatch, capsys):
+    monkeypatch.chdir(trained)
+    start = {"paths.start": "work/training/temporal/model-best"} if config.stem == "own" else {}
+    debug_config(config, overrides=start)
+    assert "Config is valid" in capsys.readouterr().out
+
+
+def test_the_heads_train_and_run_on_the_stock_transformer(trained, monkeypatch):
+    monkeypatch.chdir(trained)
+    corpus = "work/corpus/temporal/train.spacy"
+    paths = [f'--corpora.{split}.paths=["{corpus}"]' for split in ("train", "dev")]
+    invoke("train", "configs/transformer.cfg", "-o", "work/stock", *paths)
+    for pipeline in (None, load_english()):
+        nlp = spacy_temporal.load("work/stock/model-best", pipeline=pipeline)
+        doc = nlp.make_doc(tiny.TEXT)
+        doc.spans["events"] = [doc[1:2], doc[9:10]]
+        assert len(nlp(doc)._.temporal.relations) == 2
+        assert "transformer" in nlp.pipe_names
 
 
 def test_the_fast_workflow_distils_a_model_with_every_head(trained):

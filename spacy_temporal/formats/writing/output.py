@@ -1,16 +1,19 @@
 """Write a stream of results in the chosen format, and never over an old file before it is whole."""
 
+import errno
 import io
 import json
 import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import StrEnum
 from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
+
+from filelock import FileLock, Timeout
 
 from ...errors import TemporalError
 from .chronology import Json
@@ -29,10 +32,36 @@ class Format(StrEnum):
     TIMEML = "timeml"
 
 
-def cannot_write(path: Path, error: OSError) -> TemporalError:
+def cannot_write(path: Path | str, error: OSError) -> TemporalError:
     return TemporalError(
         f"Cannot write {path} ({error.strerror}). Name a file in a writable folder that has room."
     )
+
+
+@contextmanager
+def claim_output(path: Path | None) -> Iterator[None]:
+    """Keep other runs from this output. The system ends the claim if the process is killed."""
+    if path is None or (path.exists() and not path.is_file() and not path.is_dir()):
+        yield
+        return
+    target = path.resolve()
+    lock = FileLock(target.with_name(f".{target.name}.lock"), timeout=0, is_singleton=True)
+    try:
+        target.parent.stat()  # The lock would make a missing folder.
+        lock.acquire()
+    except Timeout:
+        raise TemporalError(
+            f"Another run is writing {path}. Wait for it to end, or give -o another name."
+        ) from None
+    except OSError as error:
+        raise cannot_write(path, error) from error
+    try:
+        yield
+    finally:
+        if lock.lock_counter == 1:
+            with suppress(OSError):
+                Path(lock.lock_file).unlink()
+        lock.release()
 
 
 @contextmanager
@@ -41,7 +70,15 @@ def open_output(path: Path | None) -> Iterator[TextIO]:
     if path is None:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
-        yield sys.stdout
+        try:
+            yield sys.stdout
+            sys.stdout.flush()
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            with suppress(OSError):  # Or Python would try, and fail, again as it exits.
+                sys.stdout.close()
+            raise cannot_write("standard output", error) from error
         return
     is_device = path.exists() and not path.is_file()  # Such as /dev/null, which must stay one.
     target = path if is_device else path.resolve()
@@ -77,9 +114,10 @@ def _write_timeml(results: Iterator[tuple[str, Json]], path: Path | None) -> Non
 def write_results(results: Iterable[tuple[str, Json]], form: Format, path: Path | None) -> None:
     """`results` pairs each with the name of its file. No path means standard output."""
     if form is Format.TIMEML:
-        _write_timeml(iter(results), path)
+        with claim_output(path):
+            _write_timeml(iter(results), path)
         return
-    with open_output(path) as stream:
+    with claim_output(path), open_output(path) as stream:
         if form is Format.HTML:
             stream.write(format_page(results))
         elif form is Format.CSV:

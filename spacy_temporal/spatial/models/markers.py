@@ -15,6 +15,7 @@ from torch import Tensor, nn
 
 from ...encoder.adapters import base_linear
 from ...encoder.int8 import Int8Transformer
+from ...encoder.layer import run_layer
 from ...errors import TemporalError
 from ...heads.model import Tok2Vec, head_model
 from .items import N_CUE_BUCKETS, Item
@@ -42,7 +43,7 @@ class _Update(nn.Module):
 
 
 class _Layer(nn.Module):
-    """The forward pass of a BERT layer, on borrowed weights."""
+    """Our own updates to a BERT layer whose weights are borrowed."""
 
     def __init__(self, width: int, inner_width: int, rank: int, dropout: float) -> None:
         super().__init__()
@@ -57,19 +58,14 @@ class _Layer(nn.Module):
         self, layer: Any, context: Tensor, mask: Tensor, int8: Int8Transformer | None
     ) -> Tensor:
         """Return new states for the last rows of `context`, one for each row of `mask`."""
-        own, hidden = layer.attention.self, context[-len(mask) :]
-        query, key, value = (
-            getattr(self, name)(getattr(own, name), inputs, int8)
-            .unflatten(1, (own.num_attention_heads, -1))
-            .transpose(0, 1)[None]
-            for name, inputs in (("query", hidden), ("key", context), ("value", context))
+        return run_layer(
+            layer,
+            context,
+            lambda name, linear, inputs: getattr(self, name)(linear, inputs, int8),
+            partial(nn.functional.scaled_dot_product_attention, attn_mask=mask),
+            len(mask),
+            self.dropout,
         )
-        seen = nn.functional.scaled_dot_product_attention(query, key, value, mask)[0]
-        mixed = self.mix(layer.attention.output.dense, seen.transpose(0, 1).flatten(1), int8)
-        hidden = layer.attention.output.LayerNorm(hidden + self.dropout(mixed))
-        inner = nn.functional.gelu(self.widen(layer.intermediate.dense, hidden, int8))
-        narrowed = self.narrow(layer.output.dense, inner, int8)
-        return layer.output.LayerNorm(hidden + self.dropout(narrowed))
 
 
 def _rows(items: Sequence[Item]) -> Iterator[list[list[int]]]:
@@ -123,7 +119,7 @@ class MarkerNetwork(nn.Module):
             )
         with torch.no_grad():
             ids = network.bracketed(" It was so.")[None]
-            hidden = network.transformer(ids, output_hidden_states=True).hidden_states
+            hidden = network.hidden_states(input_ids=ids)
         # Attention heads rest on these two when they have nothing to look at.
         self._borrowed = encoder.digest, network, hidden[-n_layers - 1][0, [0, -1]]
 
