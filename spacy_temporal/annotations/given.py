@@ -21,11 +21,10 @@ def given_spans(doc: Doc, key: str) -> list[Span] | None:
     """
     if key not in doc.spans:
         return None
-    found = doc.spans.get(_FOUND.format(key))
-    if found is not None and _contents(found) == _contents(doc.spans[key]):
+    spans, found = read_spans(doc, key), read_spans(doc, _FOUND.format(key))
+    if _FOUND.format(key) in doc.spans and _contents(found) == _contents(spans):
         return None
-    filled = set(_contents([*(found or ()), *doc.spans.get(_FILLED.format(key), ())]))
-    spans = read_spans(doc, key)
+    filled = set(_contents([*found, *read_spans(doc, _FILLED.format(key))]))
     return [
         Span(doc, span.start, span.end, span.label) if span.kb_id and contents in filled else span
         for span, contents in zip(spans, _contents(spans), strict=True)

@@ -4,13 +4,20 @@ Span groups are the one store that survives DocBin, JSON, `n_process` and `Doc.f
 thing refers to another by a span, never by a number, so that joined Docs need no renumbering.
 """
 
+import struct
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
-from spacy.tokens import Doc, Span
+import srsly
+from spacy.tokens import Doc, Span, SpanGroup
 
 from ..errors import TemporalError
+
+# As in a DocBin: id, kb_id, label, two token indexes and two character offsets.
+_PACKED_SPAN = ">QQQllll"
 
 Row = tuple[Span, ...]
 Fields = defaultdict[str, list[Span]]
@@ -27,22 +34,26 @@ def text_of(span: Span) -> str:
     return span.text[span.start_char - shift : span.end_char - shift]
 
 
-def _on_its_words(span: Span) -> Span:
-    doc = span.doc
-    if span.start == span.end:
-        return span
-    if span.end <= len(doc):
-        first, last = doc[span.start], doc[span.end - 1]
-        if ends(span) == (first.idx, last.idx + len(last)):
-            return span
-    moved = doc.char_span(*ends(span), span.label, span.kb_id, alignment_mode="expand")
-    moved.start_char, moved.end_char = ends(span)  # type: ignore[union-attr]
-    return moved  # type: ignore[return-value]
+def _is_on_its_words(span: Span) -> bool:
+    return not len(span) or ends(span) == (span[0].idx, span[-1].idx + len(span[-1]))
+
+
+def _realigned(group: SpanGroup) -> Iterator[Span]:
+    # Only its bytes can be read: spaCy refuses to give a span that ends past the last token.
+    for packed in srsly.msgpack_loads(group.to_bytes())["spans"]:
+        _, kb_id, label, _, _, start, end = struct.unpack(_PACKED_SPAN, packed)
+        span: Any = group.doc.char_span(start, end, label, kb_id, alignment_mode="expand")
+        span.start_char, span.end_char = start, end
+        yield span
 
 
 def read_spans(doc: Doc, key: str) -> list[Span]:
     """Return a group's spans. spaCy leaves their token indexes stale when it merges or splits."""
-    return [_on_its_words(span) for span in doc.spans.get(key, ())]
+    with suppress(IndexError):
+        spans = list(doc.spans.get(key, ()))
+        if all(map(_is_on_its_words, spans)):
+            return spans
+    return list(_realigned(doc.spans[key]))
 
 
 @dataclass(frozen=True)
