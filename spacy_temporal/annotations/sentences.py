@@ -1,6 +1,5 @@
 """Sentences as lists of words, which is how the encoder and the heads read a Doc."""
 
-import re
 from itertools import pairwise
 
 import numpy
@@ -9,8 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import TemporalError
-
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r]*\r|\u2029")
+from .lines import find_breaks
 
 
 def sentence_words(doc: Doc) -> list[list[int]]:
@@ -39,9 +37,13 @@ def sentence_numbers(doc: Doc) -> list[int]:
 
 @Language.component("paragraph_breaks", assigns=["token.is_sent_start"])
 def paragraph_breaks(doc: Doc) -> Doc:
-    """Start a sentence after each blank line, so that a parser never runs a heading on."""
-    if not doc.has_annotation("DEP"):
-        for token in doc[1:-1]:
-            if token.is_space and _BLANK_LINE.search(token.text):
-                doc[token.i + 1].is_sent_start = True
+    """Start a sentence after each blank line, and at each line of a log or a bare list.
+
+    So a parser never runs a heading on, nor makes one sentence of a text with no full stops.
+    """
+    if not doc.has_annotation("DEP") and (breaks := find_breaks([token.text for token in doc])):
+        # Token.is_sent_start would look through the whole Doc each time that it is set.
+        starts = doc.to_array(SENT_START).astype("int64")
+        starts[list(breaks)] = [1 if is_start else -1 for is_start in breaks.values()]
+        doc.from_array([SENT_START], starts.astype("uint64"))
     return doc

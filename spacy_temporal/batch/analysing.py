@@ -44,6 +44,7 @@ def _pipeline(model: Model) -> "Language":
 
 def analyse(model: Model, record: Record) -> dict[str, Any]:
     """Return the record's JSON result. Each process loads the model once."""
+    from ..annotations.structure import GivenSection, set_given_sections, set_pages
     from ..pretrained.long_texts import run_pipeline
 
     nlp = _pipeline(model)
@@ -51,6 +52,11 @@ def analyse(model: Model, record: Record) -> dict[str, Any]:
         doc = nlp.make_doc(record.text)
         doc._.document_id, doc._.document_meta = record.id, record.meta or None
         doc._.document_date = record.date
+        doc._.document_author, doc._.document_title = record.author, record.title
+        if record.pages:
+            set_pages(doc, record.pages)
+        if record.sections:
+            set_given_sections(doc, map(GivenSection._make, record.sections))
         if record.events is not None:
             spans = (doc.char_span(*event, alignment_mode="expand") for event in record.events)
             doc.spans["events"] = [span for span in spans if span]

@@ -40,10 +40,11 @@ def analyze_dataset(
     day_first: bool | None = None,
     **resources: Any,
 ) -> Any:
-    """Map a Dataset of `text`, `id` and `date` to one of `result`, a line of JSON, and `error`.
+    """Map a Dataset of `text` to one of `result`, a line of JSON, and `error`.
 
-    A bad row gets an error and an empty result. `resources`, such as `num_cpus=2`, are each
-    worker's. A worker with `num_gpus` uses its GPU.
+    `id`, `date`, `author` and `title` are used if they are there. A bad row gets an error and an
+    empty result. `resources`, such as `num_cpus=2`, are each worker's. A worker with `num_gpus`
+    uses its GPU.
     """
     try:
         from ray.data import ActorPoolStrategy

@@ -14,6 +14,7 @@ from ..formats.reading.records import Fault, Record
 from ..formats.writing.output import Format, claim_output, write_results
 from .analysing import Model, analyse_all
 from .journal import Journal, digest
+from .tally import Tally
 
 Items = Iterator[tuple[str, Record | Fault]]
 
@@ -21,13 +22,11 @@ Items = Iterator[tuple[str, Record | Fault]]
 class Run:
     def __init__(self, model: Model, n_workers: int) -> None:
         self.model, self.n_workers = model, n_workers
-        self.n_faults = 0
+        self.tally = Tally()
 
-    def _report(self, item: object) -> None:
-        if isinstance(item, Fault):
-            self.n_faults += 1
-            text = f"Error: {item.where}: {item.message}"
-            tqdm.write("".join(c if c.isprintable() else "?" for c in text), file=sys.stderr)
+    @property
+    def n_faults(self) -> int:
+        return self.tally.n_errors
 
     def _analysed(
         self, items: Items, n_done: int, is_quiet: bool
@@ -38,13 +37,14 @@ class Run:
         def noted() -> Iterator[Record | Fault]:
             for source, item in items:
                 labels.append((digest(item), source))
+                self.tally.warn(item)
                 yield item
 
         is_watched = sys.stderr.isatty()  # A log gets a line now and then, and a short run none.
         timing = {"mininterval": 0.5 if is_watched else 30, "delay": 1 if is_watched else 30}
         results = analyse_all(noted(), self.model, self.n_workers)
         for result in tqdm(results, unit=" docs", initial=n_done, disable=is_quiet, **timing):
-            self._report(result)
+            self.tally.add(labels[0][1], result)
             yield *labels.popleft(), None if isinstance(result, Fault) else result
 
     def _write(self, results: Iterator[tuple[str, Any]], form: Format, output: Path | None) -> None:
@@ -72,7 +72,10 @@ class Run:
             _, item = next(items, (None, None))
             if item is None or digest(item) != entry["key"]:
                 raise journal.changed(f"input (record {n_done + 1}, from {entry['source']})")
-            self._report(item)
+            self.tally.warn(item)
+            if entry["result"] is None and isinstance(item, Record):
+                item = Fault(str(item.id), "This document could not be analysed.")
+            self.tally.add(entry["source"], item)
             n_done += 1
         if n_done:
             print(f"Resuming after {n_done} documents.", file=sys.stderr)

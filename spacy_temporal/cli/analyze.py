@@ -1,6 +1,7 @@
 """`spacy-temporal analyze`, `render` and `schema`."""
 
 import sys
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -32,8 +33,8 @@ def analyze(
     paths: Annotated[
         list[str] | None,
         typer.Argument(
-            help="Text, Markdown, Word, email, JSON Lines, CSV, TSV, TimeML or DocBin files, or "
-            "folders of them; - is standard input."
+            help="Text, PDF, Word, web pages, mail, chats, spreadsheets, JSON and more, or folders "
+            "and zips of them; - is standard input."
         ),
     ] = None,
     date: Annotated[str | None, typer.Option(help="The date of documents that have none.")] = None,
@@ -52,33 +53,48 @@ def analyze(
     workers: Annotated[int, typer.Option(min=1, help="Processes, each with its own model.")] = 1,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with a killed run's -o.")] = False,
     gpu_id: GpuId = -1,
+    author: Annotated[
+        str | None, typer.Option(help="The writer of documents that name none.")
+    ] = None,
+    author_column: Column = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="For text that is not UTF-8, UTF-16 or Windows-1252.")
+    ] = None,
 ) -> None:
     """Find each document's events, their dates and order, and who was where."""
     from ..batch.analysing import Model
     from ..batch.running import Run
-    from ..formats.reading.fields import read_date
-    from ..formats.reading.files import list_files, read_records
+    from ..formats.reading.dates import read_date
+    from ..formats.reading.decoding import check_encoding
+    from ..formats.reading.files import list_files, read_records, report_skipped
 
     if not paths and sys.stdin.isatty():
         raise TemporalError(
             "Name a file to read, or pipe text in: spacy-temporal analyze notes.txt"
         )
     files, skipped = list_files(paths or [STDIN])
-    if skipped:
-        print(
-            f"Skipping {len(skipped)} unsupported files, such as {skipped[0]!r}.", file=sys.stderr
-        )
     output = _check_output(output, output_format, files)
     is_file = output is not None and (not output.exists() or output.is_file() or output.is_dir())
     if resume and not is_file:
         raise TemporalError("--resume goes on with an output file. Give the same -o as before.")
-    options = Options(read_date(date, day_first), day_first, text_column, date_column, id_column)
+    options = Options(
+        read_date(date, day_first),
+        day_first,
+        text_column,
+        date_column,
+        id_column,
+        author=(author or "").strip() or None,
+        author_column=author_column,
+        encoding=check_encoding(encoding),
+    )
+    items = chain(read_records(files, options), report_skipped(skipped))
     parts = None if only is None else tuple(part.strip() for part in only.split(","))
     run = Run(Model(model, parts, day_first, gpu_id), workers)
     if output and is_file:
-        run.save(read_records(files, options), output_format, output, resume)
+        run.save(items, output_format, output, resume)
     else:
-        run.stream(read_records(files, options), output_format, output)
+        run.stream(items, output_format, output)
+    run.tally.close()
     if run.n_faults:
         raise typer.Exit(1)
 

@@ -3,6 +3,9 @@ import json
 import pytest
 from support.running import invoke
 
+from spacy_temporal.formats.reading.files import read_records
+from spacy_temporal.formats.reading.records import Options
+
 LIFE = (
     "Ingrid Halvorsen was born in Bergen in 1871. She studied medicine in Zurich from 1892 to 1898."
     "\n\nOn 3 May 1899 Halvorsen arrived in Lisbon, after a storm had damaged her ship. Two days "
@@ -29,3 +32,18 @@ def render(tmp_path):
         return tmp_path / name
 
     return render
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(name, content=None, encoding="utf-8", named=None, **options):
+        if content is not None:
+            (tmp_path / name).write_bytes(
+                content.encode(encoding) if isinstance(content, str) else content
+            )
+        return [
+            item
+            for _, item in read_records([str(tmp_path / name)], Options(encoding=named, **options))
+        ]
+
+    return load

@@ -1,4 +1,5 @@
 import json
+import re
 import textwrap
 import zipfile
 from email.message import EmailMessage
@@ -10,23 +11,11 @@ from hypothesis import strategies as st
 from spacy.tokens import DocBin
 from support import corpora
 
-from spacy_temporal.formats.reading.decoding import unwrap
-from spacy_temporal.formats.reading.files import list_files, read_records
-from spacy_temporal.formats.reading.records import Fault, Options
+from spacy_temporal.formats.reading.files import list_files
+from spacy_temporal.formats.reading.records import Fault
+from spacy_temporal.formats.reading.wrapping import unwrap
 
 TEXT = "Zoë sailed from Oban, in a gale. She said \u201cnever again\u201d and then slept."
-
-
-@pytest.fixture
-def load(tmp_path):
-    def load(name, content=None, encoding="utf-8", **options):
-        if content is not None:
-            (tmp_path / name).write_bytes(
-                content.encode(encoding) if isinstance(content, str) else content
-            )
-        return [item for _, item in read_records([str(tmp_path / name)], Options(**options))]
-
-    return load
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
@@ -39,8 +28,8 @@ def test_saved_text_reads_as_the_clean_text(load, encoding, width):
 
 @settings(derandomize=True, deadline=None)
 @given(st.text("ab .\n-", max_size=300))
-def test_unwrapping_changes_only_whitespace(text):
-    assert "".join(unwrap(text).split()) == "".join(text.split())
+def test_unwrapping_changes_only_whitespace_and_hyphens(text):
+    assert re.sub(r"[\s-]", "", unwrap(text)) == re.sub(r"[\s-]", "", text)
 
 
 def test_lines_that_are_sentences_or_items_stay_apart():
@@ -72,7 +61,6 @@ def test_email_gives_its_body_and_the_senders_date(load, subtype):
     message.set_content(
         TEXT if subtype == "plain" else f"<style>p{{}}</style><p>{TEXT}</p>", subtype
     )
-    message.add_attachment(b"\0", "application", "pdf")
     (record,) = load("a.eml", bytes(message))
     assert (record.text.strip(), record.date, record.meta) == (
         TEXT,
@@ -115,7 +103,7 @@ def test_what_is_ambiguous_names_the_flag_that_settles_it(load):
 
 
 def test_a_bad_row_has_its_line_and_the_rest_are_read(load):
-    rows = 'date,text\n,"two\nlines"\nMarch 2020,x\n,one,too many\n,last\n,"never closed'
+    rows = 'date,text\n,"two\nlines"\nsome day,x\n,one,too many\n,last\n,"never closed'
     found = [
         item.where[-1] if isinstance(item, Fault) else item.text for item in load("a.csv", rows)
     ]
@@ -126,8 +114,8 @@ def test_a_bad_row_has_its_line_and_the_rest_are_read(load):
     ("name", "content", "cause"),
     [
         ("a.txt", b"\x89PNG\0\0\1", "not a text file"),
-        ("a.pdf", b"%PDF-1.7", "not a text file"),
-        ("a.html", "<p>x</p>", "not supported"),
+        ("a.pdf", b"%PDF-1.7", "no readable PDF"),
+        ("a.doc", "x", "Save it as .docx"),
         ("a.txt", "a " * 2_600_000, "limit"),
         ("a.docx", "plain", "no readable Word file"),
         ("a.spacy", "plain", "no readable DocBin"),
@@ -163,6 +151,9 @@ def test_a_word_file_that_unpacks_too_large_is_refused(load, tmp_path):
 
 
 def test_a_folder_gives_its_documents_and_names_the_rest(tmp_path):
-    for name in ("b/a.TXT", "c.pdf", ".hidden/d.txt", "~$e.docx"):
+    for name in ("b/a.TXT", "c.png", ".hidden/d.txt", "~$e.docx", "b/a_files/x.html", "b/a.htm"):
         corpora.write(tmp_path / name, "x")
-    assert list_files([str(tmp_path)]) == ([str(tmp_path / "b/a.TXT")], [str(tmp_path / "c.pdf")])
+    assert list_files([str(tmp_path)]) == (
+        [str(tmp_path / "b/a.TXT"), str(tmp_path / "b/a.htm")],
+        [str(tmp_path / "c.png")],
+    )

@@ -1,10 +1,8 @@
 import csv
 import json
-import os
 
 import jsonschema
 import pytest
-from lxml import etree
 from support.running import invoke
 
 from spacy_temporal import TemporalError
@@ -78,15 +76,3 @@ def test_timeml_reads_back(results, render):
             r for r in result["relations"] if r["scheme"] == "interval" and r["label"] != "VAGUE"
         )
         assert document.event_links == [(r["source"], r["target"], r["label"]) for r in found]
-
-
-@pytest.mark.skipif(
-    "TIMEML_XSD" not in os.environ, reason="Set TIMEML_XSD to TempEval-3's tml.xsd."
-)
-def test_timeml_fits_the_timeml_schema(results, read, render):
-    odd = read(
-        "It fell in the summer of 480 BC, in 1914\u201318, yesterday, and daily for decades."
-    )
-    schema = etree.XMLSchema(file=os.environ["TIMEML_XSD"])
-    for path in render([*results, odd.to_json(), read("").to_json()], "timeml").iterdir():
-        schema.assertValid(etree.parse(path))

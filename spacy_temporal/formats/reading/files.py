@@ -1,101 +1,108 @@
-"""Choose each file's reader, and walk folders."""
+"""Walk folders, and give each file, and each file inside it, to its reader."""
 
-import re
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from functools import partial
 from pathlib import Path
 
 from ...errors import TemporalError
-from . import documents
-from .decoding import open_text, unwrap
-from .records import MAX_CHARACTERS, STDIN, Fault, Options, Record, check_length, check_size
-from .rows import read_json_lines, read_lines, read_table
+from .fields import UNUSED_DATES
+from .hidden import is_hidden
+from .isolation import read_isolated
+from .kinds.mailboxes import mail_suffix
+from .kinds.table import ADVICE, KINDS, UNNAMED, Kind, why_unread
+from .language import language_warning
+from .records import STDIN, Fault, Options, Record, too_deep, wrong_encoding
+from .signing import with_own_date_and_writer
+from .sources import Source, suffix_of
 
-Reader = Callable[[Path, Options], Iterator[Record | Fault]]
-
-_WHOLE: dict[str, Reader] = {
-    ".docx": documents.read_word,
-    ".eml": documents.read_email,
-    ".tml": documents.read_timeml_text,
-    ".xml": documents.read_timeml_text,
-    ".spacy": documents.read_docbin,
-}
-_MARKDOWN, _JSON_LINES, _TABLES = {".md", ".markdown"}, {".jsonl", ".ndjson"}, {".csv", ".tsv"}
-SUFFIXES = sorted({".txt", *_MARKDOWN, *_JSON_LINES, *_TABLES, *_WHOLE})
-_NOT_PLAIN = {".json", ".html", ".htm", ".rtf", ".pdf", ".doc", ".odt", ".xls", ".xlsx", ".msg"}
+SUFFIXES = sorted(KINDS)
+MAX_NESTING = 10  # Of archives, mailboxes and attachments.
 
 
-def _read_text(name: str, label: str, options: Options) -> Iterator[Record | Fault]:
-    suffix = Path(name).suffix.lower()
-    with ExitStack() as stack:
-        stream = open_text(
-            sys.stdin.buffer if name == STDIN else stack.enter_context(open(name, "rb"))
-        )
-        stack.callback(lambda: stream.closed or stream.detach())
-        lines, top = read_lines(stream), []
-        for line in lines:
-            top.append(line)
-            if line.strip():
-                break
-        lines = chain(top, lines)
-        looks_like_json = suffix not in (".txt", *_MARKDOWN) and re.match(
-            r'\s*\{\s*"', "".join(top)
-        )
-        if suffix in _TABLES or (name == STDIN and options.text_column and not looks_like_json):
-            yield from read_table(lines, label, options)
-        elif suffix in _JSON_LINES or looks_like_json:
-            yield from read_json_lines(lines, label, options)
-        elif suffix in _NOT_PLAIN:
-            raise TemporalError(
-                f"{suffix} files are not supported. Save it as one of {', '.join(SUFFIXES)}."
-            )
-        else:
-            check_length(text := "".join(top) + stream.read(MAX_CHARACTERS + 1))
-            text = text.replace("\u00a0", " ")  # spaCy would make a token of each.
-            yield Record(
-                label, documents.markdown_text(text) if suffix in _MARKDOWN else unwrap(text)
-            )
+def _kind_of(source: Source) -> Kind | None:
+    """Mail is often kept in files with no suffix, as in a Maildir."""
+    if source.suffix in KINDS or source.suffix in ADVICE:
+        return KINDS.get(source.suffix)
+    if source.is_stdin or (source.data is None and not os.path.isfile(source.name)):
+        return None  # To look into a pipe would use it up.
+    with suppress(OSError):
+        if (start := source.data) is None:
+            with open(source.name, "rb") as file:
+                start = file.read(2**14)
+        return KINDS.get(mail_suffix(start[: 2**14]) or "")
+    return None
 
 
-def _read_file(name: str, options: Options) -> Iterator[Record | Fault]:
-    label = "stdin" if name == STDIN else name
+def _reason(error: Exception, kind: Kind) -> str:
+    if isinstance(error, TemporalError):
+        return str(error)
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.strerror}. Check the path and its permissions."
+    if isinstance(error, UnicodeError):
+        return str(wrong_encoding())
+    return (
+        f"This is no readable {kind.name} ({str(error)[:100]}). Open it in the program that made "
+        "it, and save a new copy."
+    )
+
+
+def _read(source: Source, kind: Kind, options: Options, depth: int) -> Iterator[Record | Fault]:
     try:
-        if reader := _WHOLE.get(Path(name).suffix.lower()):
-            check_size(Path(name).stat().st_size)
-            yield from reader(Path(name), options)
-        else:
-            yield from _read_text(name, label, options)
-    except OSError as error:
-        yield Fault(label, f"{error.strerror}. Check the path and its permissions.")
-    except TemporalError as error:
-        yield Fault(label, str(error))
+        if depth > MAX_NESTING:
+            raise too_deep(MAX_NESTING)
+        reader = partial(read_isolated, kind.reader) if kind.is_isolated else kind.reader
+        for item in reader(source, options):
+            if isinstance(item, Source):
+                yield from _read_inner(item, source, options, depth + 1)
+            elif isinstance(item, Record) and kind.is_prose:
+                yield with_own_date_and_writer(item, options.day_first)
+            else:
+                yield item
+    except Exception as error:  # Libraries' errors share no base class, and each costs one file.
+        yield Fault(source.label, _reason(error, kind))
+
+
+def _read_inner(
+    source: Source, outer: Source, options: Options, depth: int
+) -> Iterator[Record | Fault]:
+    if not (kind := _kind_of(source)):
+        yield Fault(source.name, why_unread(source.suffix), is_error=False)
+        return
+    for item in _read(replace(source, unpacked=outer.unpacked), kind, options, depth):
+        if isinstance(item, Record):
+            item.date, item.meta = item.date or source.date, source.meta | item.meta
+        yield item
+
+
+def _files_under(folder: str) -> Iterator[Path]:
+    for file in sorted(Path(folder).rglob("*")):
+        path = file.relative_to(folder)
+        is_undelivered = path.parent.name == "tmp" and (file.parents[1] / "cur").is_dir()
+        is_left_out = is_hidden(path.as_posix(), lambda other: Path(folder, other).exists())
+        if file.is_file() and not (is_undelivered or is_left_out):
+            yield file
 
 
 def list_files(paths: Iterable[str]) -> tuple[list[str], list[str]]:
     """Return the files to read, and those in folders that are of no supported kind.
 
-    Hidden files, and the lock files that Word leaves, are neither.
+    Hidden files, and the like, are neither.
     """
     files: list[str] = []
     skipped: list[str] = []
     for path in paths:
         if path != STDIN and Path(path).is_dir():
-            found = [
-                file
-                for file in sorted(Path(path).rglob("*"))
-                if file.is_file()
-                and not any(p.startswith((".", "~$")) for p in file.relative_to(path).parts)
-            ]
-            usable = [str(file) for file in found if file.suffix.lower() in SUFFIXES]
-            if not usable:
+            n_before, found = len(files), list(map(str, _files_under(path)))
+            for file in found:
+                (files if _kind_of(Source(file, suffix_of(file))) else skipped).append(file)
+            if len(files) == n_before:
                 raise TemporalError(
-                    f"{path} holds no {', '.join(SUFFIXES)} file. Name the files to read."
+                    f"{path} holds no {', '.join(SUFFIXES)} file. "
+                    + (why_unread(suffix_of(found[0])) if found else "Name the files to read.")
                 )
-            files += usable
-            skipped += (str(file) for file in found if file.suffix.lower() not in SUFFIXES)
         elif path == STDIN or Path(path).exists():
             files.append(path)
         else:
@@ -103,10 +110,22 @@ def list_files(paths: Iterable[str]) -> tuple[list[str], list[str]]:
     return files, skipped
 
 
+def report_skipped(skipped: Iterable[str]) -> Iterator[tuple[str, Fault]]:
+    return ((name, Fault(name, why_unread(suffix_of(name)), is_error=False)) for name in skipped)
+
+
 def read_records(files: Iterable[str], options: Options) -> Iterator[tuple[str, Record | Fault]]:
     """Yield each record with its file's name."""
     for name in files:
-        for item in _read_file(name, options):
-            if isinstance(item, Record) and item.date is None:
-                item = replace(item, date=options.date)
-            yield "stdin" if name == STDIN else name, item
+        source = Source(name, suffix_of(name))
+        if source.suffix in ADVICE:
+            yield name, Fault(name, why_unread(source.suffix))
+            continue
+        said: set[str] = set()  # What is true of a column is said once, and not for each row.
+        for item in _read(source, _kind_of(source) or UNNAMED, options, 0):
+            if isinstance(item, Record):
+                item.date, item.author = item.date or options.date, item.author or options.author
+                item.warnings = [each for each in item.warnings if each not in said]
+                said.update(each for each in item.warnings if each.startswith(UNUSED_DATES))
+                item.warnings += filter(None, [language_warning(item.text)])
+            yield source.label, item

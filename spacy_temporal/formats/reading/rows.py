@@ -1,34 +1,31 @@
-"""Stream JSON Lines, CSV and TSV."""
+"""Parse JSON, and stream JSON Lines."""
 
-import csv
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import chain, islice
 from typing import Any, TextIO
 
 from ...errors import TemporalError
-from .fields import find_column, make_record
-from .records import MAX_CHARACTERS, MAX_DEPTH, Fault, Options, Record, too_deep
+from .fields import make_record
+from .records import MAX_CHARACTERS, MAX_DEPTH, Fault, Options, Record, check_decoded, too_deep
 
-_MAX_LINE = 12 * MAX_CHARACTERS  # A document at the limit, with every character escaped.
+MAX_LINE = 12 * MAX_CHARACTERS  # A document at the limit, with every character escaped.
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
-_SEPARATORS = ",\t;|"
-_HEADER_LINES = 20
 
 
 def read_lines(stream: TextIO) -> Iterator[str]:
     """Yield each line. One far over the limit is cut, to be refused later."""
-    while line := stream.readline(_MAX_LINE):
+    while line := stream.readline(MAX_LINE):
         rest = line
-        while len(rest) == _MAX_LINE and not rest.endswith("\n"):
-            rest = stream.readline(_MAX_LINE)
+        while len(rest) == MAX_LINE and not rest.endswith("\n"):
+            rest = stream.readline(MAX_LINE)
         yield line
 
 
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"{name} is not a JSON value")
+def _finite(number: str) -> float | None:
+    """Python writes NaN and Infinity, and 1e999 overflows. A result that held one is no JSON."""
+    return value if math.isfinite(value := float(number)) else None
 
 
 def _check_depth(value: Any) -> None:
@@ -40,22 +37,34 @@ def _check_depth(value: Any) -> None:
     raise too_deep()
 
 
-def parse_object(line: str) -> dict[str, Any]:
-    if len(line) >= _MAX_LINE:
-        raise TemporalError(f"The line is over the limit of {_MAX_LINE:,} characters. Split it.")
+def parse_json(text: str) -> Any:
+    """Raise ValueError for what is not JSON."""
+    check_decoded(text)
     try:
-        fields = json.loads(line, parse_constant=_refuse_constant, strict=False)
+        return json.loads(text, parse_constant=_finite, parse_float=_finite, strict=False)
     except RecursionError as error:
         raise too_deep() from error
-    except ValueError as error:
-        reason = getattr(error, "msg", error)
-        raise TemporalError(f"This is not JSON ({reason}). Put one object on each line.") from error
+
+
+def check_object(fields: Any) -> dict[str, Any]:
     if not isinstance(fields, dict):
-        raise TemporalError('This is no JSON object. Write each as {"text": "..."} on one line.')
+        raise TemporalError('This is no JSON object. Write each as {"text": "..."}.')
     _check_depth(fields)
     if _SURROGATE.search(json.dumps(fields, ensure_ascii=False)):
         raise TemporalError("A \\u escape here is half of a character. Complete it or remove it.")
     return fields
+
+
+def parse_object(line: str) -> dict[str, Any]:
+    if len(line) >= MAX_LINE:
+        raise TemporalError(f"The line is over the limit of {MAX_LINE:,} characters. Split it.")
+    try:
+        return check_object(parse_json(line))
+    except TemporalError:
+        raise
+    except ValueError as error:
+        reason = getattr(error, "msg", error)
+        raise TemporalError(f"This is not JSON ({reason}). Put one object on each line.") from error
 
 
 def read_json_lines(lines: Iterable[str], name: str, options: Options) -> Iterator[Record | Fault]:
@@ -65,57 +74,3 @@ def read_json_lines(lines: Iterable[str], name: str, options: Options) -> Iterat
                 yield make_record(parse_object(line), f"{name}:{number}", options)
         except TemporalError as error:
             yield Fault(f"{name}:{number}", str(error))
-
-
-def _find_header(top: list[str], options: Options) -> tuple[int, str, list[str]]:
-    """Return the header's line index, the separator and the names. A title may stand above it."""
-    found = []
-    for index, line in enumerate(top):
-        for separator in _SEPARATORS:
-            cells = next(
-                csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), []
-            )
-            names = [cell.strip() for cell in cells]
-            if find_column("text", names, options):
-                found.append((sum(map(bool, names)) > 1, -index, len(names), separator, names))
-        if any(is_wide for is_wide, *_ in found):
-            break
-    if not found:
-        raise TemporalError(
-            f"No column is named {options.text_column or 'text'!r} in the first {_HEADER_LINES} "
-            "lines. Name the column that holds the documents with --text-column."
-        )
-    _, negated_index, _, separator, names = max(found, key=lambda each: each[:3])
-    return -negated_index, separator, names
-
-
-def read_table(lines: Iterator[str], name: str, options: Options) -> Iterator[Record | Fault]:
-    csv.field_size_limit(max(csv.field_size_limit(), _MAX_LINE))
-    top = list(islice(lines, _HEADER_LINES))
-    if not "".join(top).strip():
-        return
-    index, separator, names = _find_header(top, options)
-    options = replace(options, text_column=find_column("text", names, options))
-    keys = [f"column {n}" if not x or x in names[: n - 1] else x for n, x in enumerate(names, 1)]
-    body = chain(top[index + 1 :], lines)
-    rows = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
-    while True:
-        where = f"{name}:{index + 2 + rows.line_num}"
-        try:
-            if (row := next(rows, None)) is None:
-                return
-            if any(cell.strip() for cell in row[len(keys) :]):
-                raise TemporalError(
-                    f"The row has {len(row)} cells, and the header {len(keys)}. Put double "
-                    f"quotes around a cell that holds {separator!r}."
-                )
-            cells = [cell.strip() for cell in row]
-            if any(cells) and cells != names:
-                named = zip(keys, names, cells, strict=False)
-                yield make_record(
-                    {key: cell for key, x, cell in named if x or cell}, where, options
-                )
-        except csv.Error as error:
-            yield Fault(where, f'A quoted cell is malformed ({error}). Double each " inside it.')
-        except TemporalError as error:
-            yield Fault(where, str(error))

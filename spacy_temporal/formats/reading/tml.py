@@ -35,10 +35,10 @@ def _creation_date(root: Element) -> str | None:
     return None
 
 
-def read_timeml(path: Path) -> TimeMLDocument:
-    """No entity is expanded or fetched."""
+def read_timeml(path: Path, data: bytes | None = None) -> TimeMLDocument:
+    """`data` is the file's content, if that is at hand. No entity is expanded or fetched."""
     try:
-        root = ElementTree.parse(path).getroot()
+        root = ElementTree.fromstring(path.read_bytes() if data is None else data)
     except DefusedXmlException as error:
         raise TemporalError(
             f"{path.name} declares XML entities, which are not read. Write out their text, and "
