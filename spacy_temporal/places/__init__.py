@@ -1,0 +1,1 @@
+"""Which place is which: mentions, what holds what, and positions."""

@@ -1,0 +1,146 @@
+"""Mentions of places, as the plain form finds them and as both forms complete them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from spacy.tokens import Doc, Span, Token
+
+from .gazetteer.entries import Rank
+from .gazetteer.index import Gazetteer, Match
+from .homonyms import find_matches
+
+PLACE_TYPES = ("GPE", "LOC", "FAC")
+_MAX_NAME_WORDS = 4
+_PREPOSITIONS = ("in", "at", "to", "from", "near", "into")
+_LARGE_TOWN = 100_000
+
+
+@dataclass(eq=False)
+class Mention:
+    span: Span
+    is_named: bool = True
+    same: "Mention | None" = None  # Another mention of its place.
+    holder: "Mention | None" = None  # A mention of the place that the text puts it in.
+    qualifier: "Mention | None" = None  # "Maine" in "Portland, Maine".
+
+    @property
+    def whole(self) -> Span:
+        """Its words, with any qualifier's."""
+        end = self.qualifier.span.end if self.qualifier else self.span.end
+        return self.span.doc[self.span.start : end]
+
+
+def trimmed(span: Span) -> Span:
+    """Return a name without its article, its possessive, or the spaces and marks around it."""
+    while len(span) > 1 and (span[0].text == "the" or span[0].is_space or span[0].is_punct):
+        span = span[1:]
+    while len(span) > 1 and (span[-1].tag_ == "POS" or span[-1].is_space or span[-1].is_punct):
+        span = span[:-1]
+    return span
+
+
+def _is_famous(matches: list[Match]) -> bool:
+    return any(m.rank <= Rank.FORMER and m.entry.population >= _LARGE_TOWN for m in matches)
+
+
+def _split(span: Span) -> Iterator[Span]:
+    for is_comma, group in groupby(span, key=lambda token: token.text == ","):
+        if not is_comma:
+            words = list(group)
+            yield trimmed(span.doc[words[0].i : words[-1].i + 1])
+
+
+def entity_mentions(doc: Doc, gazetteer: Gazetteer) -> list[Mention]:
+    """Take the pipeline's places, and what it took for a person or a firm in "flew to Austin"."""
+    spans = []
+    for entity in doc.ents:
+        span = trimmed(entity)
+        if entity.label_ in PLACE_TYPES:
+            spans += _split(span)
+        elif entity.label_ in ("PERSON", "ORG") and span.start:
+            word = doc[span.start - 1]
+            is_led = word.lower_ in _PREPOSITIONS and entity[-1].tag_ != "POS"
+            if is_led and _takes_a_place(word) and _is_famous(gazetteer.find(span.text)):
+                spans.append(span)
+    return [Mention(span) for span in spans if any(map(str.isalpha, span.text))]
+
+
+_MOVING = frozenset(
+    "arrive come cycle depart drive emigrate flee fly go journey march move relocate return ride "
+    "sail travel walk".split()
+)
+
+
+def _takes_a_place(preposition: Token) -> bool:
+    return preposition.lower_ in ("in", "near") or preposition.head.lemma_ in _MOVING
+
+
+def _chosen_names(doc: Doc, gazetteer: Gazetteer) -> Iterator[Span]:
+    """Yield the user's own names, unless they are part of a longer one, as in "Mrs Kendal"."""
+    end = 0
+    for token in doc:
+        before = doc[token.i - 1] if token.i else None
+        goes_on = before is not None and before.pos_ == "PROPN" and not token.is_sent_start
+        if token.i < end or goes_on or not token.text[0].isupper():
+            continue
+        for stop in range(min(token.i + _MAX_NAME_WORDS + 2, len(doc)), token.i, -1):
+            span = trimmed(doc[token.i : stop])
+            is_cut = span.end < len(doc) and doc[span.end].pos_ == "PROPN"
+            if not is_cut and any(match.is_chosen for match in gazetteer.find(span.text)):
+                yield span
+                end = span.end
+                break
+
+
+def holding(inner: list[Match], outer: list[Match]) -> list[tuple[Match, Match]]:
+    return [(a, b) for b in outer if b.entry.radius_km for a in inner if b.entry.holds(a.entry)]
+
+
+def _qualifier(
+    mention: Mention, starts: dict[int, Mention], gazetteer: Gazetteer
+) -> Mention | None:
+    """Return the region or country that follows a name and a comma, if that is where it lies."""
+    doc, start = mention.span.doc, mention.span.end + 1
+    if not mention.is_named or start >= len(doc) or doc[start - 1].text != ",":
+        return None
+    if doc[start].is_space and doc[start].text.count("\n") < 2:
+        start += 1
+    own = find_matches(gazetteer, mention.span.text)
+    if found := starts.get(start):
+        outer = gazetteer.find(found.span.text) if found.is_named else []
+        is_area = bool(outer) and outer[0].entry.kind in ("region", "country")
+        after = [token.lower_ for token in doc[found.span.end : found.span.end + 2]]
+        is_list = not {"and", "or"}.isdisjoint(after) or found.span.end + 1 in starts
+        if is_list and own and (own[0].entry.radius_km or _is_famous(own[:1])):
+            own = own[:1]  # "Paris, Texas and Ohio" is rarer than "Delaware, Ohio and Texas".
+        is_area_too = bool(own) and own[0].entry.kind == "country"
+        if holding(own[:1] if is_area_too else own, outer):
+            return found
+        is_obscure = not _is_famous(own) and not any(m.entry.radius_km for m in own)
+        return found if is_area and is_obscure and not is_list else None
+    for end in range(min(start + _MAX_NAME_WORDS, len(doc)), start, -1):
+        span = doc[start:end]
+        if span.text[0].isupper() and not any(token.i in starts for token in span):
+            is_short = span.text.isupper() or doc[start : end + 1].text.endswith(".")
+            outer = [m for m in gazetteer.find(span.text) if is_short or m.rank < Rank.CODE]
+            if span[-1].text[0].isalpha() and holding(own, outer):
+                return Mention(span)
+    return None
+
+
+def complete(doc: Doc, mentions: list[Mention], gazetteer: Gazetteer) -> list[Mention]:
+    """Add the user's names and each name's qualifier. The result is in text order."""
+    if gazetteer.has_chosen:
+        at = {token.i: mention for mention in mentions for token in mention.span}
+        for span in _chosen_names(doc, gazetteer):
+            met = {at[token.i] for token in span if token.i in at}
+            if not met:
+                mentions = [*mentions, Mention(span)]
+            elif len(met) == 1 and len((mention := met.pop()).span) <= len(span):
+                mention.span, mention.is_named = span, True
+    starts = {mention.span.start: mention for mention in mentions}
+    for mention in sorted(mentions, key=lambda each: each.span.start):
+        if found := _qualifier(mention, starts, gazetteer):
+            mention.qualifier = mention.holder = starts[found.span.start] = found
+    return [starts[start] for start in sorted(starts)]
