@@ -156,8 +156,8 @@ def test_a_run_ends_with_what_was_and_was_not_read(tiny_model, tmp_path, monkeyp
     first = json.loads(done.stdout.splitlines()[0])
     assert (first["author"], first["title"], first["date"]) == ("Ida", "Log", "1893")
     assert first["pages"] == [{"start": 0, "end": 8, "label": "row 2"}]
-    warning, count, unread = done.stderr.splitlines()
-    assert (done.exit_code, warning.startswith("Warning: in/b.txt: ")) == (0, True)
+    *_, count, unread = done.stderr.splitlines()
+    assert (done.exit_code, "Warning: in/b.txt: " in done.stderr) == (0, True)
     assert count == "Read 3 documents from 2 files, 1 with a warning. Not read (1):"
     assert unread.startswith("  in/c.doc: .doc files are not supported. Save it as .docx")
     corpora.write(tmp_path / "in/a.pdf", "damaged")

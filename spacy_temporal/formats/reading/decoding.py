@@ -38,7 +38,7 @@ def check_encoding(name: str | None) -> str | None:
 
 def open_text(file: Any, encoding: str | None = None) -> io.TextIOWrapper:
     """Stream a binary file as text. Bytes that do not fit become surrogates, to be refused."""
-    file = io.BufferedReader(file, SAMPLE_BYTES)
+    file = file if hasattr(file, "peek") else io.BufferedReader(file, SAMPLE_BYTES)
     return io.TextIOWrapper(file, encoding or _detect(file.peek()), "surrogateescape")
 
 

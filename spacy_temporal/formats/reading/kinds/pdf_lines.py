@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 _WIDE_GAP = 0.9  # In ems. A space is narrower, and a gutter is not.
+_STRETCHED_GAP = 4
 _LINE_END_HYPHENS = (0x02, 0xAD, 0xFFFE)
 
 
@@ -69,10 +70,10 @@ def _is_note_mark(letter: Fragment, last: Fragment) -> bool:
     return is_raised and is_near and (letter.text.isdigit() or letter.text in ",*\u2020\u2021")
 
 
-def _extend(last: Fragment, more: Fragment, is_after_space: bool) -> bool:
-    """Add to a fragment what comes straight after it on its line, or else return False."""
-    gap = (more.left - last.right) / last.size
-    if abs(more.y - last.y) > 0.5 * last.size or more.left < last.left or not -1 < gap < _WIDE_GAP:
+def _extend(last: Fragment, more: Fragment, is_after_space: bool, reach: float = _WIDE_GAP) -> bool:
+    """Add to a fragment what comes within reach after it on its line, or else return False."""
+    gap = (more.left - last.right) / last.size  # The letters of a ligature share one box.
+    if abs(more.y - last.y) > 0.5 * last.size or more.left < last.left or not -1.6 < gap < reach:
         return False
     if more.size > 1.2 * last.size and len(last.text) < 4:  # It began with a note's number.
         last.y, last.size = more.y, more.size
@@ -80,6 +81,18 @@ def _extend(last: Fragment, more: Fragment, is_after_space: bool) -> bool:
     last.text += " " * (is_after_space or gap > 0.2) + more.text
     last.right = max(last.right, more.right)
     return True
+
+
+def _rejoin_justified(fragments: list[Fragment]) -> list[Fragment]:
+    """In a narrow justified column every space on a line may be wide, leaving single words."""
+    joined: list[Fragment] = []
+    was_single = False
+    for each in fragments:
+        is_single = " " not in each.text
+        if not (was_single and is_single and _extend(joined[-1], each, True, _STRETCHED_GAP)):
+            joined.append(each)
+        was_single = is_single
+    return joined
 
 
 def _rows(fragments: list[Fragment]) -> list[Row]:
@@ -93,7 +106,7 @@ def _rows(fragments: list[Fragment]) -> list[Row]:
         first, *rest = sorted(row, key=lambda each: each.left)
         row[:] = [first]
         for each in rest:
-            if not _extend(row[-1], each, each.left - row[-1].right > 0.1 * each.size):
+            if not _extend(row[-1], each, each.left - row[-1].right > 0.1 * each.size, 0.45):
                 row.append(each)
     return rows
 
@@ -110,4 +123,4 @@ def read_rows(page: Any) -> list[list[Row]]:
     for each in (each for own in turned.values() for each in own):
         each.text = each.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     ranked = sorted(turned.values(), key=lambda own: -sum(len(each.text) for each in own))
-    return [_rows(own) for own in ranked]
+    return [_rows(_rejoin_justified(own)) for own in ranked]

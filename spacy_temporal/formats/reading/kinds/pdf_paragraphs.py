@@ -27,12 +27,14 @@ class Paragraph:
         return self.cells[-1][-1]
 
 
-def _cells(row: Row, is_justified: bool) -> list[Fragment]:
+def _cells(row: Row, is_justified: bool, edges: Counter[int]) -> list[Fragment]:
+    """A cell starts after a wide gap, or after a narrow one where other rows' cells start too."""
     cells = [replace(row[0])]
     for each in row[1:]:
         last = cells[-1]
         is_marker = len(cells) == 1 and LIST_ITEM.fullmatch(f"{last.text} ")
-        if is_marker or is_justified or each.left - last.right < _CELL_GAP * last.size:
+        is_near = is_justified or each.left - last.right < _CELL_GAP * last.size
+        if is_marker or (is_near and edges[round(each.left)] < 2):
             last.text, last.right = f"{last.text} {each.text}", each.right
         else:
             cells.append(replace(each))
@@ -74,16 +76,17 @@ def _block_paragraphs(rows: list[Row], page: str) -> list[Paragraph]:
         if len(rows) < 8
         else steps.most_common(1)[0][0]
     )
+    edges = Counter(round(each.left) for row in rows for each in row[1:])
     paragraphs: list[Paragraph] = []
     for above, row, below in zip([None, *rows], rows, [*rows[1:], None], strict=False):
         size, gaps = row[0].size, [b.left - a.right for a, b in pairwise(row)]
-        is_justified = (
-            len(gaps) > 1 and max(gaps) - min(gaps) < 0.2 * size and right - row[-1].right < 2
-        )
+        is_even = len(gaps) > 1 and max(gaps) - min(gaps) < 0.2 * size
+        is_flush = right - row[-1].right < 2
+        is_justified = is_flush and (is_even or (len(row) == 2 and " " not in row[0].text + row[1].text))
         # A line is full if the next one's first word would not have fitted on it.
         n_letters = len(below[0].text.split()[0]) + 1 if below else 8
         reach = max(right, left + 15 * size) - max(0.6 * size * n_letters, 0.1 * (right - left))
-        lines = [Line(each, page, each.right > reach) for each in _cells(row, is_justified)]
+        lines = [Line(each, page, each.right > reach) for each in _cells(row, is_justified, edges)]
         if above and (row[0].y - above[0].y) / size < max(usual, 1.1) * 1.2:
             last = paragraphs[-1]
             is_indented = row[0].left - above[0].left > 0.8 * size and ends_sentence(above[-1].text)

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, time
 from itertools import islice
 from typing import Any
 
@@ -13,6 +13,8 @@ from ..tables import HEADER_LINES, find_header, no_header, read_row
 from .packages import open_package
 
 MAX_CELLS = 20_000_000  # In the rectangle that a sheet's cells span.
+# LibreOffice saves one as a negative number, which calamine gives as midnight.
+_BEFORE_1900 = " An Excel file holds no date cell before 1900: make it text, or save as .ods."
 
 
 def _cell_text(value: Any) -> str:
@@ -49,7 +51,7 @@ def _read_sheet(sheet: Any, name: str, options: Options) -> Iterator[Record | Fa
             if record := read_row(cells, header, where, f"{sheet.name}, row {number}"):
                 yield record
         except TemporalError as error:
-            yield Fault(where, str(error))
+            yield Fault(where, f"{error}{_BEFORE_1900 * (repr(str(time())) in str(error))}")
 
 
 def read_workbook(source: Source, options: Options) -> Iterator[Record | Fault]:
