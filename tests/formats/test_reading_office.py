@@ -155,6 +155,12 @@ def test_a_pdfs_table_is_read_by_rows(load):
     ]
 
 
+def test_a_justified_line_with_wide_spaces_is_no_row(load):
+    lines = "(The ferry left the quay at dawn and) Tj T* 14 Tw (was never seen again by) Tj T* 0 Tw"
+    (record,) = load("a.pdf", files.pdf([f"BT /F 10 Tf 12 TL 72 700 Td {lines} (anyone.) Tj ET"]))
+    assert record.text == "The ferry left the quay at dawn and was never seen again by anyone."
+
+
 def test_a_page_on_its_side_is_read_and_a_watermark_is_not(load):
     page = "BT /F 10 Tf 0 1 -1 0 99 72 Tm (It sank in) Tj 0 -12 Td (the bay.) Tj ET "
     page += "BT /F 60 Tf .7 .7 -.7 .7 200 200 Tm (DRAFT) Tj ET"

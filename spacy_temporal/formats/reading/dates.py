@@ -62,6 +62,10 @@ def read_date(value: object, day_first: bool | None) -> str | None:
     is_year_first = re.match(r"\d{4}", text)
     orders = [False] if is_year_first else [False, True] if day_first is None else [day_first]
     days = sorted({day for order in orders if (day := _parse(text, order))})
+    if not days and re.fullmatch(r"\d{5}(\.\d+)?", text):
+        raise TemporalError(
+            f"{text!r} is a spreadsheet's number for a day. Format its column as dates, and save."
+        )
     if not days:
         raise TemporalError(
             f"{text[:80]!r} is not a date. Write it as YYYY-MM-DD, YYYY-MM or YYYY."

@@ -66,7 +66,9 @@ class Joiner:
             is_same_case = second[0].islower() or (first[1] + second[0]).isupper()
             if is_same_case and self._is_one_word(first[1].lower(), second[0].lower()):
                 return line[:-1]
-        has_dash = re.search(r"\w(--?|[\u2013\u2014])$", line[-3:]) or re.match(r"\u2014\w", following)
+        has_dash = re.search(r"\w[-\u2013]$|\S(--|\u2014)$", line[-3:]) or re.match(
+            r"\u2014\w", following
+        )
         return line if has_dash else f"{line} "
 
 

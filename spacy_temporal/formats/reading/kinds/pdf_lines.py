@@ -2,7 +2,7 @@
 
 import ctypes
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -102,11 +102,14 @@ def _rows(fragments: list[Fragment]) -> list[Row]:
             rows[-1].append(each)
         else:
             rows.append([each])
+    edges = Counter(round(each.left * 2) for each in fragments)
     for row in rows:  # A file may draw the words of a line in any order.
         first, *rest = sorted(row, key=lambda each: each.left)
         row[:] = [first]
         for each in rest:
-            if not _extend(row[-1], each, each.left - row[-1].right > 0.1 * each.size, 0.45):
+            is_apart = each.left - row[-1].right > 0.1 * each.size
+            is_cell = is_apart and edges[round(each.left * 2)] > 2  # Others start under it.
+            if is_cell or not _extend(row[-1], each, is_apart, 0.45):
                 row.append(each)
     return rows
 

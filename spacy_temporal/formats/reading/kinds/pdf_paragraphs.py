@@ -82,7 +82,9 @@ def _block_paragraphs(rows: list[Row], page: str) -> list[Paragraph]:
         size, gaps = row[0].size, [b.left - a.right for a, b in pairwise(row)]
         is_even = len(gaps) > 1 and max(gaps) - min(gaps) < 0.2 * size
         is_flush = right - row[-1].right < 2
-        is_justified = is_flush and (is_even or (len(row) == 2 and " " not in row[0].text + row[1].text))
+        is_justified = is_flush and (
+            is_even or (len(row) == 2 and " " not in row[0].text + row[1].text)
+        )
         # A line is full if the next one's first word would not have fitted on it.
         n_letters = len(below[0].text.split()[0]) + 1 if below else 8
         reach = max(right, left + 15 * size) - max(0.6 * size * n_letters, 0.1 * (right - left))

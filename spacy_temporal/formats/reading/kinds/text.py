@@ -14,12 +14,14 @@ from . import whatsapp
 from .delimited import read_table
 
 _MAX_TEXT_BYTES = 4 * (MAX_CHARACTERS + 1)  # No encoding takes more for a character.
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|\x00")  # A log's colours, and an export's padding.
 
 
 def _text_record(data: bytes, name: str, options: Options) -> Record:
     check_length(len(data) // 4)
     check_length(len(text := decode(data, options.encoding)))
     check_decoded(text)
+    text = _CONTROLS.sub("", text)
     if whatsapp.is_chat(text):
         return whatsapp.read_chat(text, name, options)
     return Record(name, plain(unwrap(text.replace("\u00a0", " "))))
