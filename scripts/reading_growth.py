@@ -18,7 +18,7 @@ from spacy_temporal.formats.reading.sources import Source
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support import files
 
-N_PARAGRAPHS = 1000  # Of 45 words.
+N_PARAGRAPHS = 200  # Of 45 words.
 TEXT = "The ferry left the quay at dawn, and it was seen no more until June. " * 3 + "So it went."
 LINES = textwrap.wrap(TEXT, 70)
 PAGE = [(72, 700 - 70 * n - 12 * k, line) for n in range(10) for k, line in enumerate(LINES)]
