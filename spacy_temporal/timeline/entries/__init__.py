@@ -1,0 +1,1 @@
+"""The rows of a chronology: which happenings matter, and the words that tell each."""

@@ -1,0 +1,100 @@
+"""Score how much each event matters, and whether two events are one happening."""
+
+import zlib
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import torch
+from spacy.tokens import Doc, Span
+from spacy.util import registry
+from torch import Tensor, nn
+
+from ...heads.model import Tok2Vec, head_model
+from .cues import Cues, Pair, describe_events, find_pairs
+
+_N_BUCKETS = 8192
+_CUE_WIDTH = 16
+_AT_ONCE = 4096
+
+
+class Question(NamedTuple):
+    """A Doc's events as the network takes them. It depends on no weight."""
+
+    words: Tensor
+    cues: Tensor
+    pairs: Tensor  # (n_pairs, 2), indexes of events.
+    pair_cues: Tensor
+
+
+@lru_cache(maxsize=2**15)
+def _hashed(cue: tuple[int, object]) -> int:
+    return zlib.crc32(repr(cue).encode()) % _N_BUCKETS
+
+
+def _event_cues(cues: Cues) -> list[int]:
+    crossed = (cues.dep, cues.tag), (cues.status, cues.time), (cues.has_place, cues.follower)
+    return list(map(_hashed, enumerate((*cues[:-1], *crossed))))
+
+
+def _pair_cues(pair: Pair) -> list[int]:
+    crossed = (
+        (pair.same_stem, pair.n_shared, pair.n_unshared),
+        (pair.same_stem, pair.tags[0][:1], pair.tags[1][:1]),
+        (pair.link, pair.governor),
+    )
+    return list(map(_hashed, enumerate((*pair[2:], *crossed), start=100)))
+
+
+def ask(doc: Doc, events: list[Span]) -> Question:
+    cues = describe_events(doc, events)
+    pairs = find_pairs(doc, events, cues)
+    tensor = partial(torch.tensor, dtype=torch.long)
+    return Question(
+        tensor([event.root.i for event in events]),
+        tensor(list(map(_event_cues, cues))),
+        tensor([pair[:2] for pair in pairs]).reshape(-1, 2),
+        tensor(list(map(_pair_cues, pairs))),
+    )
+
+
+def _layers(width: int, hidden_width: int, dropout: float) -> nn.Module:
+    return nn.Sequential(
+        nn.Dropout(dropout), nn.Linear(width, hidden_width), nn.GELU(), nn.Linear(hidden_width, 1)
+    )
+
+
+class EntryNetwork(nn.Module):
+    def __init__(self, width: int, n_labels: int, hidden_width: int, dropout: float) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(width, elementwise_affine=False)
+        self.dropout = nn.Dropout(dropout)
+        self.project = nn.Linear(width, 2 * hidden_width)
+        self.scale = min(1.0, 16 / width**0.5)  # Wide states would else learn too fast.
+        self.cues = nn.EmbeddingBag(_N_BUCKETS, _CUE_WIDTH, mode="sum")
+        nn.init.normal_(self.cues.weight, std=0.03)
+        self.matters = _layers(hidden_width + _CUE_WIDTH, hidden_width, dropout / 2)
+        self.joins = _layers(3 * hidden_width + _CUE_WIDTH + 1, hidden_width, dropout / 2)
+
+    def forward(self, states: Tensor, question: Question) -> tuple[Tensor, Tensor]:
+        """Return a logit for each event, and one for each pair."""
+        like = self.project.weight
+        words, cues, pairs, pair_cues = (each.to(like.device) for each in question)
+        read = self.norm(states[words.to(states.device)].to(like))
+        projected = self.project(self.dropout(read) * self.scale).tanh()
+        own, shared = projected.chunk(2, dim=1)
+        matters = self.matters(torch.cat([own, self.cues(cues)], dim=1))[:, 0]
+        unit = nn.functional.normalize(read - read.mean(dim=0), dim=1)
+        joins = [matters.new_zeros(0)]
+        for start in range(0, len(pairs), _AT_ONCE):
+            a, b = pairs[start : start + _AT_ONCE].T
+            likeness = 4 * (unit[a] * unit[b]).sum(dim=1, keepdim=True)
+            described = self.cues(pair_cues[start : start + _AT_ONCE])
+            parts = [shared[a], shared[b], shared[a] * shared[b], likeness, described]
+            joins.append(self.joins(torch.cat(parts, dim=1))[:, 0])
+        return matters, torch.cat(joins)
+
+
+@registry.architectures("spacy_temporal.EntryScorer.v1")
+def build_entry_scorer(tok2vec: Tok2Vec, hidden_width: int = 48, dropout: float = 0.4) -> Tok2Vec:
+    build = partial(EntryNetwork, hidden_width=hidden_width, dropout=dropout)
+    return head_model("entry-scorer", tok2vec, build)
