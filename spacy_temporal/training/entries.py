@@ -16,7 +16,9 @@ from ..pretrained.loading import load
 def _labelled(doc: Doc, labels: Labels) -> Doc:
     spans = [doc.char_span(e.start, e.end, alignment_mode="expand") for e in labels.events]
     told = (tuple(filter(None, (spans[n] for n in entry))) for entry in labels.entries)
-    set_entries(doc, (Entry(each, "", OPEN, OPEN, None, (), (), None, None) for each in told if each))
+    set_entries(
+        doc, (Entry(each, "", OPEN, OPEN, None, (), (), None, None) for each in told if each)
+    )
     return doc
 
 

@@ -86,7 +86,9 @@ def _subject(word: Token) -> str:
 
 def describe_events(doc: Doc, events: list[Span]) -> list[Cues]:
     sentence = sentence_numbers(doc)
-    types = {i: time.label_ or "TIME" for time in get_times(doc) for i in range(time.start, time.end)}
+    types = {
+        i: time.label_ or "TIME" for time in get_times(doc) for i in range(time.start, time.end)
+    }
     dated = {sentence[i] for i, kind in types.items() if kind in ("DATE", "TIME")}
     openers, opener = [], 0
     for token in doc:

@@ -44,4 +44,6 @@ def score_entries(examples: Iterable[Example], **_: Any) -> dict[str, float | No
     ranked.sort(key=lambda row: -row[0])
     ranks = [rank for rank, (_, is_right) in enumerate(ranked, start=1) if is_right]
     total = sum(n / rank for n, rank in enumerate(ranks, start=1))
-    return {"entries_ap": total / n_labelled if n_labelled else None} | prf("entries_joined", joined)
+    return {"entries_ap": total / n_labelled if n_labelled else None} | prf(
+        "entries_joined", joined
+    )

@@ -2,3 +2,39 @@
 
 # Verbs that leave the news to their noun: "paid a visit", "the meeting was held".
 LIGHT = set("begin commence do give happen have hold make occur pay start take".split())
+
+# With a clause or a quotation, these only credit it to someone.
+SAYING = set(
+    "acknowledge add admit affirm allege announce answer argue assert assure claim comment concede "
+    "confirm contend continue cry declare exclaim explain inform insist maintain mention note "
+    "observe quote recall remark reply report respond reveal say state tell testify tweet "
+    "write".split()
+)
+# A clause is not put forward as true under these, so its row keeps them.
+DOUBTING = set(
+    "appear ask assume believe chance deny dispute doubt dream expect false fancy fear guess hope "
+    "imagine impossible intend likely order possible predict presume pretend probable promise "
+    "propose recommend reject request rumor rumour seem suggest suppose suspect think threaten "
+    "unclear unlikely untrue warn wish wonder".split()
+)
+FALSELY = set("erroneously falsely incorrectly mistakenly wrongly".split())
+# Adverbs without which a row would say more than its sentence does.
+HEDGES = set(
+    "allegedly almost apparently barely evidently hardly maybe nearly neither never no nor not "
+    "perhaps possibly presumably probably reportedly scarcely seldom supposedly".split()
+)
+CONDITIONS = {"if", "unless", "whether", "provided", "lest"}
+# Adverbs that tie a clause to its neighbours, and mean nothing in a row.
+LINKERS = set(
+    "accordingly afterward afterwards also consequently finally however immediately indeed just "
+    "later likewise meanwhile moreover nevertheless next now presently so soon subsequently then "
+    "therefore thereupon thus too".split()
+)
+SUBORDINATORS = set(
+    "although because though when whence whenever where whereas whereupon while whilst".split()
+)
+RELATIVES = {"that", "which", "who", "whom", "whose"}
+NOMINATIVES = {"i", "we", "he", "she", "they"}
+# A time after one of these is more than the row's date.
+BOUNDING = set("after before between by for from of since than through till to until".split())
+DATING = set("about approximately around at back early earlier in late later on upon".split())

@@ -1,0 +1,99 @@
+"""What the other components found, looked up by token."""
+
+from collections.abc import Iterable
+
+from spacy.tokens import Doc, Span, Token
+
+from ...annotations.people import people_by_token, speakers_by_token, writers_by_token
+from ...annotations.places import get_places
+from ...annotations.sentences import sentence_numbers, sentence_words
+from ...annotations.storage import get_frames, get_times
+from ...grammar.clauses import is_verb
+from .words import BOUNDING, DATING
+
+_REACH = 60  # A row's words lie this near to its verb, so a run-on text costs linear time.
+_OPENERS = {"(": ")", "[": "]"}
+_MAX_BRACKETED, _MAX_TITLE = 40, 10
+
+
+def _covered(spans: Iterable[Span], skip: int = 0) -> set[int]:
+    return {i for span in spans for i in range(span.start + skip, span.end)}
+
+
+def _bracketed(doc: Doc) -> Iterable[Span]:
+    opener = None
+    for token in doc:
+        if token.text in _OPENERS:
+            opener = token
+        elif opener is not None and token.text == _OPENERS[opener.text]:
+            if token.i - opener.i <= _MAX_BRACKETED:
+                yield doc[opener.i : token.i + 1]
+            opener = None
+
+
+def _titles(doc: Doc) -> Iterable[Span]:
+    """Yield short quotations, which are not to be cut."""
+    opener = None
+    for token in (each for each in doc if each.text in ('"', "\u201c", "\u201d")):
+        if opener is not None and token.i - opener.i <= _MAX_TITLE:
+            yield doc[opener.i : token.i + 1]
+            opener = None
+        else:
+            opener = None if token.whitespace_ or token.text == "\u201d" else token
+
+
+def _date_phrase(time: Span, adjuncts: dict[int, Span]) -> Span | None:
+    """Return "on 3 May" for "3 May", or None if the time does more than date its clause."""
+    doc, phrase = time.doc, adjuncts.get(time.start)
+    if phrase is None or phrase.end < time.end:
+        if time.root.dep_ not in ("pobj", "npadvmod", "advmod"):
+            return None
+        phrase = time
+    start = phrase.start
+    while start and (doc[start - 1].lower_ in DATING or doc[start - 1].is_space):
+        start -= 1
+        if doc[start].lower_ in ("on", "in", "at", "upon"):
+            break
+    if phrase[0].pos_ == "ADP" or (start < phrase.start and time.root.dep_ != "pobj"):
+        start = phrase.start
+    is_bound = start and doc[start].pos_ != "ADP" and doc[start - 1].lower_ in BOUNDING
+    is_range = doc[phrase.end : phrase.end + 1].text in ("to", "until", "and", "-", "'s")
+    is_range = is_range and doc[phrase.end + 1 : phrase.end + 3].text[:1].isdigit()
+    if is_bound or is_range or doc[start].lower_ in BOUNDING:
+        return None
+    return doc[start : phrase.end]
+
+
+class Context:
+    def __init__(self, doc: Doc) -> None:
+        self.doc = doc
+        self.people, self.speakers = people_by_token(doc), speakers_by_token(doc)
+        self.writers = writers_by_token(doc)
+        mentions = [(mention, place) for place in get_places(doc) for mention in place.mentions]
+        mentions.sort(key=lambda pair: len(pair[0]))
+        self.places = {i: place for span, place in mentions for i in range(span.start, span.end)}
+        self.roles = {frame.predicate.start: frame.roles for frame in get_frames(doc)}
+        times = get_times(doc)
+        adjuncts = {
+            i: role
+            for roles in self.roles.values()
+            for role in roles
+            if role.label_ == "ARGM-TMP" and not any(t.pos_ in ("VERB", "AUX") for t in role)
+            for i in range(role.start, role.end)
+        }
+        phrases = (_date_phrase(t, adjuncts) for t in times if t.label_ in ("DATE", "TIME"))
+        self.times = _covered(times)
+        self.dates = _covered(filter(None, phrases))
+        self.brackets = {i: span.start for span in _bracketed(doc) for i in _covered([span])}
+        names = (ent for ent in doc.ents if len(ent) < 8 and not any(map(is_verb, ent)))
+        whole = [*times, *names, *(mention for mention, _ in mentions), *_titles(doc)]
+        self.unbreakable = _covered(whole, skip=1)  # No row ends just before one of these.
+        self._sentences, self._numbers = sentence_words(doc), sentence_numbers(doc)
+
+    def reach(self, word: Token) -> range:
+        """Return the tokens of the word's sentence that a row about it may use."""
+        words = self._sentences[self._numbers[word.i]] if self._sentences else [word.i]
+        return range(max(words[0], word.i - _REACH), min(words[-1], word.i + _REACH) + 1)
+
+    def is_name(self, word: Token) -> bool:
+        return word.i not in self.times and (word.pos_ == "PROPN" or word.i in self.places)

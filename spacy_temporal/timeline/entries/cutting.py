@@ -1,0 +1,159 @@
+"""Where a row ends.
+
+Parses and roles often lose a phrase, so a row runs on through the source's words, and they only
+say where it may stop.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from spacy.tokens import Token
+
+from ...grammar.clauses import is_verb
+from .context import Context
+from .words import CONDITIONS, NOMINATIVES, RELATIVES, SUBORDINATORS
+
+Words = list[Token]
+
+_NOUNS = ("NOUN", "PROPN", "NUM", "PRON")
+_UNFINISHED = ("ADP", "CCONJ", "SCONJ", "DET", "PART", "AUX", "VERB", "ADJ")
+
+
+def is_stop(token: Token) -> bool:
+    """Say whether this mark ends a clause."""
+    if token.text == "-":
+        return bool(token.whitespace_ and token.i and token.nbor(-1).whitespace_)
+    if token.text == "\u2013":
+        return bool(token.whitespace_)
+    is_dash = token.is_punct and any(mark in token.text for mark in ("--", "\u2014", "..", ";"))
+    return is_dash or token.text in (":", "!", "?") or token.text.count("\n") > 1
+
+
+def n_words(words: Sequence[Token]) -> int:
+    return sum(not word.is_punct for word in words)
+
+
+def _joins_clauses(words: Words, at: int) -> bool:
+    """Say whether this "and" starts another clause."""
+    word = words[at]
+    after = next((w for w in words[at + 1 :] if w.pos_ not in ("ADV", "PUNCT")), None)
+    if after is None or after.lower_ in NOMINATIVES - {"i"} or after.pos_ in ("AUX", "SCONJ"):
+        return True
+    if word.lower_ in ("but", "yet", "so"):
+        return words[at + 1].lower_ != "not"
+    if after.pos_ == "VERB" and after.dep_ != "amod":
+        return True
+    partner = next((c for c in word.head.rights if c.dep_ == "conj" and c.i > word.i), None)
+    return partner is None or is_verb(partner)
+
+
+def _opens_clause(words: Words, at: int) -> bool:
+    word = words[at]
+    if word.lower_ in SUBORDINATORS:
+        return True
+    if word.dep_ == "mark" and word.lower_ in ("after", "as", "before", "for", "since", "so"):
+        return True
+    following = words[at + 1] if at + 1 < len(words) else word
+    if word.pos_ == "ADP" and following.lower_ in ("which", "whom", "whose"):
+        return True
+    return word.lower_ in RELATIVES and word.tag_ in ("WDT", "WP", "WP$")
+
+
+def _opens_phrase(words: Words, at: int) -> bool:
+    word, before = words[at], words[at - 1]
+    if before.pos_ in _UNFINISHED or before.text == "-" or word.lower_ in ("of", "than"):
+        return False
+    return (word.pos_ == "ADP" and word.dep_ != "prt") or word.tag_ in ("TO", "VBG", "VBN")
+
+
+def _is_listed(before: Token, after: Words) -> bool:
+    """Say whether the words after a comma go on with a list of nouns or of adjectives."""
+    first = next((w for w in after if w.pos_ != "CCONJ"), None)
+    if (
+        first is None
+        or first.pos_ in ("ADP", "SCONJ", "AUX")
+        or first.lower_ in NOMINATIVES - {"i"}
+    ):
+        return False
+    if before.dep_ == "amod" and before.head.i > before.i:
+        return True
+    head = next(
+        (w for w in after if w.head.i < after[0].i and w.pos_ not in ("CCONJ", "PUNCT")), None
+    )
+    is_finite = any(w.tag_ in ("VBD", "VBZ", "VBP", "MD") for w in after[:6])
+    return head is not None and head.dep_ == "conj" and head.pos_ in _NOUNS and not is_finite
+
+
+def _parts(words: Words, context: Context) -> list[Words]:
+    """Split at the commas that set something apart. Each part but the first starts with one."""
+    parts: list[Words] = [[]]
+    for word in words:
+        if word.text == "," and word.i not in context.unbreakable:
+            parts.append([])
+        parts[-1].append(word)
+    joined = parts[:1]
+    for part in parts[1:]:
+        if joined[-1] and _is_listed(joined[-1][-1], part[1:]):
+            joined[-1] += part
+        else:
+            joined.append(part)
+    return joined
+
+
+def _pieces(part: Words, last_needed: int, context: Context) -> Iterator[tuple[str, Words]]:
+    """Yield a part's phrases, and then any subordinate clause, as far as the next main clause."""
+    kind, start, end = "phrase", 0, len(part)
+    for at, word in enumerate(part):
+        if word.i <= last_needed or word.i in context.unbreakable:
+            continue
+        if word.pos_ == "CCONJ" and _joins_clauses(part, at):
+            end = at
+            break
+        if kind == "phrase" and (_opens_clause(part, at) or (at and _opens_phrase(part, at))):
+            yield kind, part[start:at]
+            kind, start = "clause" if _opens_clause(part, at) else kind, at
+    yield kind, part[start:end]
+
+
+def _adds_to(part: Words, kept: Words, context: Context) -> bool:
+    """Say whether words set off by a comma are worth their room: "..., at Leith"."""
+    first = next((word for word in part if not word.is_punct), None)
+    if first is None:
+        return False
+    if first.lower_ in CONDITIONS or part[1:3] and [w.lower_ for w in part[1:3]] == ["but", "not"]:
+        return True
+    if first.pos_ == "ADP":
+        is_whole = not any(is_verb(w) and w.tag_ in ("VBD", "VBZ", "VBP") for w in part[:5])
+        return is_whole and (not kept or any(w.i in context.places for w in part[:5]))
+    is_name = len(part) < 6 and all(w.is_punct or w.is_title for w in part)
+    return is_name and bool(kept) and kept[-1].pos_ == "NOUN"
+
+
+def cut(words: Words, needed: Collection[int], room: int, context: Context) -> Words:
+    """Return the words as far as the last needed one, and what more fits in `room` and belongs."""
+    last_needed = max(needed, default=-1)
+    kept: Words = []
+    is_skipping = False
+    for number, part in enumerate(_parts(words, context)):
+        is_needed = any(word.i in needed for word in part)
+        if number and not is_needed and not _adds_to(part, kept, context):
+            if part[0].i > last_needed and n_words(part) and (kept or is_skipping):
+                break
+            is_skipping = bool(n_words(part))
+            continue
+        own = part[1:] if number and (is_skipping or not kept) else part
+        is_skipping, n_taken = False, 0
+        for kind, piece in _pieces(own, last_needed, context):
+            is_due = not n_words(kept) or any(word.i <= last_needed for word in piece)
+            if kind == "clause":
+                is_vague = piece[0].lower_ in RELATIVES and not any(map(context.is_name, kept))
+                is_due = False
+                if n_words(kept) and not is_vague:
+                    return kept
+            is_due = is_due or any(word.lower_ in CONDITIONS for word in piece)
+            if not is_due and n_words(kept) + n_words(piece) > room:
+                return kept
+            kept += piece
+            n_taken += len(piece)
+        if n_taken < len(own):
+            break
+    return kept

@@ -1,0 +1,83 @@
+"""Who or what a clause is about."""
+
+from spacy.tokens import Span, Token
+
+from ...grammar.clauses import auxiliaries, is_verb
+from .context import Context
+from .cutting import Words, cut, is_stop
+from .words import RELATIVES
+
+CORE_ROLES = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4")
+
+_SUBJECTS = ("nsubj", "nsubjpass", "expl", "csubj")
+_ROOM = 8
+_MAX_STEPS = 8
+
+
+def _extent(noun: Token, verb: Token) -> Span:
+    """Return a noun's phrase, without the verb's own clause."""
+    start, end = max(noun.left_edge.i, noun.i - 12), min(noun.right_edge.i, noun.i + 30) + 1
+    return noun.doc[
+        start : max(noun.i + 1, min(end, verb.left_edge.i)) if noun.i < verb.i < end else end
+    ]
+
+
+def _is_nominal(span: Span) -> bool:
+    is_led = span[0].pos_ in ("ADP", "SCONJ") and span[0].lower_ not in ("at", "about", "over")
+    return not is_led and span[0].lower_ not in RELATIVES - {"that"} and not is_verb(span.root)
+
+
+def is_passive(verb: Token) -> bool:
+    helpers = auxiliaries(verb)
+    return verb.tag_ == "VBN" and (not helpers or helpers[-1].lemma_ in ("be", "get"))
+
+
+def fronted_roles(verb: Token, context: Context) -> list[Span]:
+    """Return the core roles that stand before the verb, the subject first."""
+    roles = context.roles.get(verb.i, ())
+    before = [r for r in roles if r.label_ in CORE_ROLES and r.end <= verb.i and _is_nominal(r)]
+    return sorted(before, key=lambda role: (role.label_ != "ARG0" or is_passive(verb), -role.end))
+
+
+def antecedent(verb: Token) -> Span | None:
+    """Return the noun that a relative clause or a participle describes."""
+    is_describing = verb.dep_ in ("relcl", "acl") and verb.head.pos_ in ("NOUN", "PROPN", "PRON")
+    return _extent(verb.head, verb) if is_describing and verb.head.i < verb.i else None
+
+
+def _own_subject(verb: Token, context: Context) -> Span | None:
+    subjects = [child for child in verb.children if child.dep_ in _SUBJECTS]
+    parsed = next((each for each in reversed(subjects) if each.i < verb.i), None)
+    roles = fronted_roles(verb, context)
+    if parsed is not None and parsed.lower_ in RELATIVES and verb.dep_ != "ROOT":
+        return roles[0] if roles and roles[0].text.lower() not in RELATIVES else antecedent(verb)
+    if parsed is not None:
+        agreed = next((role for role in roles if role.start <= parsed.i < role.end), None)
+        if agreed or parsed.pos_ == "PRON" or not roles or roles[0].end <= parsed.left_edge.i:
+            return agreed or _extent(parsed, verb)
+    if roles:
+        return roles[0]
+    if subjects:  # "Then came a letter."
+        return _extent(subjects[0], verb)
+    return antecedent(verb) if verb.tag_ in ("VBG", "VBN") else None
+
+
+def find_subject(verb: Token, context: Context) -> Span | None:
+    """A verb with none of its own has that of the verb that it is joined to, or hangs on."""
+    for _ in range(_MAX_STEPS):
+        if (subject := _own_subject(verb, context)) is not None:
+            return subject
+        above = verb.head.head if verb.dep_ == "pcomp" else verb.head
+        if verb.dep_ not in ("conj", "advcl", "xcomp", "pcomp", "dep") or not is_verb(above):
+            return None
+        verb = above
+    return None
+
+
+def shorten(phrase: Span, context: Context) -> Words:
+    """Return a noun phrase without its asides."""
+    head, own = phrase.root, context.brackets.get(phrase.root.i)
+    words = [w for w in phrase if not w.is_space and context.brackets.get(w.i, own) == own]
+    start = max((w.i for w in phrase if is_stop(w) and w.i < head.i), default=-1)
+    end = min((w.i for w in phrase if is_stop(w) and w.i > head.i), default=phrase.end)
+    return cut([word for word in words if start < word.i < end], [head.i], _ROOM, context)
