@@ -47,12 +47,9 @@ class _Namer:
         if kind == WE:
             if is_known:
                 return _THEY[word.lower_]
-            writer = self.context.speakers.get(word.i) or self.context.writers[word.i]
             if word.lower_ not in ("we", "us"):
                 self.named.remove(key)
                 return None
-            if PRONOUNS.get(name.lower()) and writer is not None:
-                name = f"{writer.kb_id_} and others"
         elif is_known and kind not in (FIRST, YOU):
             return None
         elif is_known and name[:1].isupper():
