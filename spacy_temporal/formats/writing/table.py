@@ -86,12 +86,18 @@ def _event_tables(result: Json) -> dict[str, str]:
 
 def _chronology(result: Json, detail: str, names: dict[str, str]) -> str:
     rows = [
-        [_moment(each["when"]), _marked(each["text"], each["status"]), names.get(each["said_by"], "")]
+        [
+            _moment(each["when"]),
+            _marked(each["text"], each["status"]),
+            names.get(each["said_by"], ""),
+        ]
         for each in entries_at(result, detail)
     ]
     n_hidden = len(entries_at(result, ALL)) - len(rows)
     more = [f"  ({n_hidden} more with --detail all)"] if n_hidden else []
-    return "\n".join([_columns(["when", _TEXT, _SOURCE], rows), *more] if rows or not more else more)
+    return "\n".join(
+        [_columns(["when", _TEXT, _SOURCE], rows), *more] if rows or not more else more
+    )
 
 
 def _stays(result: Json, names: dict[str, str]) -> Iterator[list[str]]:

@@ -8,10 +8,12 @@ from ...annotations.people import people_by_token, speakers_by_token, writers_by
 from ...annotations.places import get_places
 from ...annotations.sentences import sentence_numbers, sentence_words
 from ...annotations.storage import get_frames, get_times
+from ...annotations.structure import get_sections
 from ...grammar.clauses import is_verb
 from .words import BOUNDING, DATING
 
 _REACH = 60  # A row's words lie this near to its verb, so a run-on text costs linear time.
+_DATING_PREPOSITIONS = ("at", "in", "on", "upon")
 _OPENERS = {"(": ")", "[": "]"}
 _MAX_BRACKETED, _MAX_TITLE = 40, 10
 
@@ -46,22 +48,25 @@ def _date_phrase(time: Span, adjuncts: dict[int, Span]) -> Span | None:
     """Return "on 3 May" for "3 May", or None if the time does more than date its clause."""
     doc, phrase = time.doc, adjuncts.get(time.start)
     if phrase is None or phrase.end < time.end:
-        if time.root.dep_ not in ("pobj", "npadvmod", "advmod"):
+        if time.root.dep_ not in ("pobj", "npadvmod", "advmod", "nummod"):
             return None
         phrase = time
     start = phrase.start
-    while start and (doc[start - 1].lower_ in DATING or doc[start - 1].is_space):
-        start -= 1
-        if doc[start].lower_ in ("on", "in", "at", "upon"):
+    while start and doc[start].lower_ not in _DATING_PREPOSITIONS:
+        before = doc[start - 1]
+        if not (before.lower_ in DATING or before.is_space) or before.dep_ == "prt":
             break
-    if phrase[0].pos_ == "ADP" or (start < phrase.start and time.root.dep_ != "pobj"):
-        start = phrase.start
-    is_bound = start and doc[start].pos_ != "ADP" and doc[start - 1].lower_ in BOUNDING
-    is_range = doc[phrase.end : phrase.end + 1].text in ("to", "until", "and", "-", "'s")
-    is_range = is_range and doc[phrase.end + 1 : phrase.end + 3].text[:1].isdigit()
-    if is_bound or is_range or doc[start].lower_ in BOUNDING:
-        return None
-    return doc[start : phrase.end]
+        start -= 1
+    first, following = doc[start], [word.lower_ for word in doc[phrase.end : phrase.end + 2]]
+    if first.pos_ in ("ADP", "SCONJ") or first.lower_ in BOUNDING:
+        is_plain = first.lower_ in DATING
+    else:
+        is_plain = not start or (doc[start - 1].pos_ != "ADP" or doc[start - 1].dep_ == "prt")
+        is_plain = is_plain and time.root.dep_ != "nummod"
+    is_paired = following[:1] in (["instead"], ["or"], ["'s"]) or (
+        following[:1] in (["to"], ["until"], ["and"], ["-"]) and following[-1][:1].isdigit()
+    )
+    return doc[start : phrase.end] if is_plain and not is_paired else None
 
 
 class Context:
@@ -82,6 +87,11 @@ class Context:
             for i in range(role.start, role.end)
         }
         phrases = (_date_phrase(t, adjuncts) for t in times if t.label_ in ("DATE", "TIME"))
+        self.headings = _covered(
+            doc[span.start : when.time.end]
+            for span, when, kind in get_sections(doc)
+            if when.time and kind in ("entry", "line") and when.time.start - span.start < 8
+        )
         self.times = _covered(times)
         self.dates = _covered(filter(None, phrases))
         self.brackets = {i: span.start for span in _bracketed(doc) for i in _covered([span])}

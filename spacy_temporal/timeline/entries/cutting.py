@@ -10,7 +10,7 @@ from spacy.tokens import Token
 
 from ...grammar.clauses import is_verb
 from .context import Context
-from .words import CONDITIONS, NOMINATIVES, RELATIVES, SUBORDINATORS
+from .words import CONDITIONS, FINITE, NOMINATIVES, RELATIVES, SUBORDINATORS
 
 Words = list[Token]
 
@@ -79,7 +79,7 @@ def _is_listed(before: Token, after: Words) -> bool:
     head = next(
         (w for w in after if w.head.i < after[0].i and w.pos_ not in ("CCONJ", "PUNCT")), None
     )
-    is_finite = any(w.tag_ in ("VBD", "VBZ", "VBP", "MD") for w in after[:6])
+    is_finite = any(w.tag_ in FINITE for w in after[:6])
     return head is not None and head.dep_ == "conj" and head.pos_ in _NOUNS and not is_finite
 
 
@@ -99,61 +99,68 @@ def _parts(words: Words, context: Context) -> list[Words]:
     return joined
 
 
-def _pieces(part: Words, last_needed: int, context: Context) -> Iterator[tuple[str, Words]]:
-    """Yield a part's phrases, and then any subordinate clause, as far as the next main clause."""
-    kind, start, end = "phrase", 0, len(part)
+def _pieces(part: Words, last_needed: int, context: Context) -> Iterator[Words]:
+    """Yield a part's phrases and subordinate clauses, as far as the next main clause."""
+    start, end, awaits_verb = 0, len(part), False
     for at, word in enumerate(part):
-        if word.i <= last_needed or word.i in context.unbreakable:
+        awaits_verb = awaits_verb and not is_verb(part[at - 1])
+        if word.i <= last_needed or word.i in context.unbreakable or awaits_verb:
             continue
         if word.pos_ == "CCONJ" and _joins_clauses(part, at):
             end = at
             break
-        if kind == "phrase" and (_opens_clause(part, at) or (at and _opens_phrase(part, at))):
-            yield kind, part[start:at]
-            kind, start = "clause" if _opens_clause(part, at) else kind, at
-    yield kind, part[start:end]
+        awaits_verb = _opens_clause(part, at)
+        if at and (awaits_verb or _opens_phrase(part, at)):
+            yield part[start:at]
+            start = at
+    yield part[start:end]
 
 
 def _adds_to(part: Words, kept: Words, context: Context) -> bool:
     """Say whether words set off by a comma are worth their room: "..., at Leith"."""
-    first = next((word for word in part if not word.is_punct), None)
-    if first is None:
+    words = [word for word in part if not word.is_punct]
+    if not words:
         return False
-    if first.lower_ in CONDITIONS or part[1:3] and [w.lower_ for w in part[1:3]] == ["but", "not"]:
+    if words[0].lower_ in CONDITIONS or [word.lower_ for word in words[:2]] == ["but", "not"]:
         return True
-    if first.pos_ == "ADP":
-        is_whole = not any(is_verb(w) and w.tag_ in ("VBD", "VBZ", "VBP") for w in part[:5])
-        return is_whole and (not kept or any(w.i in context.places for w in part[:5]))
-    is_name = len(part) < 6 and all(w.is_punct or w.is_title for w in part)
+    if words[0].pos_ == "ADP" and not any(w.tag_ in FINITE for w in words[:5]):
+        is_range = words[0].lower_ in ("to", "until") and words[-1].i in context.times
+        return not n_words(kept) or is_range or any(w.i in context.places for w in words[:8])
+    is_name = len(words) < 5 and all(word.is_title for word in words)
     return is_name and bool(kept) and kept[-1].pos_ == "NOUN"
+
+
+def _belongs(piece: Words, kept: Words, room: int) -> bool:
+    """A subordinate clause has its own row, unless it says which thing is meant: "the man who"."""
+    if not n_words(piece) or piece[0].lower_ in CONDITIONS:
+        return True
+    if _opens_clause(piece, 0) and n_words(kept):
+        is_relative = any(word.lower_ in RELATIVES for word in piece[:2])
+        if not (is_relative and kept[-1].pos_ in ("NOUN", "NUM", "PRON")):
+            return False
+    is_first_phrase = not n_words(kept) and not _opens_clause(piece, 0)
+    return is_first_phrase or n_words(kept) + n_words(piece) <= room
 
 
 def cut(words: Words, needed: Collection[int], room: int, context: Context) -> Words:
     """Return the words as far as the last needed one, and what more fits in `room` and belongs."""
     last_needed = max(needed, default=-1)
     kept: Words = []
-    is_skipping = False
+    n_skipped = 0
     for number, part in enumerate(_parts(words, context)):
-        is_needed = any(word.i in needed for word in part)
-        if number and not is_needed and not _adds_to(part, kept, context):
-            if part[0].i > last_needed and n_words(part) and (kept or is_skipping):
+        if number and not any(w.i in needed for w in part) and not _adds_to(part, kept, context):
+            is_aside = len(part) < 6 and not any(w.pos_ in ("VERB", "AUX", "CCONJ") for w in part)
+            if part[0].i > last_needed and (n_skipped or not is_aside):
                 break
-            is_skipping = bool(n_words(part))
+            n_skipped += bool(n_words(part))
             continue
-        own = part[1:] if number and (is_skipping or not kept) else part
-        is_skipping, n_taken = False, 0
-        for kind, piece in _pieces(own, last_needed, context):
-            is_due = not n_words(kept) or any(word.i <= last_needed for word in piece)
-            if kind == "clause":
-                is_vague = piece[0].lower_ in RELATIVES and not any(map(context.is_name, kept))
-                is_due = False
-                if n_words(kept) and not is_vague:
-                    return kept
-            is_due = is_due or any(word.lower_ in CONDITIONS for word in piece)
-            if not is_due and n_words(kept) + n_words(piece) > room:
-                return kept
+        own = part[1:] if number and (n_skipped or not kept) else part
+        n_skipped, n_before = 0, len(kept)
+        for piece in _pieces(own, last_needed, context):
+            if not any(word.i <= last_needed for word in piece) and not _belongs(piece, kept, room):
+                break
             kept += piece
-            n_taken += len(piece)
-        if n_taken < len(own):
+        if len(kept) - n_before < len(own):
             break
-    return kept
+    is_cut_short = bool(kept) and kept[-1].dep_ == "acl" and kept[-1].n_rights > 0
+    return kept[:-1] if is_cut_short and kept[-1].i not in needed else kept

@@ -15,6 +15,7 @@ _THEY = {"we": "they", "us": "them", "our": "their", "ours": "theirs", "ourselve
 _THIRD_PERSON = {"am": "is", "'m": "is", "are": "is", "'re": "is", "have": "has", "'ve": "has"}
 _SPELT_OUT = {"'ll": "will", "'ve": "have", "'re": "are"}
 _DANGLING = {"CCONJ", "SCONJ", "DET"}
+_DASH = re.compile("--+|\u2014")
 _FOOTNOTE = re.compile(r"\[\d+\]?|(?<!\w)_+|_+(?!\w)")
 
 
@@ -43,7 +44,7 @@ class _Namer:
         self.named.add(key)
         if kind is None or word.text == "US" or (word.lower_ == "mine" and word.pos_ != "PRON"):
             return None
-        name = person.name
+        name = person.name.rstrip(",")
         if kind == WE:
             if is_known:
                 return _THEY[word.lower_]
@@ -99,10 +100,14 @@ def write(wording: Wording, writer: Span | None, context: Context) -> str:
             texts[n] = f"{word.lower_} [{place.name}]"
         elif subject is not None and word.tag_ in ("VBP", "VBD", "VBZ", "MD"):
             texts[n], subject = _third_person(word), None
-        elif (n or writer) and word.is_sent_start and word.pos_ != "PROPN" and word.text != "I":
+        elif (n or writer) and word.is_title and (word in wording.rest[:1] or word == wording.head):
             texts[n] = word.lower_
         if n and texts[n - 1] != words[n - 1].text:
             texts[n] = _SPELT_OUT.get(texts[n].replace("\u2019", "'"), texts[n])
+    about = [word for word in words if word in wording.subject]
+    if [word.text for word in about].count(",") == 1 and not any(w.dep_ == "cc" for w in about):
+        texts[words.index(about[-1])] += "," * (about[-1] != words[-1])  # "Her son, Tom, left"
+    texts[0] = _DASH.split(texts[0])[-1] or texts[0]  # The tokeniser leaves "9th.--We" whole.
     text = f"{writer.kb_id_} {texts[0]}" if writer is not None else texts[0]
     for (before, word), own in zip(pairwise(words), texts[1:], strict=True):
         is_close = before.i + 1 == word.i and not before.whitespace_

@@ -53,7 +53,8 @@ def _tellings(doc: Doc, scores: list[float], context: Context) -> list[_Telling]
         dating = datings.get(event.start)
         status, when, until = dating[1:4] if dating else (status_of(event.root), OPEN, OPEN)
         wording = find_wording(event, bool(when.earliest and when.latest), context)
-        speaker = context.speakers.get(wording.head.i)
+        words = (wording.head, *wording.subject[:1])
+        speaker = next(filter(None, (context.speakers.get(word.i) for word in words)), None)
         found.append(_Telling(event, score, status, when, until, wording, speaker))
     return found
 
@@ -96,10 +97,10 @@ def _happenings(
     groups = [[n] for n in range(len(tellings))]
     for _, a, b in sorted((each for each in alike + joins if each[0] >= _MIN_JOIN), reverse=True):
         both = groups[a] + groups[b]
-        if groups[a] is not groups[b] and len(both) <= _MAX_MENTIONS:
-            if not any(_clash(tellings[m], tellings[n]) for m in groups[a] for n in groups[b]):
-                for n in both:
-                    groups[n] = both
+        clashes = (_clash(tellings[m], tellings[n]) for m in groups[a] for n in groups[b])
+        if groups[a] is not groups[b] and len(both) <= _MAX_MENTIONS and not any(clashes):
+            for n in both:
+                groups[n] = both
     return [[tellings[n] for n in sorted(own)] for n, own in enumerate(groups) if n == min(own)]
 
 

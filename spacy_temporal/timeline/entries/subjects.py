@@ -5,12 +5,13 @@ from spacy.tokens import Span, Token
 from ...grammar.clauses import auxiliaries, is_verb
 from .context import Context
 from .cutting import Words, cut, is_stop
-from .words import RELATIVES
+from .words import FINITE, RELATIVES
 
 CORE_ROLES = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4")
 
 _SUBJECTS = ("nsubj", "nsubjpass", "expl", "csubj")
-_ROOM = 8
+_LISTED = ("ADJ", "CCONJ", "DET", "NOUN", "NUM", "PRON", "PROPN", "PUNCT")
+_ROOM = 9
 _MAX_STEPS = 8
 
 
@@ -62,16 +63,47 @@ def _own_subject(verb: Token, context: Context) -> Span | None:
     return antecedent(verb) if verb.tag_ in ("VBG", "VBN") else None
 
 
-def find_subject(verb: Token, context: Context) -> Span | None:
-    """A verb with none of its own has that of the verb that it is joined to, or hangs on."""
+def _words_before(verb: Token, context: Context) -> Span | None:
+    """Return the noun phrase that opens the clause, for a verb whose subject no one found."""
+    doc, first = verb.doc, min([verb, *auxiliaries(verb)])
+    if first.tag_ not in FINITE or (first.head != verb and first != verb):
+        return None
+    start = end = first.i
+    while start > context.reach(verb).start and not (
+        is_stop(before := doc[start - 1]) or before.text == "," or before.pos_ == "CCONJ"
+    ):
+        start -= 1
+    words = doc[start:end]
+    if not 0 < len(words) <= 2 * _ROOM or any(word.tag_ in FINITE for word in words):
+        return None
+    return words if words[0].pos_ in ("DET", "NOUN", "PROPN", "PRON") else None
+
+
+def _inherited(verb: Token, context: Context) -> Span | None:
     for _ in range(_MAX_STEPS):
-        if (subject := _own_subject(verb, context)) is not None:
+        if (subject := _own_subject(verb, context) or _words_before(verb, context)) is not None:
             return subject
-        above = verb.head.head if verb.dep_ == "pcomp" else verb.head
-        if verb.dep_ not in ("conj", "advcl", "xcomp", "pcomp", "dep") or not is_verb(above):
+        above = next((each for each in verb.ancestors if is_verb(each)), None)
+        if above is None or verb.dep_ not in ("conj", "advcl", "xcomp", "pcomp", "dep"):
             return None
         verb = above
     return None
+
+
+def find_subject(verb: Token, context: Context) -> Span | None:
+    """A verb with none of its own has that of the verb that it is joined to, or hangs on.
+
+    A date that opens a line is no part of it.
+    """
+    subject = _inherited(verb, context)
+    while subject and (
+        subject.start in context.headings
+        or (subject[0].is_punct and not subject[0].is_quote)
+        or subject[0].is_space
+    ):
+        subject = subject[1:]
+    is_date = subject and all(word.i in context.times or word.is_punct for word in subject)
+    return None if not subject or (is_date and not any(w.is_lower for w in subject)) else subject
 
 
 def shorten(phrase: Span, context: Context) -> Words:
@@ -80,4 +112,6 @@ def shorten(phrase: Span, context: Context) -> Words:
     words = [w for w in phrase if not w.is_space and context.brackets.get(w.i, own) == own]
     start = max((w.i for w in phrase if is_stop(w) and w.i < head.i), default=-1)
     end = min((w.i for w in phrase if is_stop(w) and w.i > head.i), default=phrase.end)
-    return cut([word for word in words if start < word.i < end], [head.i], _ROOM, context)
+    words = [word for word in words if start < word.i < end]
+    is_list = any(w.pos_ == "CCONJ" for w in words) and all(w.pos_ in _LISTED for w in words)
+    return words if is_list and len(words) < 16 else cut(words, [head.i], _ROOM, context)

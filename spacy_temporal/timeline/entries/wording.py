@@ -11,13 +11,12 @@ from ...grammar.status import has_until, is_denied, status_of
 from .context import Context
 from .cutting import Words, cut, is_stop, n_words
 from .subjects import CORE_ROLES, antecedent, find_subject, fronted_roles, shorten
-from .words import CONDITIONS, DOUBTING, FALSELY, HEDGES, LINKERS, RELATIVES, SAYING
+from .words import CONDITIONS, DOUBTING, FALSELY, FINITE, HEDGES, LINKERS, RELATIVES, SAYING
 
-_ROOM = 11  # For the words after the verb.
+_ROOM = 13  # For the words after the verb.
 _NEAR = 14
 _MAX_STEPS = 5
 _COMPLEMENTS = {"acomp", "agent", "attr", "dative", "dobj", "oprd", "prt", "xcomp"}
-_FINITE = ("VBD", "VBZ", "VBP", "MD")
 
 
 class Wording(NamedTuple):
@@ -33,7 +32,7 @@ class Wording(NamedTuple):
 
 def _is_finite(verb: Token) -> bool:
     first = (auxiliaries(verb) or [verb])[0]
-    return first.tag_ in _FINITE or (verb.tag_ == "VBN" and first == verb and has_subject(verb))
+    return first.tag_ in FINITE or (verb.tag_ == "VBN" and first == verb and has_subject(verb))
 
 
 def withholds(governor: Token) -> bool:
@@ -224,11 +223,9 @@ def find_wording(event: Span, is_dated: bool, context: Context) -> Wording:
             w.lower_ in ("it", "them") and w.i not in context.people for w in wording.rest
         )
         first = wording.head.head
-        if is_vague and wording.head.dep_ == "conj" and 0 < word.i - first.i <= _NEAR:
-            if is_verb(first) and not any(map(is_stop, word.doc[first.i : word.i])):
-                return _clause(
-                    [word, *_path(first)], is_dated, context
-                )  # "wrote a note and sent it"
+        is_near = wording.head.dep_ == "conj" and 0 < word.i - first.i <= _NEAR and is_verb(first)
+        if is_vague and is_near and not any(map(is_stop, word.doc[first.i : word.i])):
+            return _clause([word, *_path(first)], is_dated, context)  # "wrote a note and sent it"
         return wording
     noun = word.head if word.dep_ in ("amod", "compound") else word
     verb = next((each for each in noun.ancestors if is_verb(each)), None)

@@ -34,6 +34,7 @@ SUBORDINATORS = set(
     "although because though when whence whenever where whereas whereupon while whilst".split()
 )
 RELATIVES = {"that", "which", "who", "whom", "whose"}
+FINITE = {"VBD", "VBZ", "VBP", "MD"}  # Tags.
 NOMINATIVES = {"i", "we", "he", "she", "they"}
 # A time after one of these is more than the row's date.
 BOUNDING = set("after before between by for from of since than through till to until".split())
