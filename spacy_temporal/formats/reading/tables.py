@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...errors import TemporalError
 from .dates import as_moment
@@ -43,7 +43,7 @@ def _by_position(top: Sequence[list[str]], options: Options) -> Header | None:
         or int(number) > width
     ):
         return None
-    chosen = {
+    chosen: dict[str, Any] = {
         key: f"column {value}"
         for key, value in vars(options).items()
         if key.endswith("_column") and value

@@ -66,7 +66,8 @@ class _Rows:
         self.n_lines -= len(rest)
 
     def read(self) -> list[str]:
-        self._taken = taken = []
+        taken = self._taken
+        taken.clear()
         dialect = {"delimiter": self._separator, "skipinitialspace": True, "strict": True}
         # TSV by its own rules has no quoting, though Excel's has.
         is_tsv = self._separator == "\t"

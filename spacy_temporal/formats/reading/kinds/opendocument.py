@@ -58,7 +58,8 @@ class _Walker:
 
     def _table(self, table: Any) -> None:
         self.n_tables += 1
-        label, above = f"table {self.n_tables}", {}
+        label = f"table {self.n_tables}"
+        above: dict[int, tuple[str, int]] = {}  # A cell that spans rows, and how many more.
         rows = (x for x in table.iter("{*}table-row") if next(x.iterancestors("{*}table")) is table)
         for number, row in enumerate(rows, start=1):
             mark, cells = self.draft.mark(), []
