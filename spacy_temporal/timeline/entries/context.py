@@ -87,13 +87,15 @@ class Context:
             for i in range(role.start, role.end)
         }
         phrases = (_date_phrase(t, adjuncts) for t in times if t.label_ in ("DATE", "TIME"))
+        sections = get_sections(doc)
+        self.logged = _covered(span for span, _, kind in sections if kind in ("line", "row"))
         self.headings = _covered(
             doc[span.start : when.time.end]
-            for span, when, kind in get_sections(doc)
+            for span, when, kind in sections
             if when.time and kind in ("entry", "line") and when.time.start - span.start < 8
         )
         self.times = _covered(times)
-        self.dates = _covered(filter(None, phrases))
+        self.dates = {i: span for span in filter(None, phrases) for i in _covered([span])}
         self.brackets = {i: span.start for span in _bracketed(doc) for i in _covered([span])}
         names = (ent for ent in doc.ents if len(ent) < 8 and not any(map(is_verb, ent)))
         whole = [*times, *names, *(mention for mention, _ in mentions), *_titles(doc)]

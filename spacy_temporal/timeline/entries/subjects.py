@@ -2,10 +2,10 @@
 
 from spacy.tokens import Span, Token
 
-from ...grammar.clauses import auxiliaries, is_verb
+from ...grammar.clauses import auxiliaries, is_verb, lemma
 from .context import Context
 from .cutting import Words, cut, is_stop
-from .words import FINITE, RELATIVES
+from .words import FINITE, IMPERSONAL, MOVES, RELATIVES
 
 CORE_ROLES = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4")
 
@@ -104,6 +104,17 @@ def find_subject(verb: Token, context: Context) -> Span | None:
         subject = subject[1:]
     is_date = subject and all(word.i in context.times or word.is_punct for word in subject)
     return None if not subject or (is_date and not any(w.is_lower for w in subject)) else subject
+
+
+def unspoken_subject(verb: Token, words: Words, context: Context) -> Span | None:
+    """Return the writer, for a diary's "Walked to the castle". A log's lines may be of anyone."""
+    has_agent = any(role.label_ == "ARG0" for role in context.roles.get(verb.i, ()))
+    if has_agent or verb.i in context.logged or any(word.lower_ in ("me", "us") for word in words):
+        return None
+    has_object = any(child.dep_ == "dobj" for child in verb.children)
+    is_own = verb.tag_ == "VBN" and not auxiliaries(verb) and (has_object or lemma(verb) in MOVES)
+    is_active = (verb.tag_ == "VBD" or is_own) and lemma(verb) not in IMPERSONAL
+    return context.writers[verb.i] if is_active else None
 
 
 def shorten(phrase: Span, context: Context) -> Words:

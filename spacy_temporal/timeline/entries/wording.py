@@ -6,16 +6,17 @@ from typing import NamedTuple
 from spacy.tokens import Span, Token
 
 from ...annotations.storage import HAPPENED
-from ...grammar.clauses import auxiliaries, has_subject, is_verb, lemma, shares_auxiliaries
+from ...annotations.whens import Bounds
+from ...grammar.clauses import auxiliaries, is_verb, lemma, shares_auxiliaries
 from ...grammar.status import has_until, is_denied, status_of
 from .context import Context
 from .cutting import Words, cut, is_stop, n_words
+from .governors import path_up
 from .subjects import CORE_ROLES, antecedent, find_subject, fronted_roles, shorten
-from .words import CONDITIONS, DOUBTING, FALSELY, FINITE, HEDGES, LINKERS, RELATIVES, SAYING
+from .words import CLOCK, CONDITIONS, FALSELY, HEDGES, LINKERS, RELATIVES, SAYING
 
 _ROOM = 13  # For the words after the verb.
 _NEAR = 14
-_MAX_STEPS = 5
 _COMPLEMENTS = {"acomp", "agent", "attr", "dative", "dobj", "oprd", "prt", "xcomp"}
 
 
@@ -25,45 +26,11 @@ class Wording(NamedTuple):
     subject: Words
     rest: Words
 
+    is_clause: bool = True
+
     @property
     def words(self) -> Words:
         return [*self.opening, *self.subject, *self.rest]
-
-
-def _is_finite(verb: Token) -> bool:
-    first = (auxiliaries(verb) or [verb])[0]
-    return first.tag_ in FINITE or (verb.tag_ == "VBN" and first == verb and has_subject(verb))
-
-
-def withholds(governor: Token) -> bool:
-    """Say whether a clause under this word is doubted, denied or unsaid."""
-    is_false = any(child.lower_ in FALSELY for child in governor.children)
-    is_unsaid = is_verb(governor) and status_of(governor) != HAPPENED
-    return lemma(governor) in DOUBTING or is_false or is_unsaid
-
-
-def _governor(verb: Token) -> Token | None:
-    """Return the earlier verb without which this one would be no statement, or a false one."""
-    own = verb
-    while own.dep_ == "conj" and is_verb(own.head) and (shares_auxiliaries(own) or _is_marked(own)):
-        own = own.head
-    above = next((each for each in own.ancestors if is_verb(each)), None)
-    if above is None or above.i > verb.i or own.dep_ == "conj":
-        return None
-    if any(map(is_stop, verb.doc[above.i : own.i])):
-        return None
-    if _is_finite(own):
-        is_content = own.dep_ in ("ccomp", "acl", "pcomp")
-        is_doubted = any(lemma(w) in DOUBTING for w in (own.head, *above.rights) if w.i < own.i)
-        return above if is_content and (is_doubted or withholds(above)) else None
-    is_participle = own.tag_ in ("VBG", "VBN") and not any(w.tag_ == "TO" for w in own.lefts)
-    if is_participle and own.dep_ not in ("xcomp", "ccomp") and status_of(verb) == HAPPENED:
-        return None
-    return above
-
-
-def _is_marked(verb: Token) -> bool:
-    return any(child.lower_ in ("that", "to") for child in verb.lefts if child.dep_ != "nsubj")
 
 
 def _needed(verb: Token, context: Context, depth: int = 0) -> Iterator[int]:
@@ -101,7 +68,19 @@ def _end(word: Token, context: Context) -> int:
     return next(stops, end)
 
 
-def _tail(head: Token, path: Words, left_out: set[int], is_dated: bool, context: Context) -> Words:
+def _is_shown(phrase: Span, word: Token, when: Bounds) -> bool:
+    """Say whether the row's date says what this phrase does."""
+    if not (when.earliest and when.latest) or phrase.start <= word.i < phrase.end:
+        return False
+    is_clock = any(CLOCK.search(each.text) for each in phrase) and not when.clock
+    if when.time is not None and phrase.start <= when.time.start < phrase.end:
+        return not is_clock
+    is_own = not any(map(is_verb, word.doc[word.i + 1 : phrase.start]))
+    has_figure = any(character.isdigit() for character in phrase.text)
+    return is_own and not is_clock and (not has_figure or bool(when.clock))
+
+
+def _tail(head: Token, path: Words, left_out: set[int], when: Bounds, context: Context) -> Words:
     """Return the words after `head`, through each word of `path` and its complements."""
     word, end = path[0], _end(path[0], context)
     needed = {each.i for each in path if each.i > head.i}
@@ -113,7 +92,7 @@ def _tail(head: Token, path: Words, left_out: set[int], is_dated: bool, context:
         w
         for w in head.doc[head.i + 1 : end]
         if not (w.is_space or w.i in left_out or context.brackets.get(w.i, own) != own)
-        and not (is_dated and w.i in context.dates and w.i != word.i)
+        and not (w.i in context.dates and _is_shown(context.dates[w.i], word, when))
     ]
     return cut(words, needed - left_out, _ROOM, context)
 
@@ -170,21 +149,20 @@ def _circumstances(verb: Token, tail: Words, context: Context) -> Iterator[Token
         phrase = verb.doc[child.left_edge.i : child.right_edge.i + 1]
         is_place = child.lower_ in ("at", "in", "from", "near", "off") and len(phrase) <= 7
         if is_place and not any(w.i in context.places for w in tail):
-            if any(w.i in context.places for w in phrase) and not context.times & {
-                w.i for w in phrase
-            }:
+            own = {word.i for word in phrase}
+            if own & context.places.keys() and not own & context.times:
                 yield from shorten(phrase, context)
         elif child.dep_ == "advcl" and phrase[0].lower_ in CONDITIONS and len(phrase) <= _NEAR:
             yield from (word for word in phrase if not word.is_space)
 
 
-def _clause(path: Words, is_dated: bool, context: Context) -> Wording:
+def _clause(path: Words, when: Bounds, context: Context) -> Wording:
     """`path` runs from the event's word up to the verb that the row starts from."""
     verb = path[-1]
     subject = find_subject(verb, context)
     left_out = set(range(subject.start, subject.end)) if subject is not None else set()
     told = [word for word in path if word.i >= verb.i]
-    tail = _tail(verb, told, left_out, is_dated, context)
+    tail = _tail(verb, told, left_out, when, context)
     group = _verb_group(verb, subject)
     moved = _fronted(verb, subject, tail, context)
     n_particles = sum(word.dep_ == "prt" for word in tail[:1])
@@ -196,36 +174,29 @@ def _clause(path: Words, is_dated: bool, context: Context) -> Wording:
     return Wording(verb, _opening(verb, group), about, rest)
 
 
-def _noun_phrase(noun: Token, is_dated: bool, context: Context) -> Wording:
+def _noun_phrase(noun: Token, when: Bounds, context: Context) -> Wording:
     modifiers = [
         w for w in noun.lefts if w.dep_ in ("det", "poss", "amod", "compound", "nummod", "nmod")
     ]
     start = max(min((w.left_edge.i for w in modifiers), default=noun.i), noun.i - 8)
     words = [word for word in noun.doc[start : noun.i + 1] if not word.is_space]
-    tail = _tail(noun, [noun], set(), is_dated, context)
+    tail = _tail(noun, [noun], set(), when, context)
     is_own = bool(tail) and (tail[0].pos_ == "ADP" or noun.is_ancestor(tail[0]))
-    return Wording(noun, [], [], words + tail if is_own else words)
+    return Wording(noun, [], [], words + tail if is_own else words, is_clause=False)
 
 
-def _path(verb: Token) -> Words:
-    path = [verb]
-    while len(path) < _MAX_STEPS and (above := _governor(path[-1])) is not None:
-        path.append(above)
-    return path
-
-
-def find_wording(event: Span, is_dated: bool, context: Context) -> Wording:
-    """A row that `is_dated` leaves its date out."""
+def find_wording(event: Span, when: Bounds, context: Context) -> Wording:
+    """A row leaves out the words that give its date, `when`."""
     word = event.root
     if is_verb(word) or (word.i in context.roles and word.dep_ != "amod"):
-        wording = _clause(_path(word), is_dated, context)
+        wording = _clause(path_up(word), when, context)
         is_vague = any(
             w.lower_ in ("it", "them") and w.i not in context.people for w in wording.rest
         )
         first = wording.head.head
         is_near = wording.head.dep_ == "conj" and 0 < word.i - first.i <= _NEAR and is_verb(first)
         if is_vague and is_near and not any(map(is_stop, word.doc[first.i : word.i])):
-            return _clause([word, *_path(first)], is_dated, context)  # "wrote a note and sent it"
+            return _clause([word, *path_up(first)], when, context)  # "wrote a note and sent it"
         return wording
     noun = word.head if word.dep_ in ("amod", "compound") else word
     verb = next((each for each in noun.ancestors if is_verb(each)), None)
@@ -233,5 +204,5 @@ def find_wording(event: Span, is_dated: bool, context: Context) -> Wording:
         is_argument = noun.head == verb and not (noun.dep_ == "nsubj" and lemma(verb) in SAYING)
         is_argument = is_argument and noun.dep_ in (*_COMPLEMENTS, "nsubj", "nsubjpass")
         if is_argument or (noun.i > verb.i and status_of(word) != HAPPENED):
-            return _clause([noun, *_path(verb)], is_dated, context)
-    return _noun_phrase(noun, is_dated, context)
+            return _clause([noun, *path_up(verb)], when, context)
+    return _noun_phrase(noun, when, context)

@@ -1,7 +1,18 @@
 """The closed classes of words that shape an entry."""
 
+import re
+
+CLOCK = re.compile(r"\d[:.h]\d\d|\b\d*[ap]\.?m\b|o.clock", re.IGNORECASE)
+
 # Verbs that leave the news to their noun: "paid a visit", "the meeting was held".
 LIGHT = set("begin commence do give happen have hold make occur pay start take".split())
+
+# With no subject, "Walked" is the writer's deed although a tagger takes it for a passive.
+MOVES = set(
+    "arrive breakfast call camp come dine embark encamp go halt land leave lunch march proceed "
+    "reach return ride sail sleep start stay travel visit walk".split()
+)
+IMPERSONAL = set("be blow clear continue freeze hail lighten rain snow thaw thunder".split())
 
 # With a clause or a quotation, these only credit it to someone.
 SAYING = set(
