@@ -33,6 +33,8 @@ workflows:
     - train-spatial
     - train-spatial-svm
     - train-time-links
+    - convert-entries
+    - train-entries
     - assemble
     - score-trained
   fast:
@@ -41,6 +43,7 @@ workflows:
     - convert-for-fast
     - distil
     - train-fast-heads
+    - train-fast-entries
     - assemble-fast
   template: [fetch, convert, teacher, knowledge, student, score-student]
 
@@ -101,16 +104,32 @@ commands:
     deps: [work/corpus/time_links, work/training/temporal/model-best, configs/time_links.cfg]
     no_skip: true
 
+  - name: convert-entries
+    help: Join the passages' labelled entries to their texts, with predicted events
+    script:
+      - python -m spacy_temporal convert-entries work/training/temporal/model-best --cache work/states --gpu-id ${vars.gpu}
+    deps: [work/raw, assets/passages, work/training/temporal/model-best, spacy_temporal/training/entries.py]
+    outputs: [work/corpus/entries]
+
+  - name: train-entries
+    help: Train which events make a chronology's entries on the frozen encoder
+    script:
+      - python -m spacy_temporal train configs/entries.cfg -o work/training/entries --gpu-id ${vars.gpu}
+    deps: [work/corpus/entries, work/training/temporal/model-best, configs/entries.cfg]
+    no_skip: true
+
   - name: assemble
     help: Gather the components into work/model, and with the SVMs into work/model-svm
     script:
       - >-
         python -m spacy_temporal assemble work/training/temporal/model-best work/training/roles/model-best
         work/training/spatial/model-best work/training/time-links/model-best
+        work/training/entries/model-best
         -o work/model --cache work/states --gpu-id ${vars.gpu}
       - >-
         python -m spacy_temporal assemble work/training/temporal/model-best work/training/roles/model-best
         work/training/spatial-svm/model-best work/training/time-links/model-best
+        work/training/entries/model-best
         -o work/model-svm --cache work/states --gpu-id ${vars.gpu}
     deps: [work/training/spatial/model-best, work/training/spatial-svm/model-best]
     no_skip: true
@@ -167,12 +186,23 @@ commands:
     deps: [work/corpus/whereabouts, work/corpus/time_links, work/training/fast/model-best]
     no_skip: true
 
+  - name: train-fast-entries
+    help: Train entries on the small model's frozen encoder
+    script:
+      - python -m spacy_temporal convert-entries "${vars.model}" --cache work/states --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_temporal train configs/entries.cfg --paths.encoder work/training/fast/model-best
+        -o work/training/fast-entries --gpu-id ${vars.gpu}
+    deps: [assets/passages, work/training/fast/model-best, configs/entries.cfg]
+    no_skip: true
+
   - name: assemble-fast
     help: Gather the small model into work/model-fast, and score it
     script:
       - >-
         python -m spacy_temporal assemble work/training/fast/model-best work/training/fast-spatial/model-best
-        work/training/fast-time-links/model-best -o work/model-fast --cache work/states --gpu-id ${vars.gpu}
+        work/training/fast-time-links/model-best work/training/fast-entries/model-best
+        -o work/model-fast --cache work/states --gpu-id ${vars.gpu}
       - python -m spacy_temporal evaluate work/model-fast --cache work/states -o work/metrics/fast.json --gpu-id ${vars.gpu}
     deps: [work/training/fast-spatial/model-best, work/training/fast-time-links/model-best]
     no_skip: true

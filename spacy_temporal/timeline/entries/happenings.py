@@ -15,7 +15,7 @@ from .plain import Judgement
 from .wording import Wording, find_wording
 from .words import SAYING
 
-_MIN_JOIN = 0.4
+_MIN_JOIN = 0.5
 _MAX_MENTIONS = 30
 _NEWS = 0.5  # With this score, a saying is itself the news.
 
@@ -83,6 +83,12 @@ def _is_mere_saying(verb: Token, score: float, events: set[int], context: Contex
     )
 
 
+def _particulars(telling: Telling) -> set[str]:
+    """Return the words that tell "Ann's death" from "Tom's", and a first trip from a third."""
+    named = (w for w in telling.wording.words if w.pos_ == "PROPN" or w.ent_type_ == "ORDINAL")
+    return {word.lower_ for word in named if word.ent_type_ not in ("DATE", "TIME")}
+
+
 def _clash(a: Telling, b: Telling) -> bool:
     """Two accounts that differ stay apart, so that a reader sees both."""
     is_apart = any(
@@ -90,7 +96,9 @@ def _clash(a: Telling, b: Telling) -> bool:
         for x, y in ((a, b), (b, a))
     )
     other_clock = a.when.clock and b.when.clock and a.when.clock != b.when.clock
-    return bool(is_apart or other_clock or a.status != b.status)
+    first, second = _particulars(a), _particulars(b)
+    is_other = first and second and first.isdisjoint(second) and a.wording.head != b.wording.head
+    return bool(is_apart or other_clock or is_other or a.status != b.status)
 
 
 def find_happenings(doc: Doc, judgement: Judgement, context: Context) -> list[list[Telling]]:

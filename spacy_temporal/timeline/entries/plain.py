@@ -44,7 +44,7 @@ def _score(cues: Cues) -> float:
         (-1.0, cues.status == SCHEDULED),
         (-2.5, cues.status not in (HAPPENED, SCHEDULED)),
     )
-    return 1 / (1 + math.exp(3.5 - sum(weight for weight, holds in evidence if holds)))
+    return 1 / (1 + math.exp(4.0 - sum(weight for weight, holds in evidence if holds)))
 
 
 def judge_by_rule(doc: Doc, events: list[Span]) -> Judgement:
