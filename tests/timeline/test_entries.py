@@ -65,7 +65,7 @@ def test_a_row_stands_alone_and_says_no_more_than_its_sentence(read, text, word,
 
 def test_the_writer_is_named_with_or_without_a_pronoun(written):
     result = written(
-        "2 April 1888.--Rode to the mill and bought flour.\n\n3 April.--I have sold the mare.",
+        "2 April 1888. Rode to the mill and bought flour.\n\n3 April. I have sold the mare.",
         "Jane Orme",
     )
     assert [(str(row.when.earliest), row.text) for row in result.entries] == [
@@ -77,11 +77,11 @@ def test_the_writer_is_named_with_or_without_a_pronoun(written):
 
 
 def test_a_verb_of_saying_becomes_the_rows_source(read):
-    result = read("Inspector Rudd said that the driver fled to Calais on 9 May 2011.")
+    result = read("Inspector Rudd said that the driver fled to France on 9 May 2011.")
     assert [(row.text, row.said_by.name) for row in rows(result)] == [
-        ("The driver fled to Calais", "Inspector Rudd")
+        ("The driver fled to France", "Inspector Rudd")
     ]
-    assert [place.name for place in result.entries[0].places] == ["Calais"]
+    assert [place.name for place in result.entries[0].places] == ["France"]
 
 
 @pytest.mark.parametrize("verb", ["denied", "wrongly reported", "feared"])

@@ -60,6 +60,12 @@ class _Namer:
         return f"{name}'s" if word.lower_ in _POSSESSIVES or word.tag_ == "PRP$" else name
 
 
+def _is_common(word: Token, wording: Wording) -> bool:
+    """Say whether a word has its capital only because it opened a sentence."""
+    is_opener = word.is_sent_start and word.pos_ in ("ADP", "DET", "SCONJ", "ADV")
+    return is_opener or word in wording.rest[:1] or word == wording.head
+
+
 def _trimmed(words: list[Token]) -> list[Token]:
     def is_loose(word: Token) -> bool:
         return word.is_punct and not word.is_quote and word.text not in ("%", ")")
@@ -100,7 +106,7 @@ def write(wording: Wording, writer: Span | None, context: Context) -> str:
             texts[n] = f"{word.lower_} [{place.name}]"
         elif subject is not None and word.tag_ in ("VBP", "VBD", "VBZ", "MD"):
             texts[n], subject = _third_person(word), None
-        elif (n or writer) and word.is_title and (word in wording.rest[:1] or word == wording.head):
+        elif (n or writer) and word.is_title and _is_common(word, wording):
             texts[n] = word.lower_
         if n and texts[n - 1] != words[n - 1].text:
             texts[n] = _SPELT_OUT.get(texts[n].replace("\u2019", "'"), texts[n])

@@ -42,7 +42,9 @@ def _row(group: list[Telling], context: Context) -> _Row:
     alike = [each for each in group if each.status == lead.status and each is not lead]
     dated = min([lead, *alike], key=lambda each: _looseness(each.when))
     is_one = all(each.status == lead.status for each in in_clause) or lead.is_own
-    told = max(in_clause, key=lambda each: (each is lead and not lead.is_own, each.score))
+    told = max(
+        in_clause, key=lambda each: (each is lead and not lead.is_own, len(each.wording.words))
+    )
     wording = find_wording(told.event, dated.when if is_one else OPEN, context)
     writer = unspoken_subject(wording.head, wording.words, context) if not wording.subject else None
     people = [context.people[w.i].reference for w in wording.words if w.i in context.people]
