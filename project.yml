@@ -33,6 +33,8 @@ workflows:
     - train-spatial
     - train-spatial-svm
     - train-time-links
+    - convert-places
+    - train-places
     - convert-entries
     - train-entries
     - assemble
@@ -104,6 +106,20 @@ commands:
     deps: [work/corpus/time_links, work/training/temporal/model-best, configs/time_links.cfg]
     no_skip: true
 
+  - name: convert-places
+    help: Convert the passages, travel-places, GUM and LitBank to mentions of places
+    script:
+      - python -m spacy_temporal convert-places
+    deps: [work/raw, assets/passages, spacy_temporal/corpora]
+    outputs: [work/corpus/places]
+
+  - name: train-places
+    help: Train the tagger of places on the frozen encoder
+    script:
+      - python -m spacy_temporal train configs/places.cfg -o work/training/places --gpu-id ${vars.gpu}
+    deps: [work/corpus/places, work/training/temporal/model-best, configs/places.cfg]
+    no_skip: true
+
   - name: convert-entries
     help: Join the passages' labelled entries to their texts, with predicted events
     script:
@@ -124,11 +140,13 @@ commands:
       - >-
         python -m spacy_temporal assemble work/training/temporal/model-best work/training/roles/model-best
         work/training/spatial/model-best work/training/time-links/model-best
+        work/training/places/model-best
         work/training/entries/model-best
         -o work/model --cache work/states --gpu-id ${vars.gpu}
       - >-
         python -m spacy_temporal assemble work/training/temporal/model-best work/training/roles/model-best
         work/training/spatial-svm/model-best work/training/time-links/model-best
+        work/training/places/model-best
         work/training/entries/model-best
         -o work/model-svm --cache work/states --gpu-id ${vars.gpu}
     deps: [work/training/spatial/model-best, work/training/spatial-svm/model-best]

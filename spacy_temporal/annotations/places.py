@@ -10,6 +10,10 @@ from spacy.tokens import Doc, Span
 from .tables import Records, field, first
 
 PLACES = Records("places", head="place")
+# The mentions before they are joined, none inside another. A user may give their own.
+PLACE_MENTIONS = "place_mentions"
+NAME, DESCRIPTION = "NAME", "DESCRIPTION"  # Their labels: "Oslo"; "the city" or "there".
+UNSURE = "UNSURE"  # In training, words that may or may not hold a name.
 
 
 class Geo(NamedTuple):

@@ -28,6 +28,7 @@ class Model:
     only: tuple[str, ...] | None = None
     day_first: bool | None = None
     gpu_id: int = -1
+    gazetteer: str | None = None
 
 
 @cache
@@ -37,7 +38,7 @@ def _pipeline(model: Model) -> "Language":
 
     use_gpu(model.gpu_id)
     config = {} if model.day_first is None else {"timex": {"day_first": model.day_first}}
-    nlp = load(model.name, only=model.only, config=config)
+    nlp = load(model.name, only=model.only, config=config, gazetteer=model.gazetteer)
     nlp.max_length = max(nlp.max_length, MAX_CHARACTERS)
     return nlp
 

@@ -60,6 +60,9 @@ def analyze(
     encoding: Annotated[
         str | None, typer.Option(help="For text that is not UTF-8, UTF-16 or Windows-1252.")
     ] = None,
+    gazetteer: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Your own places: a CSV or a GeoNames dump.")
+    ] = None,
 ) -> None:
     """Find each document's events, their dates and order, and who was where."""
     from ..batch.analysing import Model
@@ -89,7 +92,7 @@ def analyze(
     )
     items = chain(read_records(files, options), report_skipped(skipped))
     parts = None if only is None else tuple(part.strip() for part in only.split(","))
-    run = Run(Model(model, parts, day_first, gpu_id), workers)
+    run = Run(Model(model, parts, day_first, gpu_id, gazetteer), workers)
     if output and is_file:
         run.save(items, output_format, output, resume)
     else:

@@ -64,6 +64,13 @@ def convert_whereabouts(
     report(counts, corpus / "whereabouts/counts.json")
 
 
+def convert_places(raw: Raw = RAW, assets: Assets = ASSETS, corpus: Corpus = CORPUS) -> None:
+    """Convert the passages, travel-places, GUM and LitBank to DocBins with mentions of places."""
+    from ..training.preparing import prepare_places
+
+    report(prepare_places(raw, assets, corpus), corpus / "places/counts.json")
+
+
 def convert_unlabelled(raw: Raw = RAW, corpus: Corpus = CORPUS) -> None:
     """Split the bare training texts into sentences, for distillation."""
     from ..training.preparing import prepare_unlabelled
@@ -211,6 +218,7 @@ COMMANDS: list[Callable[..., None]] = [
     convert,
     train,
     convert_whereabouts,
+    convert_places,
     convert_unlabelled,
     teach_whereabouts,
     extract_knowledge,

@@ -13,6 +13,7 @@ from ..heads.scoring import score_spans
 from ..pretrained.loading import load
 from ..timex.scorer import score_times
 from .people import people_figures
+from .places import place_figures
 from .relations import RAW_PLATINUM, TEMPORAL, biography_figures, relation_figures, temporal_figures
 from .roles import role_figures
 from .running import named, reread
@@ -34,6 +35,8 @@ def evaluate_model(
             figures |= biography_figures(nlp, raw, labels)
     if "semantic_roles" in factories:
         figures |= role_figures(nlp, corpus, split)
+    if "places" in factories:
+        figures |= place_figures(nlp, raw, assets, split)
     if "spatial_inference" in factories:
         passages = list(read_labelled(assets / "whereabouts/labels.jsonl", raw))
         figures |= whereabouts_figures(nlp, passages, split)

@@ -9,6 +9,7 @@ from ..annotations.structure import Section, get_sections
 from .mentions import Mention
 
 _MAX_WORDS = 40
+_SETTLEMENTS = ("place", "town", "city", "village", "port")
 # A place after one of these is where the section goes, or whom it is for.
 _LEADING_AWAY = ("to", "for", "towards", "toward", "of", "re", "subject")
 
@@ -24,7 +25,7 @@ def _dateline(section: Section, mentions: list[Mention]) -> Mention | None:
     doc, start = section.span.doc, section.span.start
     end = next((token.i for token in section.span[:_MAX_WORDS] if _tells(token)), None)
     end = min(section.span.end, start + _MAX_WORDS) if end is None else end
-    found = []
+    found: list[Mention] = []
     for mention in mentions:
         span = mention.whole
         if mention.is_named and span.end <= end and not any(m.qualifier is mention for m in found):
@@ -48,3 +49,17 @@ def find_datelines(doc: Doc, mentions: list[Mention]) -> Iterator[tuple[Section,
             first = bisect.bisect_left(starts, section.span.start)
             if found := _dateline(section, mentions[first : first + _MAX_WORDS]):
                 yield section, found
+
+
+def point_to_datelines(mentions: list[Mention], datelines: list[tuple[Section, Mention]]) -> None:
+    """Join "here" and "this town" to their section's place, whatever the last name before them."""
+    starts = [section.span.start for section, _ in datelines]
+    for mention in mentions:
+        span, n = mention.span, bisect.bisect(starts, mention.span.start) - 1
+        if n < 0 or span.end > datelines[n][0].span.end or mention.is_named:
+            continue
+        is_this = span[0].lower_ == "this" and span[-1].lower_ in _SETTLEMENTS
+        # "We climbed to Murren. Here we dined" goes on with the story.
+        goes_on = span[0].is_title and mention.same is not None
+        if (is_this or span.text.lower() == "here") and not goes_on:
+            mention.same = datelines[n][1]

@@ -5,7 +5,6 @@ it, the more the nearer they lie, and beliefs pass back and forth until they set
 candidate stands for a place that the gazetteer lacks, so that a lone namesake far away loses.
 """
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,41 +14,25 @@ from typing import NamedTuple
 import numpy
 
 from .gazetteer.entries import Entry, Rank, kilometres
-from .gazetteer.index import Gazetteer, Match
+from .gazetteer.index import Match
 
 NEAR_KM = 161  # The hundred miles within which the field counts a position as right.
-_N_NEIGHBOURS, _N_HUBS, _N_ROUNDS = 6, 6, 4
-_DESCRIBED = re.compile(
-    r"^(?:the )?(?:(?:city|town|village|port|state|province|county|island|isle|kingdom) of|county"
-    r"|co\.|(?:north|south|east|west|north-?east|north-?west|south-?east|south-?west)(?:ern)"
-    r"|central|downtown|greater|upper|lower) "
-    r"| (?:city|town|township|village|county|parish|province|state|district|region|territory"
-    r"|island|islands|harbou?r|airport|station)$",
-    re.IGNORECASE,
-)
+_N_NEIGHBOURS, _N_HUBS, _N_ROUNDS = 6, 6, 3
 
-
-class Weights(NamedTuple):
-    """Chosen on the positions in the labelled passages' training and dev splits."""
-
-    population: float = 0.7
-    n_names: float = 0.6
-    ranks: tuple[float, ...] = (0.0, -0.7, -3.0, -3.0)
-    # Entries that are no towns have no count of names, and some no population.
-    region: float = 0.5
-    country: float = 4.0
-    listed: float = 11.0  # Continents, and all that is famous enough to be in `areas.csv`.
-    unknown: float = 4.5
-    unknown_lift: float = 15.0
-    context: float = 1.0
-    floor: float = 1.0
-    reach_km: float = 2000.0
-    blur_km: float = 30.0
-    decay: float = 1.5
-    same_country: float = 2.0
-    holding: float = 2.0
-    gap_characters: float = 60.0
-    anywhere: float = 0.1
+# The weights are fitted to the positions in the labelled passages' training split, and rounded.
+# These add up to the logarithm of an entry's fame.
+_POPULATION, _N_NAMES, _OTHER_NAME = 0.53, 1.2, -2.9
+_AREA = 3.4  # For regions and countries, which have no count of names.
+_NAMED_AFTER_TOWN = -1.5  # For a region such as New York.
+_FAMOUS = 11.2  # For continents and all of `areas.csv`, which have no population either.
+_WELL_LISTED = -0.7  # For Europe and these countries, where the gazetteer has every village.
+_WELL_LISTED_CODES = frozenset({"@EU", "US", "CA", "AU", "NZ"})
+_UNKNOWN = 4.7
+_VAST = ("country", "continent", "sea")
+# These say how much one name lifts another.
+_REACH_KM, _BLUR_KM, _DECAY = 2000, 33, 1.85
+_UNKNOWN_LIFT, _FLOOR, _CONTEXT = 10.0, 0.8, 1.45
+_GAP_CHARACTERS, _ANYWHERE = 70, 0.15
 
 
 @dataclass
@@ -66,21 +49,23 @@ class Choice(NamedTuple):
     score: float  # The belief that the place is there, or within `NEAR_KM` of it.
 
 
-def find_matches(gazetteer: Gazetteer, name: str) -> list[Match]:
-    """Look a name up, or else the name within it: "Harris" in "Harris Township"."""
-    if found := gazetteer.find(name):
-        return found
-    core = _DESCRIBED.sub("", " ".join(name.split()))
-    return [m._replace(rank=max(m.rank, Rank.OTHER)) for m in gazetteer.find(core)]
+def is_named_after_town(region: Entry, namesakes: list[Match]) -> bool:
+    towns = (m.entry for m in namesakes if m.entry.kind == "town" and m.rank < Rank.OTHER)
+    large = (town for town in towns if 30 * town.population > region.population)
+    return region.kind == "region" and any(map(region.holds, large))
 
 
-def _fame(match: Match, weights: Weights) -> float:
+def _fame(match: Match, matches: list[Match]) -> float:
     entry = match.entry
+    fame = _OTHER_NAME * (match.rank >= Rank.OTHER)
+    fame += _WELL_LISTED * (not _WELL_LISTED_CODES.isdisjoint(entry.inside.split()))
     if entry.kind == "continent" or entry.source == "spacy-temporal":
-        return weights.listed + weights.ranks[match.rank]
-    bonus = {"region": weights.region, "country": weights.country}.get(entry.kind, 0.0)
-    size = weights.population * log1p(entry.population + 200)
-    return size + weights.n_names * log1p(entry.n_names) + bonus + weights.ranks[match.rank]
+        return fame + _FAMOUS + _AREA * (entry.kind in _VAST)
+    fame += _NAMED_AFTER_TOWN * is_named_after_town(entry, matches)
+    fame += _AREA if entry.kind in ("region", "country") else _N_NAMES * log1p(entry.n_names)
+    return fame + _POPULATION * log1p(
+        entry.population + (10**5 if entry.kind == "country" else 200)
+    )
 
 
 def _neighbours(names: Sequence[Name]) -> dict[tuple[int, int], float]:
@@ -106,44 +91,37 @@ def _share(a: Name, b: Name) -> bool:
     return a.matches[0].entry.name == b.matches[0].entry.name
 
 
-def _lifts(a: list[Entry], b: list[Entry], weights: Weights) -> numpy.ndarray:
+def _lifts(a: list[Entry], b: list[Entry]) -> numpy.ndarray:
     """Return how many times likelier each of `a` is in a text that names each of `b`."""
     here, there = (numpy.array([(e.lat, e.lon, e.radius_km) for e in each]).T for each in (a, b))
     distances = kilometres(here[0, :, None], here[1, :, None], there[0], there[1])
-    reach = numpy.maximum(here[2, :, None], there[2])
-    factors = numpy.ones(distances.shape)
-    for i, x in enumerate(a):
-        for j, y in enumerate(b):
-            if (x.code and x.holds(y)) or (y.code and y.holds(x)):
-                distances[i, j], factors[i, j] = 0, weights.holding
-            if x.country and x.country == y.country:
-                factors[i, j] *= weights.same_country
-    spread = numpy.maximum(distances, reach) + weights.blur_km
-    return factors * (weights.reach_km / spread) ** weights.decay
+    for outer, inner, view in ((a, b, distances), (b, a, distances.T)):
+        for row, entry in enumerate(outer):
+            if entry.code:
+                view[row, list(map(entry.holds, inner))] = 0
+    spread = numpy.maximum(distances, numpy.maximum(here[2, :, None], there[2]))
+    return (_REACH_KM / (spread + _BLUR_KM)) ** _DECAY
 
 
-def _beliefs(names: Sequence[Name], weights: Weights) -> list[numpy.ndarray]:
+def _priors(name: Name) -> numpy.ndarray:
+    fames = [_fame(match, name.matches) for match in name.matches]
+    # What is vast gains little from its neighbours, and would lose to an unknown village.
+    is_vast = any(m.entry.kind in _VAST and m.rank < Rank.OTHER for m in name.matches)
+    return numpy.exp([*fames, -30 if name.is_certain else 0 if is_vast else _UNKNOWN])
+
+
+def _beliefs(names: Sequence[Name]) -> list[numpy.ndarray]:
     """Return each name's belief in its matches. What is left of 1 is for an unknown place."""
     entries = [[match.entry for match in name.matches] for name in names]
-    priors = [
-        numpy.exp(
-            [
-                *(_fame(m, weights) for m in name.matches),
-                -30 if name.is_certain else weights.unknown,
-            ]
-        )
-        for name in names
-    ]
-    lifts = {}
+    priors, lifts = list(map(_priors, names)), {}
     for (a, b), gap in _neighbours(names).items():
-        closeness = weights.anywhere + 1 / (1 + gap / weights.gap_characters)
-        found = _lifts(entries[a], entries[b], weights)
+        closeness = _ANYWHERE + 1 / (1 + gap / _GAP_CHARACTERS)
+        found = _lifts(entries[a], entries[b])
         for pair, own in (((a, b), found), ((b, a), found.T)):
-            unknown = numpy.full(own.shape[1], weights.unknown_lift)
-            lifts[pair] = closeness * numpy.vstack([own, unknown])
+            lifts[pair] = closeness * numpy.vstack([own, numpy.full(own.shape[1], _UNKNOWN_LIFT)])
 
     def belief(n: int, support: numpy.ndarray) -> numpy.ndarray:
-        scores = priors[n] * (weights.floor + numpy.maximum(support, 0)) ** weights.context
+        scores = priors[n] * (_FLOOR + numpy.maximum(support, 0)) ** _CONTEXT
         return scores[:-1] / scores.sum()
 
     supports = [numpy.zeros(len(prior)) for prior in priors]
@@ -166,9 +144,9 @@ def _choose(matches: list[Match], beliefs: numpy.ndarray) -> Choice:
     return Choice(entries[best], float(beliefs[is_near[best]].sum()))
 
 
-def resolve(names: Sequence[Name], weights: Weights | None = None) -> list[Choice | None]:
+def resolve(names: Sequence[Name]) -> list[Choice | None]:
     """Return the likeliest entry for each name, however doubtful, or None if it has no match."""
-    beliefs = _beliefs(names, weights or Weights())
+    beliefs = _beliefs(names)
     return [
         _choose(name.matches, own) if name.matches else None
         for name, own in zip(names, beliefs, strict=True)

@@ -8,16 +8,15 @@ from scipy.cluster.hierarchy import DisjointSet
 from ..annotations.places import Geo, Place
 from .gazetteer.entries import Entry, kilometres, name_key
 from .gazetteer.index import Gazetteer, Match
-from .homonyms import NEAR_KM, Choice, Name, find_matches, resolve
+from .homonyms import NEAR_KM, Choice, Name, resolve
+from .matching import find_matches, is_part, spelling
 from .mentions import Mention, holding
-
-_DEICTIC = ("there", "here", "thither", "hither", "thence", "hence", "where", "it", "its")
 
 
 def _in_qualifier(mention: Mention, gazetteer: Gazetteer) -> list[tuple[Match, Match]]:
     assert mention.qualifier is not None
-    own = find_matches(gazetteer, mention.span.text)
-    return holding(own, gazetteer.find(mention.qualifier.span.text))
+    own = find_matches(gazetteer, mention.span)
+    return holding(own, gazetteer.find(spelling(mention.qualifier.span)))
 
 
 def _senses(mentions: list[Mention], gazetteer: Gazetteer) -> Iterator[tuple[list[Mention], Name]]:
@@ -33,15 +32,15 @@ def _senses(mentions: list[Mention], gazetteer: Gazetteer) -> Iterator[tuple[lis
             own = [a for a, _ in pairs] or [
                 m for m in gazetteer.find(mention.span.text) if m.is_chosen
             ]
-            latest[name_key(mention.span.text)] = narrowed[mention] = tuple(dict.fromkeys(own))
+            latest[name_key(spelling(mention.span))] = narrowed[mention] = tuple(dict.fromkeys(own))
     groups: dict[tuple[str, tuple[Match, ...] | None], list[Mention]] = defaultdict(list)
     for mention in named:
-        key = name_key(mention.span.text)
+        key = name_key(spelling(mention.span))
         if mention.qualifier:  # A bare name means the last that was qualified, or else the first.
             latest[key] = narrowed[mention]
         groups[key, narrowed.get(mention, latest.get(key))].append(mention)
     for (_, certain), group in groups.items():
-        matches = find_matches(gazetteer, group[0].span.text) if certain is None else list(certain)
+        matches = find_matches(gazetteer, group[0].span) if certain is None else list(certain)
         is_certain = certain is not None or any(match.is_chosen for match in matches)
         yield group, Name(matches, [each.span.start_char for each in group], is_certain)
 
@@ -93,22 +92,25 @@ def _cluster(mentions: list[Mention], gazetteer: Gazetteer, min_score: float) ->
             clusters.join(first, other)
         if choice and choice.score >= min_score:
             clusters.choices[clusters.sets[first]] = choice
-            if first_at.setdefault(choice.entry, first) is not first and gazetteer.find(
-                first.span.text
-            ):
-                clusters.join(first_at[choice.entry], first)  # Bombay is Mumbai.
+            if not is_part(spelling(first.span), gazetteer):  # Bombay is Mumbai.
+                clusters.join(first_at.setdefault(choice.entry, first), first)
+    named = {clusters.sets[mention] for mention in mentions if mention.is_named}
     for mention in mentions:
-        if mention.same and mention.same is not mention.holder:
-            clusters.join(mention, mention.same)
+        if (same := mention.same) and same is not mention.holder:
+            n_named = sum(clusters.sets[each] in named for each in (mention, same))
+            # Two names never join by way of a "there" that might mean either.
+            if n_named < 2 or (mention.is_named and same.is_named):
+                clusters.join(mention, same)
+                named.update([clusters.sets[mention]] if n_named else [])
     return clusters
 
 
 def _name(mentions: list[Mention]) -> str:
     """Return the commonest of the text's names, or else the first description."""
     named = [each for each in mentions if each.is_named]
-    described = [each for each in mentions if each.span.text.lower() not in _DEICTIC]
+    described = [each for each in mentions if not each.is_pointer]
     choices = [each for each in named if each.qualifier] or named or described[:1]
-    spellings = Counter(" ".join(each.whole.text.split()) for each in choices)
+    spellings = Counter(spelling(each.whole) for each in choices)
     return max(spellings, key=lambda name: (not name.isupper(), spellings[name]))
 
 
@@ -154,11 +156,7 @@ def join_places(mentions: list[Mention], gazetteer: Gazetteer, min_score: float)
     joined = defaultdict(list)
     for mention in mentions:
         joined[clusters.sets[mention]].append(mention)
-    groups = [
-        group
-        for group in joined.values()
-        if any(each.is_named or each.span.text.lower() not in _DEICTIC for each in group)
-    ]
+    groups = [group for group in joined.values() if any(not each.is_pointer for each in group)]
     choices = [clusters.choice(group[0]) for group in groups]
     return [
         Place(

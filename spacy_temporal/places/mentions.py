@@ -5,15 +5,25 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from spacy.tokens import Doc, Span, Token
+from spacy.util import filter_spans
 
+from ..annotations.given import given_spans
+from ..annotations.places import DESCRIPTION, PLACE_MENTIONS
 from .gazetteer.entries import Rank
 from .gazetteer.index import Gazetteer, Match
-from .homonyms import find_matches
+from .homonyms import is_named_after_town
+from .matching import find_matches, spelling
 
 PLACE_TYPES = ("GPE", "LOC", "FAC")
 _MAX_NAME_WORDS = 4
 _PREPOSITIONS = ("in", "at", "to", "from", "near", "into")
+MOVING = frozenset(
+    "arrive come cycle depart drive emigrate flee fly go journey march move relocate return ride "
+    "sail travel walk".split()
+)
 _LARGE_TOWN = 100_000
+# These point at a place, and are none by themselves.
+POINTERS = ("there", "here", "thither", "hither", "thence", "hence", "where", "it", "its")
 
 
 @dataclass(eq=False)
@@ -25,10 +35,22 @@ class Mention:
     qualifier: "Mention | None" = None  # "Maine" in "Portland, Maine".
 
     @property
+    def is_pointer(self) -> bool:
+        return self.span.text.lower() in POINTERS
+
+    @property
     def whole(self) -> Span:
         """Its words, with any qualifier's."""
         end = self.qualifier.span.end if self.qualifier else self.span.end
         return self.span.doc[self.span.start : end]
+
+
+def given_mentions(doc: Doc) -> list[Mention] | None:
+    """Return the user's own mentions, if there are any. Of two that overlap, the longer counts."""
+    spans = given_spans(doc, PLACE_MENTIONS)
+    if spans is None:
+        return None
+    return [Mention(span, span.label_ != DESCRIPTION) for span in filter_spans(filter(len, spans))]
 
 
 def trimmed(span: Span) -> Span:
@@ -44,36 +66,31 @@ def _is_famous(matches: list[Match]) -> bool:
     return any(m.rank <= Rank.FORMER and m.entry.population >= _LARGE_TOWN for m in matches)
 
 
-def _split(span: Span) -> Iterator[Span]:
+def split_name(span: Span) -> Iterator[Span]:
+    """Yield the names between the commas, trimmed."""
     for is_comma, group in groupby(span, key=lambda token: token.text == ","):
-        if not is_comma:
-            words = list(group)
+        words = list(group)
+        if not is_comma and any(letter.isalpha() for word in words for letter in word.text):
             yield trimmed(span.doc[words[0].i : words[-1].i + 1])
 
 
 def entity_mentions(doc: Doc, gazetteer: Gazetteer) -> list[Mention]:
     """Take the pipeline's places, and what it took for a person or a firm in "flew to Austin"."""
-    spans = []
+    spans: list[Span] = []
     for entity in doc.ents:
         span = trimmed(entity)
         if entity.label_ in PLACE_TYPES:
-            spans += _split(span)
+            spans += split_name(span)
         elif entity.label_ in ("PERSON", "ORG") and span.start:
             word = doc[span.start - 1]
             is_led = word.lower_ in _PREPOSITIONS and entity[-1].tag_ != "POS"
             if is_led and _takes_a_place(word) and _is_famous(gazetteer.find(span.text)):
                 spans.append(span)
-    return [Mention(span) for span in spans if any(map(str.isalpha, span.text))]
-
-
-_MOVING = frozenset(
-    "arrive come cycle depart drive emigrate flee fly go journey march move relocate return ride "
-    "sail travel walk".split()
-)
+    return list(map(Mention, spans))
 
 
 def _takes_a_place(preposition: Token) -> bool:
-    return preposition.lower_ in ("in", "near") or preposition.head.lemma_ in _MOVING
+    return preposition.lower_ in ("in", "near") or preposition.head.lemma_ in MOVING
 
 
 def _chosen_names(doc: Doc, gazetteer: Gazetteer) -> Iterator[Span]:
@@ -106,10 +123,11 @@ def _qualifier(
         return None
     if doc[start].is_space and doc[start].text.count("\n") < 2:
         start += 1
-    own = find_matches(gazetteer, mention.span.text)
+    own = find_matches(gazetteer, mention.span)
     if found := starts.get(start):
-        outer = gazetteer.find(found.span.text) if found.is_named else []
+        outer = gazetteer.find(spelling(found.span)) if found.is_named else []
         is_area = bool(outer) and outer[0].entry.kind in ("region", "country")
+        is_area = is_area and not is_named_after_town(outer[0].entry, outer)
         after = [token.lower_ for token in doc[found.span.end : found.span.end + 2]]
         is_list = not {"and", "or"}.isdisjoint(after) or found.span.end + 1 in starts
         if is_list and own and (own[0].entry.radius_km or _is_famous(own[:1])):
@@ -122,7 +140,7 @@ def _qualifier(
     for end in range(min(start + _MAX_NAME_WORDS, len(doc)), start, -1):
         span = doc[start:end]
         if span.text[0].isupper() and not any(token.i in starts for token in span):
-            is_short = span.text.isupper() or doc[start : end + 1].text.endswith(".")
+            is_short = span.text.isupper() or "." in doc[start : end + 1].text
             outer = [m for m in gazetteer.find(span.text) if is_short or m.rank < Rank.CODE]
             if span[-1].text[0].isalpha() and holding(own, outer):
                 return Mention(span)

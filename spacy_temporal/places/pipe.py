@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from thinc.api import Model
 
 from ..annotations.tasks import ENCODER, Task, declare
 from .gazetteer.index import open_gazetteer
-from .mentions import entity_mentions
+from .mentions import entity_mentions, given_mentions
 from .placing import Placing
+from .tagger import PlaceTagger
 
 
 @dataclass
@@ -20,15 +22,28 @@ class PlainPlaces:
 
     def __call__(self, doc: Doc) -> Doc:
         with open_gazetteer(self.placing.gazetteer) as gazetteer:
-            self.placing.annotate(doc, entity_mentions(doc, gazetteer), gazetteer)
+            given = given_mentions(doc)
+            mentions = entity_mentions(doc, gazetteer) if given is None else given
+            self.placing.annotate(doc, mentions, gazetteer)
         return doc
 
 
 @Language.factory(
-    "places", assigns=["doc.spans"], default_config={"gazetteer": None, "min_score": 0.6}
+    "places",
+    assigns=["doc.spans"],
+    default_config={"model": None, "gazetteer": None, "min_score": 0.6},
+    default_score_weights={
+        "place_names_f": 0.55,
+        "place_descriptions_f": 0.2,
+        "place_joins_f": 0.15,
+        "place_within_f": 0.1,
+    },
 )
-def make_places(nlp: Language, name: str, gazetteer: str | None, min_score: float) -> PlainPlaces:
-    return PlainPlaces(name, Placing(gazetteer, min_score))
+def make_places(
+    nlp: Language, name: str, model: Model | None, gazetteer: str | None, min_score: float
+) -> PlaceTagger | PlainPlaces:
+    placing = Placing(gazetteer, min_score)
+    return PlainPlaces(name, placing) if model is None else PlaceTagger(nlp, model, name, placing)
 
 
-declare(Task("places", fills=("places",), uses=(ENCODER,), follows=("sections",), plain={}))
+declare(Task("places", fills=("places",), uses=(ENCODER, "sections"), plain={}))

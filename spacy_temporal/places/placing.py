@@ -1,15 +1,15 @@
 """What both forms of the component do once they have the mentions."""
 
-import bisect
 from dataclasses import dataclass
 
 from spacy.tokens import Doc
 
-from ..annotations.places import set_places
+from ..annotations.given import given_spans, put_spans
+from ..annotations.places import DESCRIPTION, NAME, PLACE_MENTIONS, set_places
 from ..annotations.structure import SECTION_PLACES
 from ..annotations.tables import cell
 from ..errors import TemporalError
-from .datelines import find_datelines
+from .datelines import find_datelines, point_to_datelines
 from .gazetteer.index import Gazetteer, index_file
 from .joining import join_places
 from .mentions import Mention, complete
@@ -28,12 +28,10 @@ class Placing:
 
     def annotate(self, doc: Doc, mentions: list[Mention], gazetteer: Gazetteer) -> None:
         mentions = complete(doc, mentions, gazetteer)
+        if given_spans(doc, PLACE_MENTIONS) is None:
+            labelled = [cell(m.span, NAME if m.is_named else DESCRIPTION) for m in mentions]
+            put_spans(doc, PLACE_MENTIONS, labelled)
         datelines = list(find_datelines(doc, mentions))
-        starts = [section.span.start for section, _ in datelines]
-        for mention in mentions:
-            n = bisect.bisect(starts, mention.span.start) - 1
-            is_loose = mention.span.text.lower() == "here" and mention.same is None
-            if is_loose and n >= 0 and mention.span.end <= datelines[n][0].span.end:
-                mention.same = datelines[n][1]
+        point_to_datelines(mentions, datelines)
         set_places(doc, join_places(mentions, gazetteer, self.min_score))
         SECTION_PLACES.write(doc, ((cell(s.span), cell(m.whole)) for s, m in datelines))

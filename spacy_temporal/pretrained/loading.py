@@ -73,14 +73,19 @@ def load(
     pipeline: Language | str | None = None,
     only: Collection[str] | None = None,
     config: Mapping[str, Mapping[str, Any]] | None = None,
+    gazetteer: str | Path | None = None,
 ) -> Language:
     """Return a trained pipeline. The first call fetches its encoder and `en_core_web_sm`.
 
     `name` is `base`, `fast`, a model package, or the folder of a trained or saved model. Its
     components go after those of `pipeline`, a spaCy pipeline or its name, which is changed in
     place. `only` names the parts of the output to load components for. `config` changes
-    components' settings, as in `{"timex": {"day_first": True}}`.
+    components' settings, as in `{"timex": {"day_first": True}}`. `gazetteer` is a CSV of your own
+    places, or a dump from GeoNames.
     """
+    if gazetteer is not None:
+        own = {**(config or {}).get("places", {}), "gazetteer": str(gazetteer)}
+        config = {**(config or {}), "places": own}
     folder, unwanted = find_model(name), _unwanted(only)
     saved = spacy.util.load_config(folder / "config.cfg", interpolate=True)
     components = {each: dict(saved["components"][each]) for each in saved["nlp"]["pipeline"]}

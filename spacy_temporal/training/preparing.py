@@ -9,6 +9,7 @@ from tqdm import tqdm
 from ..corpora.docbins import write_docs
 from ..corpora.narratives import convert_narratives
 from ..corpora.own import read_own
+from ..corpora.places import convert_places
 from ..corpora.propbank import convert_propbank
 from ..corpora.splits import SPLITS, split_own
 from ..corpora.tdg import convert_tdg
@@ -90,3 +91,11 @@ def prepare_own(paths: list[str], corpus: Path) -> dict[str, int]:
     for split in SPLITS:
         write_docs(corpus / f"{split}.spacy", (doc for doc in docs if splits[doc.text] == split))
     return {f"Documents, {s}": sum(splits[doc.text] == s for doc in docs) for s in SPLITS}
+
+
+def prepare_places(raw: Path, assets: Path, corpus: Path) -> dict[str, int]:
+    counts = {}
+    for name, docs in convert_places(raw, assets, load_english()):
+        write_docs(corpus / f"places/{name}.spacy", docs)
+        counts[f"Tokens with places labelled, {name}"] = sum(map(len, docs))
+    return counts

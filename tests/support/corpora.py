@@ -9,6 +9,7 @@ from itertools import count
 from spacy_temporal.corpora.fetch import Source
 from spacy_temporal.corpora.splits import SPLITS, split_by_name
 from support.passages import write_passages
+from support.places import write_places
 
 from .tiny import TEXT
 
@@ -136,6 +137,7 @@ def _write_biographies(raw, assets):
 def write_corpora(raw, assets):
     _write_biographies(raw, assets)
     write_passages(assets)
+    write_places(raw)
     _write_times(raw)
     _write_temporal(raw)
     _write_roles(raw)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from enum import IntEnum
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy
@@ -15,6 +16,7 @@ _LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"}
     | dict.fromkeys("'`\u2018\u2019\u02bb\u02bf\u00ad" + "".join(map(chr, range(0x300, 0x370))))
 )
+_SOUNDS = "tch>ch sch>sh ck>k ph>f tz>z kh>h ee>i oo>u ou>u ue>u ey>i ei>i y>i w>v mb>nb"
 _INITIAL = re.compile(r"\b(\w)\. ?(?=\w\b)")
 _WORD = re.compile(r"[^\W_]+|&")
 
@@ -66,6 +68,14 @@ def name_key(name: str) -> str:
     if len(words) > 1 and words[0] == "the":
         del words[0]
     return " ".join([_SHORT_FORMS.get(word, word) for word in words])
+
+
+def sound_key(name: str) -> str:
+    """Spell a name so that older spellings meet today's: Dantzig and Danzig, Tabreez and Tabriz."""
+    key = name_key(name).replace(" ", "")
+    for change in _SOUNDS.split():
+        key = key.replace(*change.partition(">")[::2])
+    return "~" + "".join(letter for letter, _ in groupby(key))
 
 
 def kilometres(

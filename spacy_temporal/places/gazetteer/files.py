@@ -46,7 +46,8 @@ def _dump_entry(cells: list[str], source: str) -> Named:
         code, inside = f"{country}.{admin}", country
     names = others.split(",")
     facts = _RADII_KM.get(kind, 0.0), int(cells[14] or 0), len(names), code, inside
-    entry = Entry(name, kind, country or None, *_point(lat, lon), source, *facts)
+    y, x = _point(lat, lon)
+    entry = Entry(name, kind, country or None, y, x, source, *facts)
     return entry, dict.fromkeys(latin_names(names), Rank.OTHER) | {ascii_name: Rank.OWN}
 
 
@@ -96,11 +97,14 @@ def read_file(path: Path, source: str) -> Iterator[Named]:
             data: IO[bytes]
             if path.suffix.lower() == ".zip":
                 archive = stack.enter_context(zipfile.ZipFile(path))
-                data = archive.open(max(archive.infolist(), key=lambda member: member.file_size))
+                members = (each for each in archive.infolist() if each.filename != "readme.txt")
+                data = archive.open(max(members, key=lambda member: member.file_size))
             else:
                 data = path.open("rb")
             text = stack.enter_context(io.TextIOWrapper(data, "utf-8-sig", newline=""))
             yield from _read_lines(text, path, source)
+    except TemporalError:
+        raise
     except UnicodeDecodeError as error:
         raise TemporalError(f"The gazetteer {path} is not UTF-8. Save it as CSV UTF-8.") from error
     except (OSError, ValueError, csv.Error, zipfile.BadZipFile) as error:

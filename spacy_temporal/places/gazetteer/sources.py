@@ -151,10 +151,10 @@ def _entries() -> Iterator[Named]:
 
 
 def built_in_entries() -> Iterator[Named]:
-    """Yield every entry. Each row of `names.csv` adds names to the largest that it matches."""
+    """Yield every entry. A row of `names.csv` amends the largest that it matches."""
     with (_FOLDER / "names.csv").open(encoding="utf-8", newline="") as file:
         more = {
-            (row["kind"], row["country"], name_key(row["name"])): row["other_names"].split("|")
+            (row["kind"], row["country"], name_key(row["name"])): row
             for row in csv.DictReader(file)
         }
     matches = defaultdict(list)
@@ -166,5 +166,7 @@ def built_in_entries() -> Iterator[Named]:
             yield entry, names
     for row, found in matches.items():
         (entry, names), *others = sorted(found, key=lambda each: -each[0].population)
-        yield entry, names | dict.fromkeys(more[row], Rank.FORMER)
+        if more[row]["lat"]:  # The source's point is far from the country's centre.
+            entry = entry._replace(lat=float(more[row]["lat"]), lon=float(more[row]["lon"]))
+        yield entry, names | dict.fromkeys(more[row]["other_names"].split("|"), Rank.FORMER)
         yield from others

@@ -1,0 +1,139 @@
+"""What the network is told of each word and each pair of mentions, besides the encoder's states."""
+
+import zlib
+from collections import Counter, deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy
+from spacy.tokens import Doc, Span
+
+from ..annotations.sentences import sentence_numbers
+from ..grammar.lexicon import PLACE, is_a
+from .gazetteer.entries import KINDS, Entry, Rank, name_key
+from .gazetteer.index import Gazetteer
+from .mentions import MOVING, Mention
+
+N_BUCKETS = 4096
+N_BACK, N_AHEAD = 10, 3
+# And none, the last that ends in the same word, and the last two in a heading.
+N_OPTIONS = N_BACK + N_AHEAD + 4
+_MAX_HEADING_WORDS = 12
+_ATTRIBUTES: list[int | str] = ["SHAPE", "TAG", "DEP", "ENT_TYPE"]
+_MAX_NAME_WORDS = 3
+_DETERMINERS = ("the", "a", "an", "this", "that", "these")
+
+
+def _hashed(cue: object) -> int:
+    return zlib.crc32(repr(cue).encode()) % N_BUCKETS
+
+
+def _scale(number: int) -> int:
+    return min(abs(number).bit_length(), 8) * (1 if number > 0 else -1)
+
+
+def _best(gazetteer: Gazetteer, name: str) -> Entry | None:
+    return next((m.entry for m in gazetteer.find(name) if m.rank < Rank.CODE), None)
+
+
+def word_cues(doc: Doc, gazetteer: Gazetteer) -> numpy.ndarray:
+    """Return (n_tokens, n_cues): its tags, and what the lexicon and the gazetteer say."""
+    known = numpy.zeros((len(doc), 2), dtype="uint64")
+    for token in doc:
+        known[token.i, 0] = is_a(token, PLACE)
+        for end in range(token.i + 1, min(token.i + _MAX_NAME_WORDS, len(doc)) + 1):
+            if not token.text[0].isupper():
+                break
+            is_name = doc[end - 1].text[0].isupper() and not doc[end - 1].is_stop
+            if is_name and (entry := _best(gazetteer, doc[token.i : end].text)):
+                size = len(str(entry.population)) + 20 * min(end - token.i, 2)
+                known[token.i : end, 1] = 100 * size + KINDS.index(entry.kind)
+    columns = numpy.hstack([doc.to_array(_ATTRIBUTES).reshape(len(doc), -1), known])
+    salts = numpy.arange(columns.shape[1]) * 677
+    return ((columns % numpy.uint64(N_BUCKETS - 3)).astype(int) + salts) % N_BUCKETS
+
+
+class Option(NamedTuple):
+    """A mention that another may repeat or lie in. The first of each list stands for none."""
+
+    mention: int | None  # Its index.
+    cues: list[int]
+
+
+class _Facts(NamedTuple):
+    form: str
+    key: str
+    words: frozenset[str]
+    last: str
+    before: str
+    entry: Entry | None
+    is_heading: bool
+
+
+def _is_heading(span: Span) -> bool:
+    """Say whether a name stands near the start of a line and in no clause, as a dateline's does."""
+    if span.end < len(span.doc) and span.doc[span.end].is_lower:
+        return False
+    for token in reversed(span.doc[max(0, span.start - _MAX_HEADING_WORDS) : span.start]):
+        if "\n" in token.text or (token.is_lower and token.is_alpha):
+            return "\n" in token.text
+    return span.start <= _MAX_HEADING_WORDS
+
+
+def _facts(mention: Mention, gazetteer: Gazetteer) -> _Facts:
+    span, first = mention.span, mention.span[0]
+    if mention.is_named or mention.is_pointer:
+        form = "name" if mention.is_named else first.text  # "Here" opens a step of a story.
+    else:
+        form = first.lower_ if first.lower_ in _DETERMINERS else first.tag_
+    earlier = span.doc[max(0, span.start - 2) : span.start]
+    before = next((t.lower_ for t in reversed(earlier) if t.lower_ != "the"), "\n")
+    entry = _best(gazetteer, span.text) if mention.is_named else None
+    words = frozenset(token.lower_ for token in span if token.is_alpha and not token.is_stop)
+    is_heading = mention.is_named and _is_heading(span)
+    return _Facts(form, name_key(span.text), words, span[-1].lower_, before, entry, is_heading)
+
+
+def _between(a: Span, b: Span) -> str | None:
+    start, end = min(a.end, b.end), max(a.start, b.start)
+    return a.doc[start:end].text.lower() if end - start <= 2 else None
+
+
+def find_options(mentions: list[Mention], gazetteer: Gazetteer) -> Iterator[list[Option]]:
+    """Yield the options of each mention. The mentions must be in text order."""
+    facts = [_facts(mention, gazetteer) for mention in mentions]
+    counts = Counter(each.key for each in facts)
+    sentences = sentence_numbers(mentions[0].span.doc) if mentions else []
+    last_ending: dict[str, int] = {}
+    headings: deque[int] = deque(maxlen=2)
+    for n, (mention, own) in enumerate(zip(mentions, facts, strict=True)):
+        near = {*range(max(0, n - N_BACK), min(n + N_AHEAD + 1, len(mentions)))}
+        near = {*near, *headings, last_ending.get(own.last, n)} - {n}
+        last_ending[own.last] = n
+        kind = own.entry and own.entry.kind
+        options = [Option(None, [_hashed(("none", cue)) for cue in (own.form, own.last, kind)])]
+        for m in sorted(near):
+            span, other = mentions[m].span, facts[m]
+            other_kind = other.entry.kind if other.entry else other.form
+            holds = other.entry.holds(own.entry) if own.entry and other.entry else None
+            likeness = own.key == other.key, own.last == other.last, bool(own.words & other.words)
+            cues = (
+                m - n if m > n - 5 else _scale(m - n) - 5,
+                _scale(sentences[span.start] - sentences[mention.span.start]),
+                _scale(span.start - mention.span.start),
+                (m > n, _between(mention.span, span)),
+                (likeness, other.form == "name"),
+                (kind, other_kind, holds),
+                other.before if len(other.before) < 6 else None,
+                _scale(counts[other.key]),
+                (other.is_heading, bool(headings) and facts[headings[-1]].key == other.key),
+                (
+                    span.root.dep_,
+                    span.root.head.lemma_ in MOVING or span.root.head.head.lemma_ in MOVING,
+                ),
+            )
+            crossed = [*enumerate(cues), *((own.form, *cue) for cue in enumerate(cues))]
+            crossed += [(own.last, other_kind)] if not mention.is_named else []
+            options.append(Option(m, list(map(_hashed, crossed))))
+        headings.extend([n] if own.is_heading else [])
+        yield options

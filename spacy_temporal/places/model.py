@@ -1,0 +1,79 @@
+"""A tagger of mentions, and a scorer of which mention each one repeats or lies in."""
+
+from functools import partial
+from itertools import accumulate
+
+import torch
+from spacy.tokens import Span
+from spacy.util import registry
+from torch import Tensor, nn
+
+from ..heads.model import Tok2Vec, head_model
+from .features import N_BUCKETS, N_OPTIONS, Option
+
+_CUE_WIDTH, _MENTION_WIDTH = 24, 32
+IMPOSSIBLE = -1e4
+
+
+def _cue_table() -> nn.EmbeddingBag:
+    table = nn.EmbeddingBag(N_BUCKETS, _CUE_WIDTH, mode="sum")
+    nn.init.normal_(table.weight, std=0.05)
+    return table
+
+
+class PlaceNetwork(nn.Module):
+    def __init__(self, width: int, n_labels: int, hidden_width: int, dropout: float) -> None:
+        super().__init__()
+        self.project = nn.Linear(width, hidden_width)
+        self.word_cues, self.pair_cues = _cue_table(), _cue_table()
+        self.dropout = nn.Dropout(dropout)
+        self.window = nn.Conv1d(hidden_width + _CUE_WIDTH, hidden_width, 3, padding=1)
+        self.tags = nn.Linear(hidden_width, 1 + 2 * n_labels)
+        self.mention, self.option = (
+            nn.Sequential(
+                nn.Dropout(dropout), nn.Linear(2 * hidden_width, _MENTION_WIDTH), nn.Tanh()
+            )
+            for _ in range(2)
+        )
+        self.no_option = nn.Parameter(torch.zeros(1, _MENTION_WIDTH))
+        self.links = nn.Sequential(
+            nn.Linear(3 * _MENTION_WIDTH + _CUE_WIDTH, 2 * _MENTION_WIDTH),
+            nn.GELU(),
+            nn.Dropout(dropout),
+            nn.Linear(2 * _MENTION_WIDTH, 2),
+        )
+
+    def read(self, states: Tensor) -> Tensor:
+        """Narrow the states. One dropout mask serves all words, since drawing them is slow."""
+        mask = self.dropout(states.new_ones(1, states.shape[1]))
+        return nn.functional.gelu(self.project(states * mask))
+
+    def tag(self, words: Tensor, cues: Tensor) -> Tensor:
+        """Return (n_words, n_tags), from what `read` gave and `word_cues`."""
+        both = self.dropout(torch.cat([words, self.word_cues(cues)], dim=1))
+        return self.tags(words + nn.functional.gelu(self.window(both.T).T))
+
+    def read_mentions(self, words: Tensor, spans: list[Span]) -> tuple[Tensor, Tensor]:
+        """Return each mention's vector as a chooser, and as an option. Option 0 is none."""
+        edges = torch.cat([words[[s.start for s in spans]], words[[s.end - 1 for s in spans]]], 1)
+        return self.mention(edges), torch.cat([self.no_option, self.option(edges)])
+
+    def link(self, choosers: Tensor, chosen: Tensor, options: list[list[Option]]) -> Tensor:
+        """Return (n_choosers, N_OPTIONS, 2): the logits for "is the same", and for "lies in"."""
+        tensor = partial(torch.tensor, device=choosers.device)
+        flat = [option for own in options for option in own]
+        owners = tensor([row for row, own in enumerate(options) for _ in own])
+        mention = choosers[owners]
+        option = chosen[[0 if each.mention is None else each.mention + 1 for each in flat]]
+        offsets = tensor([0, *accumulate(len(each.cues) for each in flat[:-1])])
+        cues = self.pair_cues(tensor([cue for each in flat for cue in each.cues]), offsets)
+        scores = self.links(torch.cat([mention, option, mention * option, cues], dim=1))
+        logits = scores.new_full((len(options), N_OPTIONS, 2), IMPOSSIBLE)
+        logits[owners, tensor([n for own in options for n in range(len(own))])] = scores
+        return logits
+
+
+@registry.architectures("spacy_temporal.PlaceTagger.v1")
+def build_place_tagger(tok2vec: Tok2Vec, hidden_width: int = 96, dropout: float = 0.25) -> Tok2Vec:
+    build = partial(PlaceNetwork, hidden_width=hidden_width, dropout=dropout)
+    return head_model("place-tagger", tok2vec, build)
