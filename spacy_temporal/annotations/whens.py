@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from .tables import Table
+from .tables import Table, cell, score_of
 
 TIMELINE = "timeline"
 TIME_ZONES = "time_zones"  # The times that give a zone, which is each span's `kb_id`.
 VERB_STATUSES = "verb_statuses"  # For the verbs of whereabouts records, which need not be events.
 DATINGS = Table("datings", ("event", "when", "until"))
+PLACINGS = Table("placings", ("word", "when", "own"))
 PRECEDENCES = Table("precedences", ("earlier", "later"))
 
 
@@ -35,6 +36,15 @@ class Dating(NamedTuple):
     when: Bounds
     until: Bounds
     length: str | None
+
+
+class Placing(NamedTuple):
+    """Where the story's clock puts the start of an event or a verb."""
+
+    word: Span
+    when: Bounds
+    own: Span | None  # The time that dates it directly.
+    score: float | None  # In gold data, its weight in training.
 
 
 def bounds_cell(bounds: Bounds, owner: Span, field: str = "") -> Span:
@@ -69,4 +79,19 @@ def get_datings(doc: Doc) -> list[Dating]:
     return [
         Dating(event, event.label_, read_bounds(when), read_bounds(until), event.kb_id_ or None)
         for event, when, until in DATINGS.read(doc)
+    ]
+
+
+def set_placings(doc: Doc, placings: Iterable[Placing]) -> None:
+    rows = (
+        (cell(word, score=score), bounds_cell(when, word), cell(own, "time") if own else cell(word))
+        for word, when, own, score in placings
+    )
+    PLACINGS.write(doc, rows)
+
+
+def get_placings(doc: Doc) -> list[Placing]:
+    return [
+        Placing(word, read_bounds(when), own if own.label else None, score_of(word))
+        for word, when, own in PLACINGS.read(doc)
     ]

@@ -85,10 +85,10 @@ def _role_owners(doc: Doc) -> dict[int, list[Token]]:
     return owners
 
 
-def attach_times(doc: Doc) -> dict[int, list[Attachment]]:
+def attach_times(doc: Doc, by_roles: bool = True) -> dict[int, list[Attachment]]:
     """Return the times of each word that has any, by the roles or else by the parse."""
     events = {token.i for event in get_events(doc) for token in event}
-    times, owners = get_times(doc), _role_owners(doc)
+    times, owners = get_times(doc), _role_owners(doc) if by_roles else {}
     attached: dict[int, list[Attachment]] = {}
     partner = None
     for time, following in zip(times, [*times[1:], None], strict=False):

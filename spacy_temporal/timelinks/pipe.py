@@ -141,7 +141,7 @@ declare(
     Task(
         "time_linker",
         fills=(),
-        uses=("event_detector", "timex"),
+        uses=("event_detector", "timex", "time_anchors"),
         dev=DevSet("time_links/dev.spacy", (EVENTS, TIMES), parsed=True),
     )
 )

@@ -17,7 +17,7 @@ from ..heads.tagger import TAGGER_CONFIG, SpanTagger
 from ..sections.finding import find_sections
 from .finding import find_times
 from .scorer import score_times
-from .valuing import set_values, with_rule_values
+from .valuing import note_day_first, set_values, with_rule_values
 
 
 class TimeFinder(SpanTagger):
@@ -45,6 +45,7 @@ class TimeFinder(SpanTagger):
             spans = in_text_order(given_spans(doc, TIMES) or ())
         else:
             spans = find_times(doc, prediction)
+        note_day_first(doc, self.day_first)
         set_values(doc, with_rule_values(doc, spans, self.day_first))
 
 

@@ -17,6 +17,8 @@ from .fiscal import FiscalYear
 from .reading import TimeReader, share_parts
 from .story import Story
 
+_DAY_FIRST = "times_read_day_first"  # An empty span group, which records that setting.
+
 
 class Reading(NamedTuple):
     span: Span
@@ -64,6 +66,16 @@ def _with_days_of_sentences(readings: list[Reading], sentence: list[int]) -> lis
         else each
         for each in readings
     ]
+
+
+def note_day_first(doc: Doc, day_first: bool) -> None:
+    doc.spans.pop(_DAY_FIRST, None)
+    if day_first:
+        doc.spans[_DAY_FIRST] = []
+
+
+def read_day_first(doc: Doc) -> bool:
+    return _DAY_FIRST in doc.spans
 
 
 def set_values(doc: Doc, readings: list[Reading]) -> None:

@@ -1,0 +1,50 @@
+"""From beliefs about windows to the one window that it is best to give."""
+
+from typing import NamedTuple
+
+import numpy
+import torch
+from torch import Tensor
+
+from .options import N_SLOTS, NEVER
+
+_N_RIVALS = 40
+
+
+class Stakes(NamedTuple):
+    """A window earns 1 if it is closed and as narrow as a reader's."""
+
+    wide: float  # What it earns if it holds all of the reader's.
+    wrong: float  # What it costs if it misses that altogether.
+
+
+class Decisions(NamedTuple):
+    firsts: list[int]  # Slots.
+    lasts: list[int]
+    scores: list[float]  # The belief that the window meets the reader's.
+
+
+def decide(windows: Tensor, days: numpy.ndarray, stakes: Stakes) -> Decisions:
+    """Choose the window of the highest expected worth, among the likeliest and their union."""
+    beliefs, pairs = windows.softmax(dim=1).cpu().topk(_N_RIVALS, dim=1)
+    ordinals = torch.as_tensor(days)
+    firsts, lasts = pairs // N_SLOTS, pairs % N_SLOTS
+    low, high = ordinals[..., 0].gather(1, firsts), ordinals[..., 1].gather(1, lasts)
+    is_possible = beliefs > 0
+    widest = low.cummin(1).indices, high.cummax(1).indices
+    nothing = torch.zeros_like(firsts[:, :1])
+    firsts = torch.cat([firsts, firsts.gather(1, widest[0]), nothing], dim=1)
+    lasts = torch.cat([lasts, lasts.gather(1, widest[1]), nothing], dim=1)
+    is_possible = torch.cat([is_possible, is_possible, nothing == 0], dim=1)
+    start, end = ordinals[..., 0].gather(1, firsts), ordinals[..., 1].gather(1, lasts)
+    start, end, low, high = start[..., None], end[..., None], low[:, None], high[:, None]
+    is_closed = (start > -NEVER) & (end < NEVER)
+    # To lie within a window that is open is no merit.
+    is_within = (low <= start) & (end <= high) & (is_closed == ((low > -NEVER) & (high < NEVER)))
+    is_apart = (end < low) | (high < start)
+    worth = is_within + stakes.wide * ((start <= low) & (high <= end)) - stakes.wrong * is_apart
+    beliefs = beliefs / beliefs.sum(dim=1, keepdim=True)
+    expected = (worth * beliefs[:, None]).sum(dim=2).masked_fill(~is_possible, -torch.inf)
+    best = expected.argmax(dim=1, keepdim=True)
+    scores = 1 - (is_apart * beliefs[:, None]).sum(dim=2)
+    return Decisions(*(each.gather(1, best)[:, 0].tolist() for each in (firsts, lasts, scores)))

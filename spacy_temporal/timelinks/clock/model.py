@@ -1,0 +1,92 @@
+"""Score every window that a word's options can make: one's first day to another's last."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy
+import torch
+from spacy.util import registry
+from torch import Tensor, nn
+
+from ...heads.model import Tok2Vec, head_model
+from ...timex.cues import GAP_EDGES
+from .features import N_BUCKETS, N_PAIR_CUES, PAIR_CUE_SIZE, Sheet
+from .options import N_SLOTS, NEVER
+
+IMPOSSIBLE = -1e4
+_RANK = 8
+_TOKENS_AT_ONCE = 4096
+
+
+class Scores(NamedTuple):
+    windows: Tensor  # (n_words, N_SLOTS * N_SLOTS), by the first slot and then the last.
+    own: Tensor  # (n_words, N_SLOTS): the time that dates the word directly. Slot 0 is none.
+
+
+class ClockNetwork(nn.Module):
+    def __init__(self, width: int, n_labels: int, hidden_width: int, dropout: float) -> None:
+        super().__init__()
+        size = hidden_width
+        self.dropout = nn.Dropout(dropout)
+        self.token = nn.Linear(width, size)
+        self.story = nn.GRU(size, size // 2, bidirectional=True)
+        self.cues = nn.EmbeddingBag(N_BUCKETS, size // 2, mode="sum", padding_idx=0)
+        self.pair_cues = nn.EmbeddingBag(N_PAIR_CUES * PAIR_CUE_SIZE, size, mode="sum")
+        for table in (self.cues, self.pair_cues):
+            nn.init.normal_(table.weight, std=0.05)
+        self.word = nn.Linear(2 * size + size // 2, 2 * size)
+        self.mark = nn.Linear(3 * size + size // 2, 2 * size)
+        self.mix, self.rivals = nn.Linear(size, size), nn.Linear(size, size)
+        self.output = nn.Linear(size, 4 + 2 * _RANK)
+        self.widths = nn.Linear(size, len(GAP_EDGES) + 2)
+
+    def _tensor(self, array: numpy.ndarray) -> Tensor:
+        return torch.as_tensor(array, dtype=torch.long, device=self.token.weight.device)
+
+    def read(self, states: Tensor, sheet: Sheet) -> tuple[Tensor, Tensor]:
+        """Return a vector for each word and each mark. A GRU carries the story over sentences."""
+        parts = (part.to(self.token.weight) for part in states.split(_TOKENS_AT_ONCE))
+        normed = (nn.functional.layer_norm(part, part.shape[1:]) for part in parts)
+        tokens = self.dropout(torch.cat([self.token(part) for part in normed]).tanh())
+        sentence = self._tensor(sheet.sentences)
+        sums = tokens.new_zeros(int(sentence[-1]) + 1, tokens.shape[1]).index_add(
+            0, sentence, tokens
+        )
+        story = self.dropout(self.story(sums / sentence.bincount().clamp(min=1)[:, None])[0])
+        words, (heads, verbs) = self._tensor(sheet.words), self._tensor(sheet.mark_words).T
+        word_cues, mark_cues = (
+            self.cues(self._tensor(c)) for c in (sheet.word_cues, sheet.mark_cues)
+        )
+        word = torch.cat([tokens[words], story[sentence[words]], self.dropout(word_cues)], dim=1)
+        mark = torch.cat([tokens[heads], tokens[verbs], story[sentence[heads]]], dim=1)
+        mark = mark * mark.new_tensor([[each.time is not None] for each in sheet.marks])
+        return self.word(word), self.mark(torch.cat([mark, self.dropout(mark_cues)], dim=1))
+
+    def forward(self, read: tuple[Tensor, Tensor], sheet: Sheet, rows: slice) -> Scores:
+        slots, days = self._tensor(sheet.slots[rows]), self._tensor(sheet.days[rows])
+        is_there = (slots > 0) | (torch.arange(N_SLOTS, device=slots.device) == 0)
+        word, key = read[0][rows, None].chunk(2, dim=2)
+        mark, lock = nn.functional.embedding(slots, read[1]).chunk(2, dim=2)
+        cues = self._tensor(sheet.pair_cues[rows] + PAIR_CUE_SIZE * numpy.arange(N_PAIR_CUES))
+        pair = self.pair_cues(cues.flatten(end_dim=1)).unflatten(0, slots.shape)
+        hidden = (word + mark + pair + key * lock).relu() * is_there[..., None]
+        rivals = hidden.amax(dim=1)
+        hidden = hidden + (self.mix(hidden) + self.rivals(rivals)[:, None]).relu()
+        first, last, same, own, opens, closes = self.output(hidden).split(
+            [1, 1, 1, 1, _RANK, _RANK], 2
+        )
+        width = days[:, None, :, 1] - days[:, :, None, 0]
+        sizes = torch.bucketize(width, width.new_tensor([*GAP_EDGES, NEVER // 2]), right=True)
+        scores = first + last.mT + opens @ closes.mT + same[..., 0].diag_embed()
+        scores = scores.flatten(1) + self.widths(rivals).gather(1, sizes.flatten(1))
+        is_window = is_there[:, :, None] & is_there[:, None] & (width >= 0)
+        return Scores(
+            scores.masked_fill(~is_window.flatten(1), IMPOSSIBLE),
+            own[..., 0].masked_fill(~is_there, IMPOSSIBLE),
+        )
+
+
+@registry.architectures("spacy_temporal.StoryClock.v1")
+def build_story_clock(tok2vec: Tok2Vec, hidden_width: int = 64, dropout: float = 0.3) -> Tok2Vec:
+    build = partial(ClockNetwork, hidden_width=hidden_width, dropout=dropout)
+    return head_model("story-clock", tok2vec, build)

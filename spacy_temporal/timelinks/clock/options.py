@@ -1,0 +1,128 @@
+"""The dates that could bound each word's start, with what a reader would notice of each.
+
+Every word has the same slots, so that a whole document's options are a few arrays.
+"""
+
+import bisect
+from contextlib import suppress
+from datetime import date, timedelta
+from typing import NamedTuple
+
+import numpy
+from spacy.tokens import Doc, Span
+
+from ...annotations.storage import get_times
+from ...expressions.values import Days, days_of
+from ...grammar import clauses
+from ...sections.index import SectionIndex
+from ...timex.fiscal import days_of_time
+
+_N_BACK, _N_AHEAD = 7, 4
+N_SLOTS = 1 + 8 + _N_BACK + _N_AHEAD + 1 + 5
+OPEN_SLOT, TODAY_SLOT, FIRST_BACK, FIRST_AHEAD = 0, 1, 9, 9 + _N_BACK
+NEVER = 10**7  # An open bound, as a day's ordinal or its negative.
+
+
+class Mark(NamedTuple):
+    """A date in or of the text."""
+
+    days: Days
+    word: int  # Where it stands.
+    kind: str
+    time: Span | None
+    is_derived: bool = False
+
+
+def _around(mark: Mark, kind: str) -> Mark | None:
+    """Return the stretch next to or around a date."""
+    first, last = mark.days
+    with suppress(OverflowError, ValueError):
+        if kind in ("month", "year"):
+            size = 7 if kind == "month" else 4
+            days = days_of(f"{first.isoformat()[:size]}/{last.isoformat()[:size]}")
+        else:
+            back, ahead = {"eve": (1, -1), "morrow": (-1, 1), "week": (7, 7)}[kind]
+            days = first - timedelta(back), last + timedelta(ahead)
+        return days and mark._replace(days=days, kind=kind, is_derived=True)
+    return None
+
+
+def _time_marks(doc: Doc, sections: SectionIndex) -> list[Mark]:
+    marks = []
+    for time in get_times(doc):
+        if time.start in sections.headings or not (days := days_of_time(time)):
+            continue
+        start, _, end = time.kb_id_.partition("/")
+        ends = [days_of(start), days_of(end)] if end else [days]
+        kinds = ("from", "to") if end else ("time",)
+        marks += (Mark(d, time.start, k, time) for d, k in zip(ends, kinds, strict=True) if d)
+    return marks
+
+
+class Options:
+    """`marks` lists every date once, and `slots` gives each word's marks by number, or 0."""
+
+    def __init__(self, doc: Doc) -> None:
+        self.sections = SectionIndex(doc)
+        self.marks = [Mark((date.min, date.max), 0, "open", None)]
+        times = _time_marks(doc, self.sections)
+        self._times, self._starts = list(map(self._add, times)), [mark.word for mark in times]
+        days = days_of(doc._.document_date)
+        self._written = self._add(days and Mark(days, 0, "written", None))
+        self._headings = [
+            self._add(Mark((when.earliest, when.latest), span.start, kind, when.time))
+            if when.earliest and when.latest
+            else 0
+            for span, when, kind in self.sections.sections
+        ]
+        self._section_starts = [section.span.start for section in self.sections.sections]
+        self._story, last = [0], 0  # After each time, the last that is in no aside.
+        for number, mark in zip(self._times, times, strict=True):
+            last = last if mark.time and clauses.is_aside(mark.time.root) else number
+            self._story.append(last)
+        self._derived: dict[tuple[int, str], int] = {}
+
+    def _add(self, mark: Mark | None) -> int:
+        if mark is None:
+            return 0
+        self.marks.append(mark)
+        return len(self.marks) - 1
+
+    def _near(self, number: int, *kinds: str) -> list[int]:
+        for kind in kinds:
+            if (number, kind) not in self._derived:
+                self._derived[number, kind] = number and self._add(
+                    _around(self.marks[number], kind)
+                )
+        return [self._derived[number, kind] for kind in kinds]
+
+    def _slots_of(self, word: int) -> list[int]:
+        def item(numbers: list[int], index: int) -> int:
+            return numbers[index] if 0 <= index < len(numbers) else 0
+
+        own, at = self.sections.number_at(word), bisect.bisect(self._starts, word)
+        following = bisect.bisect(self._section_starts, word)
+        today = self._written if own is None else self._headings[own] or self._written
+        story = self._story[at]
+        return [
+            0,
+            today,
+            *self._near(today, "eve", "week", "month", "year"),
+            self._written if today != self._written else 0,
+            item(self._headings, following - 1 if own is None else own - 1),
+            item(self._headings, following),
+            *(item(self._times, at - 1 - n) for n in range(_N_BACK)),
+            *(item(self._times, at + n) for n in range(_N_AHEAD)),
+            item(self._times, 0) if at > _N_BACK else 0,  # A report's lead.
+            story,
+            *self._near(story, "morrow", "week", "month", "year"),
+        ]
+
+    def slots(self, words: list[int]) -> numpy.ndarray:
+        return numpy.array([self._slots_of(word) for word in words]).reshape(-1, N_SLOTS)
+
+    def ordinals(self) -> numpy.ndarray:
+        """Return each mark's first and last day. Call it after `slots`, which adds marks."""
+        days = numpy.array([[day.toordinal() for day in mark.days] for mark in self.marks])
+        days[0] = -NEVER, NEVER
+        return days

@@ -1,0 +1,204 @@
+"""The `story_clock` component: the days within which each event, and each other verb, starts."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import registry
+from thinc.api import Model
+from torch import Tensor
+
+from ...annotations.storage import EVENTS, TIMES, get_events
+from ...annotations.tasks import Task, declare
+from ...annotations.whens import OPEN, Bounds, Placing, get_placings, set_placings
+from ...errors import TemporalError
+from ...grammar.clauses import is_verb
+from ...heads.model import LISTENER_CONFIG
+from ...heads.pipe import Head, Scorer, align
+from ...heads.scoring import meet
+from .deciding import Stakes, decide
+from .features import Sheet, describe
+from .model import IMPOSSIBLE, Scores
+from .options import FIRST_BACK, NEVER, Mark
+
+_WORDS_AT_ONCE = 256
+
+
+class _Lesson(NamedTuple):
+    sheet: Sheet
+    windows: Tensor  # Which are right.
+    own: Tensor
+    weights: Tensor
+
+
+_LESSONS: "WeakKeyDictionary[Doc, _Lesson | None]" = WeakKeyDictionary()
+
+
+def _lesson(example: Example) -> _Lesson | None:
+    """A bound that no option gives is taught as the nearest that one does."""
+    doc = example.predicted
+    gold = [
+        (w.root.i, each) for each in get_placings(example.reference) if (w := align(each.word, doc))
+    ]
+    if not gold:
+        return None
+    sheet = describe(doc, [word for word, _ in gold])
+    wanted = numpy.array(
+        [
+            [
+                day.toordinal() if day else end
+                for day, end in zip(each.when, (-NEVER, NEVER), strict=False)
+            ]
+            for _, each in gold
+        ]
+    )
+    errors = numpy.log1p(abs(sheet.days - wanted[:, None]))
+    costs = errors[:, :, None, 0] + errors[:, None, :, 1]
+    costs[sheet.days[:, :, None, 0] > sheet.days[:, None, :, 1]] = numpy.inf
+    costs = costs.reshape(len(gold), -1)
+    own = numpy.array(
+        [
+            [
+                bool(each.own and (time := sheet.marks[n].time) and meet(time, each.own))
+                for n in slots
+            ]
+            for slots, (_, each) in zip(sheet.slots.tolist(), gold, strict=True)
+        ]
+    )
+    own[:, :FIRST_BACK] = False
+    own[:, 0] = ~own.any(axis=1)
+    weights = torch.tensor([each.score or 1.0 for _, each in gold])
+    is_best = costs <= costs.min(axis=1, keepdims=True) + 1e-6
+    return _Lesson(sheet, torch.as_tensor(is_best), torch.as_tensor(own), weights)
+
+
+def _surprise(logits: Tensor, is_right: Tensor) -> Tensor:
+    right = logits.masked_fill(~is_right.to(logits.device), 2 * IMPOSSIBLE)
+    return logits.logsumexp(dim=1) - right.logsumexp(dim=1)
+
+
+def _bounds(first: Mark, last: Mark) -> Bounds:
+    earliest = None if first.kind == "open" else first.days[0]
+    latest = None if last.kind == "open" else last.days[1]
+    if not (earliest or latest):
+        return OPEN
+    for mark in (first, last):
+        if mark.days == (earliest, latest) and not mark.is_derived:
+            return Bounds(earliest, latest, "carried", mark.time)
+    return Bounds(earliest, latest, "inferred", first.time or last.time)
+
+
+class StoryClock(Head):
+    """Chooses the dates that bound each word. `timeline` weighs them with the other evidence."""
+
+    widens_states = True
+
+    def __init__(
+        self, nlp: Language, model: Model, name: str, scorer: Scorer | None, stakes: Stakes
+    ) -> None:
+        super().__init__(nlp, model, name, scorer)
+        self.stakes = stakes
+
+    def find_labels(self, examples: Iterable[Example]) -> list[str]:
+        return ["window"]
+
+    def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
+        losses = []
+        for example, own_states in zip(examples, states, strict=True):
+            if example.reference not in _LESSONS:
+                _LESSONS[example.reference] = _lesson(example)
+            if lesson := _LESSONS[example.reference]:
+                read = self.network.read(own_states, lesson.sheet)
+                scores = self.network(read, lesson.sheet, slice(None))
+                loss = _surprise(scores.windows, lesson.windows) + _surprise(scores.own, lesson.own)
+                losses.append(loss * lesson.weights.to(loss))
+        return torch.cat(losses).mean() if losses else None
+
+    def predict_doc(self, doc: Doc, states: Tensor) -> list[Placing]:
+        if EVENTS not in doc.spans or TIMES not in doc.spans:
+            raise TemporalError(
+                f"'{self.name}' needs events and times. Put 'event_detector' and 'timex' before "
+                "it, or disable it too."
+            )
+        words = sorted({*(e.root.i for e in get_events(doc)), *(t.i for t in doc if is_verb(t))})
+        if not words:
+            return []
+        sheet = describe(doc, words)
+        read = self.network.read(states, sheet)
+        batches = (slice(n, n + _WORDS_AT_ONCE) for n in range(0, len(words), _WORDS_AT_ONCE))
+        return [
+            placing
+            for rows in batches
+            for placing in self._place(doc, sheet, rows, self.network(read, sheet, rows))
+        ]
+
+    def _place(self, doc: Doc, sheet: Sheet, rows: slice, scores: Scores) -> Iterator[Placing]:
+        decisions = decide(scores.windows, sheet.days[rows], self.stakes)
+        columns = (
+            sheet.words[rows].tolist(),
+            sheet.slots[rows].tolist(),
+            scores.own.softmax(1).tolist(),
+        )
+        for word, slots, beliefs, first, last, score in zip(*columns, *decisions, strict=True):
+            marks = [sheet.marks[number] for number in slots]
+            totals: dict[int, float] = {}  # Several slots may hold one time.
+            for mark, belief in zip(marks[FIRST_BACK:], beliefs[FIRST_BACK:], strict=True):
+                totals[mark.word] = totals.get(mark.word, 0.0) + belief
+            times = (mark.time for mark in marks[FIRST_BACK:] if totals[mark.word] > 0.5)
+            when = _bounds(marks[first], marks[last])
+            yield Placing(doc[word : word + 1], when, next(times, None), score)
+
+    def annotate(self, doc: Doc, prediction: list[Placing]) -> None:
+        set_placings(doc, prediction)
+
+
+def score_placings(examples: Iterable[Example], **_: Any) -> dict[str, float | None]:
+    """Return the shares of closed gold windows that hold the one found, miss it, and equal it."""
+    rows = []
+    for example in examples:
+        found = {each.word.start_char: each.when for each in get_placings(example.predicted)}
+        for word, (first, last, *_), _own, weight in get_placings(example.reference):
+            if first and last:
+                start, end, *_ = found.get(word.root.idx, OPEN)
+                is_within = bool(start and end and first <= start and end <= last)
+                is_apart = bool((start and start > last) or (end and end < first))
+                rows.append((is_within, is_apart, (start, end) == (first, last), weight or 1.0))
+    table = numpy.array(rows, dtype=float).reshape(-1, 4)
+    shares = numpy.average(table[:, :3], 0, table[:, 3]).tolist() if rows else [None] * 3
+    return dict(zip(("clock_dated", "clock_misdated", "clock_exact"), shares, strict=True))
+
+
+@registry.scorers("spacy_temporal.clock_scorer.v1")
+def make_clock_scorer() -> Scorer:
+    return score_placings
+
+
+@Language.factory(
+    "story_clock",
+    requires=["token.dep", "doc.spans"],
+    assigns=["doc.spans"],
+    default_config={
+        "model": {"@architectures": "spacy_temporal.StoryClock.v1", "tok2vec": LISTENER_CONFIG},
+        "scorer": {"@scorers": "spacy_temporal.clock_scorer.v1"},
+        "wide_worth": 0.4,
+        "wrong_cost": 1.5,
+    },
+    default_score_weights={"clock_dated": 0.5, "clock_exact": 0.5, "clock_misdated": 0.0},
+)
+def make_story_clock(
+    nlp: Language,
+    name: str,
+    model: Model,
+    scorer: Callable | None,
+    wide_worth: float,
+    wrong_cost: float,
+) -> StoryClock:
+    return StoryClock(nlp, model, name, scorer, Stakes(wide_worth, wrong_cost))
+
+
+declare(Task("story_clock", fills=(), uses=("event_detector", "timex", "time_anchors")))

@@ -1,0 +1,1 @@
+"""A trained choice among the values that a relative time could have."""

@@ -1,0 +1,152 @@
+"""The values that a relative time could have, from each date that it might count from."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import timedelta
+from typing import NamedTuple
+
+from spacy.tokens import Doc
+
+from ...annotations.sentences import sentence_numbers
+from ...expressions.anchoring import Anchor, resolve
+from ...expressions.expression import Expression
+from ...expressions.values import days_of
+from ...grammar import clauses
+from ...grammar.clauses import FUTURE, PAST
+from ...sections.index import SectionIndex, value_in
+from ..cues import enclosures, gap_size, paragraph_numbers, shape_of, time_cues
+from ..story import direction_of
+from ..valuing import Reading
+
+_N_BACK, _N_AHEAD, _N_REMEMBERED = 5, 2, 40
+
+
+class Question(NamedTuple):
+    cues: list[object]
+    options: dict[str | None, list[object]]  # Each value, or none, with its own cues.
+
+
+def _values_from(expression: Expression, anchor: Anchor) -> Iterator[tuple[str, str | None]]:
+    """Yield each way to count from the anchor, with the value that it gives."""
+    if expression.is_bare_clock:
+        yield "same", resolve(expression, anchor, PAST)
+        for side in (PAST, FUTURE):
+            yield str(side), resolve(replace(expression, shift=(side, "D")), anchor, side)
+        return
+    yield "past", resolve(expression, anchor, PAST)
+    yield "future", resolve(expression, anchor, FUTURE)
+    if expression.shift or expression.short_year is not None or expression.decade:
+        return
+    if expression.side is not None:  # "Next Friday" and "last May" may skip the nearest one.
+        yield "near", resolve(replace(expression, side=None), anchor, expression.side)
+    is_in_year = expression.month or expression.holiday or expression.period not in (None, "WE")
+    unit = "Y" if is_in_year else "M" if expression.day else "W"
+    for amount in (-1, 0, 1):
+        moved = replace(expression, shift=(amount, unit), side=None, in_story=None)
+        yield str(amount), resolve(moved, anchor, PAST) if expression != Expression() else None
+
+
+def _gap(value: str | None, other: str | None) -> int | None:
+    own, others = days_of(value), days_of(other)
+    if not (own and others):
+        return None
+    zero = timedelta()
+    return gap_size((max(zero, own[0] - others[1]) + min(zero, own[1] - others[0])).days)
+
+
+class Questioner:
+    """Puts the times' questions in text order. `settle` gives it each answer before the next."""
+
+    def __init__(self, doc: Doc, readings: list[Reading]) -> None:
+        self._readings, self._written = readings, doc._.document_date
+        self._sections, self._enclosure = SectionIndex(doc), enclosures(doc)
+        self._sentence, self._paragraph = sentence_numbers(doc), paragraph_numbers(doc)
+        self._is_aside = [
+            clauses.is_aside(span.root) or bool(self._enclosure[span.start])
+            for span, *_ in readings
+        ]
+        self._dated: list[tuple[int, str]] = []  # Each reading's number and value.
+        self._by_words: dict[str, str | None] = {}
+        self._next_settled: list[str | None] = [None]
+        for each in reversed(readings[1:]):
+            is_date = each.is_settled and days_of(each.value)
+            self._next_settled.append(each.value if is_date else self._next_settled[-1])
+        self._next_settled.reverse()
+
+    def settle(self, number: int, value: str | None) -> None:
+        self._by_words[self._readings[number].span.text.lower()] = value
+        if value and Anchor.from_value(value):
+            self._dated.append((number, value))
+
+    def _today(self, number: int) -> tuple[str, str | None]:
+        section = self._sections.at(self._readings[number].span.start)
+        if section and (section.when.time or section.when.earliest):
+            return section.kind, value_in(section.when)
+        return "document", self._written
+
+    def _earlier(self, number: int) -> Iterator[tuple[str, int, str]]:
+        """Yield the dates nearby, and the last of each kind that may be the story's."""
+        recent = self._dated[: -_N_REMEMBERED - 1 : -1]
+        for rank, (other, value) in enumerate(recent[:_N_BACK]):
+            yield f"back {rank}", other, value
+        for name, size in (("year", 4), ("month", 7), ("day", 10)):
+            main = (each for each in recent if len(each[1]) >= size and not self._is_aside[each[0]])
+            if found := next(main, None):
+                yield f"last {name}", *found
+        here = self._sentence[self._readings[number].span.start]
+        for other in range(number + 1, min(number + 1 + _N_AHEAD, len(self._readings))):
+            span, expression, later, _ = self._readings[other]
+            if self._sentence[span.start] == here and later and not expression.is_bare_clock:
+                yield "ahead", other, later
+
+    def _source_cues(self, number: int, other: int) -> Iterator[object]:
+        word, (span, expression, *_) = self._readings[number].span.start, self._readings[other]
+        yield "sentences", gap_size(self._sentence[word] - self._sentence[span.start])
+        yield "paragraphs", min(2, self._paragraph[word] - self._paragraph[span.start])
+        yield "aside", self._is_aside[other], self._is_aside[number]
+        yield "shape", shape_of(expression)
+        yield "section", self._sections.number_at(word) == self._sections.number_at(span.start)
+        yield "lead", span.doc[span.start - 1].lower_ if span.start else ""
+
+    def ask(self, number: int) -> Question:
+        span, expression, by_rule, _ = self._readings[number]
+        kind, today = self._today(number)
+        earlier = list(self._earlier(number))
+        sources = [("today", None, today), ("written", None, self._written), *earlier]
+        options: dict[str | None, list[object]] = defaultdict(list, {None: ["none"]})
+        options[by_rule].append("rule")
+        if expression == Expression(shift=(0, "D")):
+            options["PRESENT_REF"].append("present")
+        described = set()
+        for name, other, source in sources:
+            anchor = Anchor.from_value(source)
+            ways = [each for each in _values_from(expression, anchor) if each[1]] if anchor else []
+            for value in {value for _, value in ways}:
+                options[value] += [name, *((name, way) for way, own in ways if own == value)]
+                if other is not None and value not in described:
+                    options[value] += self._source_cues(number, other)
+                    described.add(value)
+        marks = {name: value for name, _, value in reversed(sources)}
+        marks["next"] = self._next_settled[number]
+        direction, shape = direction_of(span), shape_of(expression)
+        for value, cues in options.items():
+            if days := days_of(value):
+                names = ("today", "back 0", "last year", "last day", "next")
+                cues += ((name, "gap", _gap(value, marks.get(name))) for name in names)
+                cues.append(("side", direction, _gap(value, today)))
+                cues.append(("seen", any(value == each[2] for each in earlier)))
+                cues.append(("same words", self._by_words.get(span.text.lower(), 0) == value))
+                if expression.day and expression.weekday:
+                    cues.append(("weekday", days[0].isoweekday() == expression.weekday))
+                cues += [(shape, name) for name in ("rule", "today", "back 0") if name in cues]
+        recent = [_gap(value, today) for _, value in self._dated[-8:]]
+        n_old = sum(gap is not None and gap < -9 for gap in recent)
+        story = [
+            ("direction", direction),
+            ("kind", kind, len(today or "")),
+            ("old", round(4 * n_old / len(recent)) if recent else None),
+            ("story", _gap(marks.get("last year"), today)),
+            ("ahead", _gap(marks["next"], today)),
+        ]
+        return Question(time_cues(span, expression, self._enclosure[span.start]) + story, options)

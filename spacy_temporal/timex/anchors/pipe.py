@@ -1,0 +1,145 @@
+"""The `time_anchors` component: which date each relative time counts from, and which way."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.util import registry
+from thinc.api import Model
+from torch import Tensor
+
+from ...annotations.given import given_spans
+from ...annotations.storage import TIMES, get_times, in_text_order
+from ...annotations.tasks import Task, declare
+from ...errors import TemporalError
+from ...expressions.values import days_of
+from ...heads.pipe import Head, Scorer
+from ..valuing import Reading, read_day_first, set_values, with_rule_values
+from .candidates import Question, Questioner
+from .model import Bags, as_bags
+
+_LESSONS: "WeakKeyDictionary[Doc, tuple[Bags, Tensor] | None]" = WeakKeyDictionary()
+
+
+def _readings(doc: Doc) -> list[Reading]:
+    """Read the times again, keeping only the values that a user gave."""
+    if TIMES not in doc.spans:
+        raise TemporalError("'time_anchors' needs times. Put 'timex' before it, or disable it too.")
+    spans = given_spans(doc, TIMES)
+    if spans is None:
+        spans = [Span(doc, time.start, time.end, time.label) for time in get_times(doc)]
+    return with_rule_values(doc, in_text_order(spans), read_day_first(doc))
+
+
+def _right_options(question: Question, gold: str | None) -> list[bool]:
+    """Mark the gold value. Failing that, corpora write one date in many ways: mark what meets it."""
+    if gold in question.options:
+        return [value == gold for value in question.options]
+    if not (wanted := days_of(gold)):
+        return [False] * len(question.options)
+    found = map(days_of, question.options)
+    meets = [bool(days and days[0] <= wanted[1] and wanted[0] <= days[1]) for days in found]
+    return meets if any(meets) else [value is None for value in question.options]
+
+
+def _lesson(example: Example) -> tuple[Bags, Tensor] | None:
+    """Return the questions, each asked with the gold values before it, and their right options."""
+    gold = {time.start_char: time.kb_id_ or None for time in get_times(example.reference)}
+    readings = _readings(example.predicted)
+    questioner, questions, rights = Questioner(example.predicted, readings), [], []
+    for number, reading in enumerate(readings):
+        value = gold.get(reading.span.start_char)
+        if not reading.is_settled:
+            question = questioner.ask(number)
+            if len(right := _right_options(question, value)) > 1 and any(right):
+                questions.append(question)
+                rights.append(torch.tensor(right))
+        questioner.settle(number, value)
+    if not questions:
+        return None
+    return as_bags(questions), torch.nn.utils.rnn.pad_sequence(rights, batch_first=True)
+
+
+class TimeAnchors(Head):
+    """Replaces the values that `timex`'s rules gave to relative times."""
+
+    def __init__(
+        self, nlp: Language, model: Model, name: str, scorer: Scorer | None, min_score: float
+    ) -> None:
+        super().__init__(nlp, model, name, scorer)
+        self.min_score = min_score
+
+    def check_encoder(self, digest: str) -> None:
+        """Any will do: it reads no states."""
+
+    def find_labels(self, examples: Iterable[Example]) -> list[str]:
+        return ["value"]
+
+    def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
+        losses = []
+        for example in examples:
+            if example.reference not in _LESSONS:
+                _LESSONS[example.reference] = _lesson(example)
+            if lesson := _LESSONS[example.reference]:
+                beliefs = self.network(lesson[0]).log_softmax(dim=1)
+                losses.append(
+                    -beliefs.masked_fill(~lesson[1].to(beliefs.device), -1e4).logsumexp(1)
+                )
+        return torch.cat(losses).mean() if losses else None
+
+    def _choose(self, question: Question) -> str | None:
+        beliefs = self.network(as_bags([question]))[0].softmax(dim=0).tolist()
+        options = [(p, value) for p, value in zip(beliefs, question.options, strict=True) if value]
+        belief, value = max(options, default=(0.0, None))
+        return value if belief >= self.min_score else None
+
+    def predict_doc(self, doc: Doc, states: Tensor) -> list[Reading]:
+        readings = _readings(doc)
+        questioner, chosen = Questioner(doc, readings), []
+        for number, reading in enumerate(readings):
+            value = reading.value if reading.is_settled else self._choose(questioner.ask(number))
+            questioner.settle(number, value)
+            chosen.append(reading._replace(value=value))
+        return chosen
+
+    def annotate(self, doc: Doc, prediction: list[Reading]) -> None:
+        set_values(doc, prediction)
+
+
+def score_values(examples: Iterable[Example], **_: Any) -> dict[str, float | None]:
+    """Return the share of gold values that the same, given spans get."""
+    rights = []
+    for example in examples:
+        found = {time.start_char: time.kb_id_ for time in get_times(example.predicted)}
+        gold = (time for time in get_times(example.reference) if time.kb_id)
+        rights += (found.get(time.start_char) == time.kb_id_ for time in gold)
+    return {"time_values_accuracy": sum(rights) / len(rights) if rights else None}
+
+
+@registry.scorers("spacy_temporal.time_value_scorer.v1")
+def make_time_value_scorer() -> Scorer:
+    return score_values
+
+
+@Language.factory(
+    "time_anchors",
+    requires=["doc.spans"],
+    assigns=["doc.spans"],
+    default_config={
+        "model": {"@architectures": "spacy_temporal.TimeAnchors.v1"},
+        "scorer": {"@scorers": "spacy_temporal.time_value_scorer.v1"},
+        "min_score": 0.2,
+    },
+    default_score_weights={"time_values_accuracy": 1.0},
+)
+def make_time_anchors(
+    nlp: Language, name: str, model: Model, scorer: Callable | None, min_score: float
+) -> TimeAnchors:
+    return TimeAnchors(nlp, model, name, scorer, min_score)
+
+
+declare(Task("time_anchors", fills=("times",), uses=("timex",)))

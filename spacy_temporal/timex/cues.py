@@ -1,0 +1,91 @@
+"""What the trained choices of dates see of words, clauses and gaps of days."""
+
+import bisect
+import zlib
+from collections.abc import Iterable
+from functools import lru_cache
+
+from spacy.tokens import Doc, Span
+
+from ..expressions.expression import Expression
+from ..grammar import clauses
+
+GAP_EDGES = (1, 2, 4, 8, 16, 32, 70, 130, 190, 280, 370, 750, 2000, 8000)  # In days.
+_OPENS, _CLOSES = "\u201c([", "\u201d)]"
+
+
+@lru_cache(maxsize=2**16)
+def _hash(cue: object) -> int:
+    return zlib.crc32(repr(cue).encode())
+
+
+def hashed(cues: Iterable[object], n_buckets: int) -> list[int]:
+    return [_hash(cue) % n_buckets for cue in cues]
+
+
+def gap_size(n_days: int) -> int:
+    return bisect.bisect(GAP_EDGES, abs(n_days)) * (1 if n_days > 0 else -1)
+
+
+def enclosures(doc: Doc) -> list[str]:
+    """Return the quotation mark or bracket that each token is inside, if any."""
+    found, inside = [], ""
+    for token in doc:
+        mark = token.text
+        if mark.count("\n") > 1:
+            inside = ""
+        elif mark == '"':
+            inside = "" if inside == '"' else '"'
+        elif len(mark) == 1 and mark in _OPENS and not inside:
+            inside = '"' if mark == "\u201c" else "("
+        elif len(mark) == 1 and mark in _CLOSES and (mark == "\u201d") == (inside == '"'):
+            inside = ""
+        found.append(inside)
+    return found
+
+
+def paragraph_numbers(doc: Doc) -> list[int]:
+    numbers, number = [], 0
+    for token in doc:
+        number += token.is_space and token.text.count("\n") > 1
+        numbers.append(number)
+    return numbers
+
+
+def shape_of(expression: Expression) -> str:
+    """Name the parts that an expression gives, without their numbers."""
+    if expression.fixed or expression.kind != "DATE":
+        return expression.kind if expression.kind != "DATE" else "fixed"
+    parts = ("year", "short_year", "decade", "period", "month", "day", "weekday", "holiday")
+    words = [part for part in parts if getattr(expression, part)]
+    if expression.shift:
+        amount, unit = expression.shift
+        words.append(f"{max(-2, min(2, amount))}{unit}")
+    if expression.side is not None:
+        words.append(f"side {expression.side}")
+    return " ".join(words + ["story"] * bool(expression.in_story)) or expression.type
+
+
+def time_cues(time: Span, expression: Expression, enclosure: str) -> list[object]:
+    """Describe a time by its words, its neighbours and its clause."""
+    doc, root = time.doc, time.root
+    verb = clauses.governing_verb(root)
+    before = [t.lower_ for t in doc[max(0, time.start - 2) : time.start]]
+    lead = (["", ""] + before)[-2:]
+    cues = [
+        shape_of(expression),
+        expression.clock and expression.clock[0].isdigit(),
+        time[0].lower_ if time[0].is_alpha else "0",
+        lead[1],
+        lead[0] if lead[1] in ("the", "of") else "",
+        doc[time.end].tag_ if time.end < len(doc) else "",
+        any(t.is_sent_start for t in doc[max(0, time.start - 2) : time.start + 1]),
+        root.dep_,
+        root.head.head.pos_ if root.dep_ == "pobj" else root.head.pos_,
+        clauses.is_aside(root),
+        enclosure,
+        clauses.tense(root),
+        None if verb is None else (verb.dep_, verb.i < time.start),
+        None if verb is None else (verb.tag_, *(t.lower_ for t in clauses.auxiliaries(verb)[:1])),
+    ]
+    return [("time", number, cue) for number, cue in enumerate(cues)]
