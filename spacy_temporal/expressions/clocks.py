@@ -40,6 +40,7 @@ _ZONE = re.compile(
     r"|(?<=\d:\d\d)(?:\.\d+)?(?:(?P<z>z)\b| ?(?P<bare>\+\d\d:?\d\d|-[01]\d[03]0)\b)"
     r"|(?<=\d:\d\d:\d\d)(?:\.\d+)?(?P<after_seconds>-[01]\d:\d\d)\b"
 )
+_LAST_LIKELY_AFTERNOON = 5  # "Two o'clock" is seldom the night's.
 _LATE = "afternoon|evening"
 _HALF_OF_DAY = rf"{AM_PM}|(?:o'clock,? )?(?:in the (?:morning|{_LATE})|at night)"
 _HOUR = r"(?<![\d:])(?P<hour>\d\d?)"
@@ -53,12 +54,12 @@ CLOCK_REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b([1-5]\d|5)(?: minutes)? past (\d\d?)\b", lambda m: f"{m[2]}:{int(m[1]):02}"),
     (r"\b(?:a )?quarter (?:to|before) (\d\d?)\b", lambda m: f"{(int(m[1]) - 2) % 12 + 1}:45"),
     (r"\b([01]?\d|2[0-3])h([0-5]\d)\b", r"\1:\2"),
-    (rf"\b(?={MILITARY})(\d\d)\.?(\d\d) ?(?:hrs|hr|h)\b\.?", r"\1:\2"),
+    (rf"\b([01]\d|2[0-3])[.:]?(\d\d) ?(?:hrs|hr|h)\b\.?", r"\1:\2"),
     (rf"\b(?={MILITARY})(\d\d)(\d\d)(?= ?(?:z\b|local\b|{ZONE}))", r"\1:\2"),
     (rf"(?:^|(?<=\bat ))(?={MILITARY})(\d\d)(\d\d)(?: hours)?(?=,? on )", r"\1:\2"),
     (
-        rf"(?:(?<=\bat)|(?<=about|round)|(?<=mately)) (?={MILITARY})(\d\d)(\d\d)(?: hours)?$",
-        r" \1:\2",
+        rf"((?:\bat|\d,?)(?: about| around| approximately)|\bat) (?={MILITARY})(\d\d)(\d\d)(?: hours)?$",
+        r"\1 \2:\3",
     ),
     (r"^(\d\d?)\.([0-5]\d)(?= on )|(?<=\bat )(\d\d?)\.([0-5]\d)$", r"\1\3:\2\4"),
     (rf"^(?={MILITARY})(0\d)(\d\d)(?: hours)?$", r"\1:\2"),
@@ -78,13 +79,16 @@ def _clock(match: re.Match[str]) -> Expression:
     if half and hour <= 12:
         is_late = half[0] == "p" or re.search(_LATE, half) or ("night" in half and 5 < hour < 12)
         hour = hour % 12 + 12 * bool(is_late)
+    elif "o'clock" in match[0] and hour <= _LAST_LIKELY_AFTERNOON:
+        hour += 12
     return Expression(clock=f"{hour:02}:{minutes[1:]}")
 
 
 CLOCK_RULES: list[tuple[str, Callable[[re.Match[str]], Expression]]] = [
     (rf"{_HOUR}{_MINUTES}? ?(?P<half>{_HALF_OF_DAY})", _clock),
+    (rf"\b{_HOUR}{_MINUTES}?(?P<half>) o'clock", _clock),
     (rf"{_HOUR}(?P<minutes>:\d\d(?::\d\d)?)(?P<half>)(?:\.\d+)?(?:-\d\d:\d\d)?", _clock),
-    (rf"\b{_HOUR}(?P<minutes>)(?P<half>) o'clock", _clock),
+    
     (r"\b(?:12 )?(?:noon|mid ?day)\b", lambda m: Expression(clock="12:00")),
     (r"\b(?:12 )?midnight\b", lambda m: Expression(clock="24:00")),
 ]

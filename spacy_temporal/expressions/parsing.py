@@ -39,6 +39,7 @@ _SIDE = rf"(?:{'|'.join(_SIDES)})"
 _STORY = re.compile(
     r"\b(that|same|following|previous|preceding|prior|the next|next (day|morning)|in the)\b"
 )
+_NEW_YEAR = next(name for name in HOLIDAYS if re.fullmatch(name, "new year's day"))
 _NAMED_DAYS = {"today": 0, "yesterday": -1, "tomorrow": 1}
 _UNITS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 _REFERENCES = {
@@ -84,8 +85,10 @@ def _offset(match: Match) -> Expression:
     sign = -1 if match[2] in ("ago", "earlier", "before", "previously", "prior") else 1
     in_story = match[2] not in ("ago", "from now", "hence") or None
     unit, amount = next(iter(read_amounts(match[1]).items()))
+    if in_story and unit[0] == "T":
+        return Expression(shift=(sign * round((amount or 0) / 24) * (unit == "TH"), "D"), in_story=True)
     if amount is None or unit[0] == "T":
-        return Expression(fixed=None if in_story else ("PAST_REF" if sign < 0 else "FUTURE_REF"))
+        return Expression(fixed="PAST_REF" if sign < 0 else "FUTURE_REF")
     return Expression(shift=(sign * round(amount), unit), in_story=in_story)
 
 
@@ -141,7 +144,7 @@ _RULES: list[tuple[str, Callable[[Match], Expression]]] = [
         _shift,
     ),
     (
-        r"\b(?:(?:end|start|beginning|middle|rest|close) of|(?:early|late|earlier|later) in) "
+        r"\b(?:(?:end|start|beginning|middle|rest|close|part) of|(?:early|late|earlier|later) in) "
         r"the (day|week|month|year)\b(?! \d)",
         lambda m: Expression(shift=(0, _UNITS[m[1]]), in_story=False),
     ),
@@ -250,6 +253,10 @@ def parse(text: str, day_first: bool = False) -> Expression | None:
         return Expression()  # "The eighth day" and "one morning" do not say which.
     if re.fullmatch(r"(the )?(\w+ )?(?<!long )day|quarter", text) and not _COUNTED_DAY.search(text):
         return Expression()  # Nor do "Election Day" and "the day it sank".
+    if re.fullmatch(r"(?:the )?new year", text):
+        return Expression(holiday=_NEW_YEAR)
+    if re.fullmatch(r"(?:the )?(?:present|modern) day|the time being", text):
+        return Expression(fixed="PRESENT_REF")
     is_length = _IS_DURATION.search(text) and not _IS_OFFSET.search(text) and text != "these days"
     is_dated = re.search(rf"\b(?:{MONTH}|\d{{4}}$|{SEASON})", text) and not re.search(
         rf"\d {UNIT}", text

@@ -1,184 +1,152 @@
-"""What an event's own sentence, or an earlier one, says of when it starts and ends."""
+"""What an event's own sentence, its section and the story say of when it starts and ends."""
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from collections import defaultdict
+from dataclasses import replace
+from datetime import date
 
 from spacy.tokens import Doc, Span, Token
 
-from ..annotations.sentences import sentence_numbers
-from ..annotations.storage import HAPPENED, SCHEDULED, TimeLink, get_frames, get_times
-from ..annotations.whens import OPEN, Bounds
-from ..expressions.values import days_of, length_of
+from ..annotations.storage import TimeLink, get_times
+from ..annotations.tables import read_spans
+from ..annotations.whens import OPEN, PLACINGS, TIME_ZONES, Bounds, Placing, get_placings
+from ..expressions.values import Days, days_of
 from ..grammar import clauses
-from ..grammar.status import is_denied
 from ..sections.index import SectionIndex
 from ..timelinks.attachment import Attachment, attach_times, signal_of
-from ..timelinks.comparisons import only_compares
+from .carrying import Carrier
+from .claims import Claim, are_apart, ending, narrower, read_attachment, time_bounds
+from .offsets import find_offsets, moved
 
-_LASTING = {"last", "spend", "take", "wait", "stay", "live", "serve", "remain", "continue"}
-# An ARGM-TMP with none of these words puts its event at some other time than the story's.
-_SAME_TIME = set(
-    "immediately meanwhile instantly promptly quickly suddenly then when while as that same "
-    "minutes seconds moments again first simultaneously".split()
-)
+__all__ = ["Claim", "Dater", "ending"]
+
 _FORESEEING = set("anticipate call expect forecast foresee predict project set".split())
-_SECTION_STRENGTH = 0.9
-_ENDINGS = {"until", "till", "to", "through", "thru"}
+_OFFSET_STRENGTH = 1.0
 
 
-@dataclass(frozen=True)
-class Claim:
-    when: Bounds = OPEN
-    until: Bounds = OPEN
-    length: str | None = None
-    strength: float = 2.0  # Above any classifier's score.
-
-
-def _bounds(time: Span) -> Bounds:
-    days = days_of(time.kb_id_)
-    return Bounds(*days, "stated", time) if days else OPEN
-
-
-def _read_range(attachment: Attachment) -> Claim:
-    time, signal, partner, link = attachment
-    first, _, last = time.kb_id_.partition("/")
-    start, end = days_of(first), days_of(partner.kb_id_ if partner else last)
-    if not (start and end) or end[1] < start[0]:
-        return Claim()
-    if signal == "between" or link in ("and", "or") or signal in ("in", "on", "during"):
-        return Claim(Bounds(start[0], end[1], "stated", time))
-    return Claim(Bounds(*start, "stated", time), Bounds(*end, "stated", partner or time))
-
-
-def _read(attachment: Attachment, word: Token, today: date | None) -> Claim:
-    time, signal, partner, _ = attachment
-    if time.label_ == "DURATION":
-        length = length_of(time.kb_id_)
-        if signal == "in" and length and today and clauses.tense(word) == clauses.FUTURE:
-            with suppress(OverflowError, ValueError):  # "will open in three weeks"
-                return Claim(Bounds(today, today + length, "stated", time))
-        # "A three-day visit" and "a visit of three days", but not "a pension of 100 pounds a year".
-        is_modifier = time.end <= word.i or word.doc[time.start - 1].lower_ == "of"
-        is_lasting = clauses.lemma(word) in _LASTING if clauses.is_verb(word) else is_modifier
-        following = word.doc[time.end : time.end + 1].text.lower()
-        is_gap = following in ("after", "before", "later", "earlier", "into", "prior", "ago")
-        is_length = signal == "for" or (is_lasting and not signal and not is_gap)
-        return Claim(length=time.kb_id_ or None) if is_length else Claim()
-    if partner or "/" in time.kb_id_:
-        return _read_range(attachment)
-    if (bounds := _bounds(time)) is OPEN:
-        return Claim()
-    before = word.doc[max(0, time.start - 2) : time.start].text.lower()
-    if signal in _ENDINGS and not (is_denied(word) or before == "not until"):
-        return Claim(bounds._replace(earliest=None), bounds)
-    if signal in ("by", "before"):
-        return Claim(bounds._replace(earliest=None))
-    return Claim(bounds._replace(latest=None) if signal == "after" else bounds)
-
-
-def _narrower(old: Bounds, new: Bounds) -> Bounds:
-    """Return what both say, or the first if they disagree."""
-    earliest = max(filter(None, (old.earliest, new.earliest)), default=None)
-    latest = min(filter(None, (old.latest, new.latest)), default=None)
-    if new is OPEN or (earliest and latest and earliest > latest):
-        return old
-    kept = old if (earliest, latest) == old[:2] or (old.earliest and not new.earliest) else new
-    return kept._replace(earliest=earliest, latest=latest)
+def _has_days(bounds: Bounds) -> bool:
+    return bool(bounds.earliest or bounds.latest)
 
 
 class Dater:
     """Reads one Doc's times, and then gives each event's claim."""
 
     def __init__(self, doc: Doc, min_link_score: float) -> None:
-        written = days_of(doc._.document_date)
-        self.today = written[0] if written and written[0] == written[1] else None
-        self.min_link_score = min_link_score
-        self._attached, self._sentence = attach_times(doc), sentence_numbers(doc)
-        self._sections = SectionIndex(doc)
-        self._values = {time.start: time for time in get_times(doc)}
-        self._elsewhen = {
-            predicate.start
-            for predicate, roles in get_frames(doc)
-            for role in roles
-            if role.label_ == "ARGM-TMP"
-            # A bare "when" asks for the time, or points to another clause's.
-            and (role.text.lower() == "when" or not _SAME_TIME & {token.lower_ for token in role})
-        }
+        self._written = days_of(doc._.document_date)
+        self._attached, self._sections = attach_times(doc), SectionIndex(doc)
+        self._times = {time.start: time for time in get_times(doc)}
+        self._zones = {span.start: span.kb_id_ for span in read_spans(doc, TIME_ZONES)}
+        self._placings = {each.word.start: each for each in get_placings(doc)}
+        self._carrier = None if PLACINGS.is_set(doc) else Carrier(doc, min_link_score)
+        self._offsets = defaultdict(list)
+        for offset in find_offsets(doc):
+            self._offsets[offset.word.i].append(offset)
+            if isinstance(offset.origin, Token):
+                self._offsets[offset.origin.i].append(offset)
 
-    def stated(self, span: Span) -> Claim:
+    def now(self, word: Token) -> Days | None:
+        """Return the days within which the word was written."""
+        section = self._sections.at(word.i)
+        if section and section.kind in ("entry", "letter", "message", "quoted"):
+            first, last, *_ = section.when
+            if first and last:
+                return first, last
+        return (
+            None
+            if section and section.when.earliest and self._is_later(section.when)
+            else self._written
+        )
+
+    def _is_later(self, when: Bounds) -> bool:
+        return bool(self._written and when.latest and when.latest > self._written[1])
+
+    def _today(self, word: Token) -> date | None:
+        days = self.now(word)
+        return days[0] if days and days[0] == days[1] else None
+
+    def _read(self, word: Token, attachments: list[Attachment]) -> Claim:
         claim = Claim()
-        for word in span:
-            for attachment in self._attached.get(word.i, ()):
-                new = _read(attachment, word, self.today)
-                claim = Claim(
-                    _narrower(claim.when, new.when),
-                    _narrower(claim.until, new.until),
-                    claim.length or new.length,
-                )
+        for attachment in attachments:
+            new = read_attachment(attachment, word, self._today(word))
+            when, until = narrower(claim.when, new.when), narrower(claim.until, new.until)
+            claim = Claim(when, until, claim.length or new.length)
         return claim
 
-    def claim(self, event: Span, status: str, link: TimeLink | None) -> Claim:
-        claim = self.stated(event)
-        if claim.when is OPEN and link and link.time and self._carries(link, status):
-            is_own = self._sentence[link.time.start] == self._sentence[event.start]
-            bounds = _bounds(self._values.get(link.time.start, link.time))
-            if bounds is not OPEN:
-                when = bounds._replace(basis="stated" if is_own else "carried")
-                claim = replace(claim, when=when, strength=link.score or 1.0)
-        if claim.when is OPEN and status == HAPPENED and (when := self._from_section(event.root)):
-            claim = replace(claim, when=when, strength=_SECTION_STRENGTH)
-        return Claim(length=claim.length) if self._foresees(event.root, claim.when) else claim
+    def stated(self, span: Span) -> Claim:
+        """Return what the times that modify these words say."""
+        return self._read(span.root, [a for word in span for a in self._attached.get(word.i, ())])
 
-    def _from_section(self, word: Token) -> Bounds | None:
-        """An entry tells of its own day, and a letter or a message of any day until then."""
+    def claim(self, event: Span, status: str, link: TimeLink | None) -> Claim:
+        """Date an event, or any verb."""
+        claim = self._direct(event, status, link)
+        if claim.when.basis != "stated" and (when := self._by_offset(event.root, status)):
+            claim = replace(claim, when=when, strength=_OFFSET_STRENGTH)
+        when, until = (self._timed(each, event.root) for each in (claim.when, claim.until))
+        return replace(claim, when=when, until=until)
+
+    def _direct(self, event: Span, status: str, link: TimeLink | None) -> Claim:
+        claim, word = self.stated(event), event.root
+        if placing := self._placings.get(word.i):
+            return self._weighed(claim, placing)
+        if self._carrier and not _has_days(claim.when):
+            when, strength = self._carrier.carry(event, status, link)
+            claim = replace(claim, when=narrower(when, claim.when), strength=strength)
+        return Claim(length=claim.length) if self._foresees(word, claim.when) else claim
+
+    def _weighed(self, claim: Claim, placing: Placing) -> Claim:
+        """A date is `stated` if the story's clock takes it from the event's own time."""
+        word, when, score = placing.word.root, placing.when, placing.score or 0.0
+        own = placing.own and self._times.get(placing.own.start)
+        if own and (not _has_days(claim.when) or are_apart(claim.when, time_bounds(own))):
+            if own.start != (claim.when.time or claim.until.time or own).start or claim == Claim(
+                length=claim.length
+            ):
+                claim = replace(
+                    self._read(word, [Attachment(own, signal_of(own), None, "")]),
+                    length=claim.length,
+                )
+        if not _has_days(claim.when):
+            return replace(claim, when=narrower(when, claim.when), strength=score)
+        if are_apart(claim.when, when) and not own:
+            return Claim(when, length=claim.length, strength=score)
+        is_closed = claim.when.earliest and claim.when.latest
+        if own and is_closed:
+            return claim
+        joined = narrower(claim.when, when)
+        if own or joined[:2] == claim.when[:2]:
+            return replace(claim, when=joined._replace(basis="stated", time=claim.when.time))
+        return replace(claim, when=joined._replace(clock=claim.when.clock), strength=score)
+
+    def _by_offset(self, word: Token, status: str) -> Bounds | None:
+        """Of two things a known distance apart, date one by the other.
+
+        A stated date leads. Otherwise the one that the text gives first does.
+        """
+        for main, length, sign, origin in self._offsets.get(word.i, ()):
+            if isinstance(origin, Span):
+                found = moved(time_bounds(origin), length, sign)
+                return found._replace(basis="stated") if found is not OPEN else None
+            other = origin if word == main else main
+            known = self._direct(word.doc[other.i : other.i + 1], status, None).when
+            if known.basis == "stated" or other.i < word.i:
+                found = moved(known, length, sign if word == main else -sign)
+                return found if found is not OPEN else None
+        return None
+
+    def _timed(self, bounds: Bounds, word: Token) -> Bounds:
+        """Add the zone of a clock time. A log's line gives its own clock time to its events."""
+        if bounds.clock and bounds.time:
+            return bounds._replace(zone=self._zones.get(bounds.time.start))
         section = self._sections.at(word.i)
-        if not (section and section.when.latest) or word.i in self._attached:
-            return None
-        when = section.when._replace(basis="carried")
-        if section.kind not in ("line", "row"):
-            when = when._replace(clock=None, zone=None)
-        is_background = clauses.is_aside(word) or clauses.is_past_perfect(word)
-        if is_background or word.i in self._elsewhen or section.kind in ("letter", "quoted"):
-            return when._replace(earliest=None)
-        return when
+        if section and section.kind in ("line", "row") and section.when.clock:
+            if bounds[:2] == section.when[:2] and _has_days(bounds):
+                return bounds._replace(clock=section.when.clock, zone=section.when.zone)
+        return bounds
 
     def _foresees(self, word: Token, when: Bounds) -> bool:
         """In "it expects growth next year", the date is not that of the expecting."""
-        if not (self.today and when.earliest and when.earliest > self.today):
+        today = self._today(word)
+        if not (today and when.earliest and when.earliest > today):
             return False
         is_active = clauses.is_verb(word) and any(c.dep_ == "nsubj" for c in word.children)
         is_future = clauses.tense(word) == clauses.FUTURE
         return clauses.lemma(word) in _FORESEEING and is_active and not is_future
-
-    def _carries(self, link: TimeLink, status: str) -> bool:
-        """Say whether the linker's time can be trusted for an event that it does not modify."""
-        word, time = link.event.root, link.time
-        if time is None or link.label != "IS_INCLUDED" or (link.score or 1.0) < self.min_link_score:
-            return False
-        is_later = self._sentence[time.start] > self._sentence[word.i]
-        is_limit = signal_of(time) in {"by", "before", "after", "since", "between", *_ENDINGS}
-        is_background = clauses.is_aside(word) or clauses.is_past_perfect(word)
-        is_future = clauses.tense(time.root) == clauses.FUTURE
-        return status == (SCHEDULED if is_future else HAPPENED) and not (
-            is_later
-            or is_limit
-            or is_background
-            or word.i in self._elsewhen
-            or only_compares(time, word.i)
-        )
-
-
-def ending(claim: Claim, when: Bounds) -> Bounds:
-    """Return when the event ends: as stated, a stated length after its start, or no sooner."""
-    if claim.until is not OPEN:
-        return claim.until
-    if length := length_of(claim.length):
-        with suppress(OverflowError, ValueError):
-            # Hours from an unknown time of day may run into the next day.
-            spare = timedelta(1 if "T" in (claim.length or "") else 0)
-            earliest = when.earliest and when.earliest + length
-            latest = when.latest and when.latest + length + spare
-            if earliest or latest:
-                return Bounds(earliest, latest, "inferred", when.time)
-    return Bounds(when.earliest, None, "inferred", when.time) if when.earliest else OPEN

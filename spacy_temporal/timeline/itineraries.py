@@ -88,13 +88,13 @@ def _owners(doc: Doc, entities: list[Span]) -> dict[int, Person]:
 
 
 def date_verbs(doc: Doc, schedule: Schedule, dater: Dater) -> dict[int, Dating]:
-    """Date the verb of each whereabouts record. One that is no event has only its own words."""
+    """Date the verb of each whereabouts record. It need not be an event."""
     events = {token.i: dating for dating in schedule.datings for token in dating.event}
     datings = {}
     for _, _, verb, _ in get_whereabouts(doc):
         if (dating := events.get(verb.start)) is None:
-            claim = dater.stated(verb)
-            dating = Dating(verb, status_of(verb.root), claim.when, ending(claim, claim.when), None)
+            claim = dater.claim(verb, status := status_of(verb.root), None)
+            dating = Dating(verb, status, claim.when, ending(claim, claim.when), None)
         datings[verb.start] = dating
     return datings
 

@@ -67,7 +67,7 @@ declare(
     Task(
         "timeline",
         fills=("timeline", "itineraries"),
-        uses=("temprel", "semantic_roles", "time_linker"),
+        uses=("temprel", "semantic_roles", "time_linker", "story_clock"),
         follows=("spatial_inference",),
         plain={},
         plain_needs=("event_detector",),

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 
 from ..annotations.storage import HAPPENED, SCHEDULED, VAGUE, get_events, get_links, get_time_links
 from ..annotations.whens import OPEN, Bounds, Dating
 from ..grammar import clauses
 from ..grammar.status import status_of
 from .dating import Claim, Dater, ending
+from .instants import Instants
 from .order import Constraints
 
 _TENSE_STRENGTH = 0.7
+_CLOCK_STRENGTH = 1.5  # Below a stated date, and above any classifier.
 # VAGUE is rare, so its scores are low. Chosen on MATRES's dev data.
 _VAGUE_WEIGHT = 1.3
 
@@ -78,17 +80,19 @@ def _relations(doc: Doc, events: list[Span]) -> Iterator[_Ordered | _Vague]:
             yield _Vague(_VAGUE_WEIGHT * score, first, second)
 
 
-def _tense_evidence(events: list[Span], statuses: list[str], today: date) -> Iterator[_Dated]:
+def _tense_evidence(events: list[Span], statuses: list[str], dater: Dater) -> Iterator[_Dated]:
     for index, word in enumerate(event.root for event in events):
+        if not (now := dater.now(word)):
+            continue
         # "Would" and "was due to" look ahead from some earlier day, and "will" from this one.
         if any(each.lower_ in clauses.WILL for each in clauses.auxiliaries(word)):
-            yield _Dated(_TENSE_STRENGTH, index, OPEN._replace(earliest=today))
-        elif (
-            statuses[index] == HAPPENED
-            and clauses.is_verb(word)
-            and clauses.tense(word) == clauses.PAST
-        ):
-            yield _Dated(_TENSE_STRENGTH, index, OPEN._replace(latest=today))
+            yield _Dated(_TENSE_STRENGTH, index, OPEN._replace(earliest=now[0]))
+        elif statuses[index] == HAPPENED and _is_past(word):
+            yield _Dated(_TENSE_STRENGTH, index, OPEN._replace(latest=now[1]))
+
+
+def _is_past(word: Token) -> bool:
+    return clauses.is_verb(word) and clauses.tense(word) == clauses.PAST
 
 
 def _settle(network: Constraints[Span], index: int, own: Bounds) -> Bounds:
@@ -104,9 +108,10 @@ def _claims(doc: Doc, events: list[Span], dater: Dater) -> tuple[list[str], list
     links = {link.event.start: link for link in get_time_links(doc)}
     statuses = [status_of(event.root) for event in events]
     claims = [dater.claim(e, s, links.get(e.start)) for e, s in zip(events, statuses, strict=True)]
-    for index, claim in enumerate(claims):
-        is_ahead = dater.today and claim.when.earliest and claim.when.earliest > dater.today
-        if is_ahead and statuses[index] == HAPPENED:
+    for index, (event, claim) in enumerate(zip(events, claims, strict=True)):
+        now, when = dater.now(event.root), claim.when
+        is_ahead = now and when.basis == "stated" and when.earliest and when.earliest > now[1]
+        if is_ahead and statuses[index] == HAPPENED and event.root.tag_ != "VBD":
             statuses[index] = SCHEDULED
     return statuses, claims
 
@@ -138,12 +143,14 @@ def schedule(doc: Doc, dater: Dater, min_bound_score: float) -> Schedule:
     """
     events = get_events(doc)
     statuses, claims = _claims(doc, events, dater)
+    instants = Instants([claim.when for claim in claims])
     evidence: list[_Dated | _Ordered | _Vague] = [
-        _Dated(claim.strength, index, claim.when)
+        _Dated(claim.strength, index, instants.at_home(index, claim.when))
         for index, claim in enumerate(claims)
         if claim.when is not OPEN
     ]
-    evidence += _tense_evidence(events, statuses, dater.today) if dater.today else ()
+    evidence += _tense_evidence(events, statuses, dater)
+    evidence += (_Ordered(_CLOCK_STRENGTH, *pair) for pair in instants.pairs())
     evidence += _relations(doc, events)
     network = Constraints[Span](len(events))
     ranked = sorted(evidence, key=lambda each: -each.strength)
@@ -154,11 +161,13 @@ def schedule(doc: Doc, dater: Dater, min_bound_score: float) -> Schedule:
         c if n in own or c.when is OPEN else Claim(length=c.length) for n, c in enumerate(claims)
     ]
     sure = [
-        each
+        each._replace(bounds=claims[each.event].when)
+        if isinstance(each, _Dated) and each.bounds.basis
+        else each
         for each in kept
         if isinstance(each, _Dated)
         or (
-            each.strength >= min_bound_score
+            min_bound_score <= each.strength < _CLOCK_STRENGTH
             and statuses[each.first] == statuses[each.second] == HAPPENED
         )
     ]

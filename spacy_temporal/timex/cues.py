@@ -71,7 +71,7 @@ def time_cues(time: Span, expression: Expression, enclosure: str) -> list[object
     doc, root = time.doc, time.root
     verb = clauses.governing_verb(root)
     before = [t.lower_ for t in doc[max(0, time.start - 2) : time.start]]
-    lead = (["", ""] + before)[-2:]
+    lead = ["", "", *before][-2:]
     cues = [
         shape_of(expression),
         expression.clock and expression.clock[0].isdigit(),

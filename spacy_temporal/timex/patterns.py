@@ -65,6 +65,8 @@ _PATTERNS = [
         rf"the (?:{_ORDINAL}|last) {WEEKDAY} (?:of|in) "
         rf"(?:{_NAME}{_OF_YEAR}?|(?:this|next|last|the) month)"
     ),
+    rf"the (?:{_ORDINAL}|last) week (?:of|in) {_NAME}{_OF_YEAR}?",
+    rf"the (?:month of {_NAME}|{_ORDINAL} of (?:that|the same|the following) month){_OF_YEAR}?",
     rf"(?:the {_ORDINAL} week (?:of|in)|week \d\d?,?(?: of)?) {_YEAR}",
     rf"(?:next|last|this) week,? (?:on )?{WEEKDAY}",
     rf"(?<!for )(?:{_NUMBER}|a) (?:days?|weeks?|fortnight) (?:from|ago) {_NEAR_DAY}",
@@ -99,7 +101,7 @@ _PATTERNS = [
     ),
     rf"(?:{_AMOUNT}|{_VAGUE} {UNIT}s?) (?:ago|later|earlier|afterwards?|from now)",
     rf"{_AMOUNT}(?:,? (?:and )?{_AMOUNT})*(?![ -](?:old|of age))",
-    rf"(?:an?|{_NUMBER}) {UNIT}s? and a half",
+    rf"(?:an?|{_NUMBER}) {UNIT}s? and a (?:half|quarter)",
     r"the (?:day|week|year) (?:after|before)(?= ?[.,;]| (?:he|she|they|we|I)\b)",
     (
         rf"(?:every|each) (?:other |{_NUMBER} )?(?:{UNIT}s?|{WEEKDAY}(?: {PART})?|{PART}|"

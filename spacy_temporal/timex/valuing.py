@@ -43,6 +43,8 @@ def with_rule_values(doc: Doc, spans: Iterable[Span], day_first: bool) -> list[R
         heading = sections.headings.get(span.start)
         if heading and heading.when.time and heading.when.time.end == span.end:
             value, is_settled = value_in(heading.when), True
+            if value and len(value) == 10 and (expression.clock or "").isalpha():
+                value += f"T{expression.clock}"
         else:
             value = fiscal.value(span, story.resolve(span, expression, sentence[span.start]))
             is_settled = bool(expression.fixed or expression.year) or expression == Expression()

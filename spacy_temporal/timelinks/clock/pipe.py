@@ -27,6 +27,7 @@ from .model import IMPOSSIBLE, Scores
 from .options import FIRST_BACK, NEVER, Mark
 
 _WORDS_AT_ONCE = 256
+_TEMPERATURE = 1.3  # Chosen on the dev passages.
 
 
 class _Lesson(NamedTuple):
@@ -138,7 +139,7 @@ class StoryClock(Head):
         ]
 
     def _place(self, doc: Doc, sheet: Sheet, rows: slice, scores: Scores) -> Iterator[Placing]:
-        decisions = decide(scores.windows, sheet.days[rows], self.stakes)
+        decisions = decide(scores.windows / _TEMPERATURE, sheet.days[rows], self.stakes)
         columns = (
             sheet.words[rows].tolist(),
             sheet.slots[rows].tolist(),

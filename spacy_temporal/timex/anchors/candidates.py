@@ -19,6 +19,7 @@ from ..cues import enclosures, gap_size, paragraph_numbers, shape_of, time_cues
 from ..story import direction_of
 from ..valuing import Reading
 
+_DAY_SIZE = len("2000-01-01")
 _N_BACK, _N_AHEAD, _N_REMEMBERED = 5, 2, 40
 
 
@@ -55,6 +56,10 @@ def _gap(value: str | None, other: str | None) -> int | None:
     return gap_size((max(zero, own[0] - others[1]) + min(zero, own[1] - others[0])).days)
 
 
+def _years_apart(value: str | None, year: str) -> int | None:
+    return max(-2, min(2, int(value[:4]) - int(year))) if value and (value[:4] + year).isdigit() and year else None
+
+
 class Questioner:
     """Puts the times' questions in text order. `settle` gives it each answer before the next."""
 
@@ -67,6 +72,7 @@ class Questioner:
             for span, *_ in readings
         ]
         self._dated: list[tuple[int, str]] = []  # Each reading's number and value.
+        self._last_settled: str | None = None
         self._by_words: dict[str, str | None] = {}
         self._next_settled: list[str | None] = [None]
         for each in reversed(readings[1:]):
@@ -78,6 +84,8 @@ class Questioner:
         self._by_words[self._readings[number].span.text.lower()] = value
         if value and Anchor.from_value(value):
             self._dated.append((number, value))
+            if self._readings[number].is_settled and not self._is_aside[number]:
+                self._last_settled = value
 
     def _today(self, number: int) -> tuple[str, str | None]:
         section = self._sections.at(self._readings[number].span.start)
@@ -90,6 +98,8 @@ class Questioner:
         recent = self._dated[: -_N_REMEMBERED - 1 : -1]
         for rank, (other, value) in enumerate(recent[:_N_BACK]):
             yield f"back {rank}", other, value
+        if stated := next((each for each in recent if self._readings[each[0]].is_settled), None):
+            yield "last stated", *stated
         for name, size in (("year", 4), ("month", 7), ("day", 10)):
             main = (each for each in recent if len(each[1]) >= size and not self._is_aside[each[0]])
             if found := next(main, None):
@@ -114,6 +124,9 @@ class Questioner:
         kind, today = self._today(number)
         earlier = list(self._earlier(number))
         sources = [("today", None, today), ("written", None, self._written), *earlier]
+        is_deictic = expression.in_story is None and (expression.shift or "  ")[1] == "D"
+        if is_deictic and len(today or "") >= _DAY_SIZE:
+            sources = sources[:1]  # "Yesterday" counts from nothing else.
         options: dict[str | None, list[object]] = defaultdict(list, {None: ["none"]})
         options[by_rule].append("rule")
         if expression == Expression(shift=(0, "D")):
@@ -122,18 +135,22 @@ class Questioner:
         for name, other, source in sources:
             anchor = Anchor.from_value(source)
             ways = [each for each in _values_from(expression, anchor) if each[1]] if anchor else []
-            for value in {value for _, value in ways}:
+            if anchor and expression.shift == (-1, "Y") and "-Q" in (source or ""):
+                ways.append(("quarter", f"{anchor.year - 1:04}{(source or '')[4:7]}"))
+            for value in dict.fromkeys(value for _, value in ways):
                 options[value] += [name, *((name, way) for way, own in ways if own == value)]
                 if other is not None and value not in described:
                     options[value] += self._source_cues(number, other)
                     described.add(value)
         marks = {name: value for name, _, value in reversed(sources)}
-        marks["next"] = self._next_settled[number]
+        marks.update(next=self._next_settled[number], stated=self._last_settled)
+        years = [(marks[name] or "")[:4] for name in ("stated", "next")]
         direction, shape = direction_of(span), shape_of(expression)
         for value, cues in options.items():
             if days := days_of(value):
-                names = ("today", "back 0", "last year", "last day", "next")
+                names = ("today", "back 0", "last year", "last day", "next", "stated")
                 cues += ((name, "gap", _gap(value, marks.get(name))) for name in names)
+                cues.append(("years", *(_years_apart(value, year) for year in years)))
                 cues.append(("side", direction, _gap(value, today)))
                 cues.append(("seen", any(value == each[2] for each in earlier)))
                 cues.append(("same words", self._by_words.get(span.text.lower(), 0) == value))

@@ -36,7 +36,7 @@ def _readings(doc: Doc) -> list[Reading]:
 
 
 def _right_options(question: Question, gold: str | None) -> list[bool]:
-    """Mark the gold value. Failing that, corpora write one date in many ways: mark what meets it."""
+    """Mark the gold value, or else what meets it: corpora write one date in many ways."""
     if gold in question.options:
         return [value == gold for value in question.options]
     if not (wanted := days_of(gold)):

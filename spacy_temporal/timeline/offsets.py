@@ -1,0 +1,65 @@
+"""Distances in time: "three days after 10 June", "two weeks before the vote", "in ten days"."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import timedelta
+from typing import NamedTuple
+
+from spacy.tokens import Doc, Span, Token
+
+from ..annotations.storage import get_events, get_times
+from ..annotations.whens import OPEN, Bounds
+from ..expressions.values import length_of
+from ..grammar import clauses
+
+_SIGNS = {"after": 1, "before": -1}
+# "Two months later" is seldom meant to the day.
+_SLACK_DAYS = {"D": 0, "W": 3, "M": 15, "Y": 182}
+_NO_DISTANCE = {"for", "within", "than", "the", "of"}
+
+
+class Offset(NamedTuple):
+    word: Token
+    length: Span
+    sign: int
+    origin: Token | Span  # An event or a verb, or a time.
+
+
+def moved(bounds: Bounds, length: Span, sign: int) -> Bounds:
+    """Return the days that lie this far after, or before, closed bounds."""
+    value = length.kb_id_
+    if not (bounds.earliest and bounds.latest and (step := length_of(value))):
+        return OPEN
+    is_narrow = (bounds.latest - bounds.earliest).days < 27
+    slack = timedelta(1 if "T" in value else _SLACK_DAYS[value[-1]] * is_narrow)
+    with suppress(OverflowError, ValueError):
+        first, last = bounds.earliest + sign * step, bounds.latest + sign * step
+        return Bounds(first - slack, last + slack, "inferred", length)
+    return OPEN
+
+
+def _origin(link: Token, times: dict[int, Span], events: set[int]) -> Token | Span | None:
+    if time := times.get(link.i + 1):
+        return time
+    if link.dep_ == "mark":
+        return link.head
+    objects = (child for child in link.rights if child.dep_ in ("pobj", "pcomp"))
+    return next((each for each in objects if each.i in events or clauses.is_verb(each)), None)
+
+
+def find_offsets(doc: Doc) -> Iterator[Offset]:
+    times = {time.start: time for time in get_times(doc)}
+    events = {token.i for event in get_events(doc) for token in event}
+    for length in times.values():
+        link = doc[length.end] if length.end < len(doc) else None
+        if link is None or link.lower_ not in _SIGNS or not length_of(length.kb_id_):
+            continue
+        if _NO_DISTANCE & {
+            token.lower_ for token in doc[max(0, length.start - 1) : length.start + 1]
+        }:
+            continue
+        origin = _origin(link, times, events)
+        above = link.head if link.dep_ == "mark" else link
+        word = next((t for t in above.ancestors if clauses.is_verb(t) or t.i in events), None)
+        if origin is not None and word is not None:
+            yield Offset(word, length, _SIGNS[link.lower_], origin)
