@@ -35,6 +35,7 @@ workflows:
     - train-time-links
     - convert-places
     - train-places
+    - train-dates
     - convert-entries
     - train-entries
     - assemble
@@ -60,8 +61,8 @@ commands:
     help: Convert TempEval-3, MATRES, TB-Dense, PropBank EWT, tdg and WikiWars to DocBins
     script:
       - python -m spacy_temporal convert
-    deps: [work/raw, assets/narratives, spacy_temporal/corpora]
-    outputs: [work/corpus/temporal, work/corpus/narratives, work/corpus/roles, work/corpus/time_links]
+    deps: [work/raw, assets/narratives, assets/passages, spacy_temporal/sections, spacy_temporal/corpora]
+    outputs: [work/corpus/temporal, work/corpus/narratives, work/corpus/roles, work/corpus/time_links, work/corpus/dates]
 
   - name: train-temporal
     help: Tune the encoder for events, times and both relation schemes
@@ -134,6 +135,14 @@ commands:
     deps: [work/corpus/entries, work/training/temporal/model-best, configs/entries.cfg]
     no_skip: true
 
+  - name: train-dates
+    help: Train the choice of times' values, and the story's clock on the frozen encoder
+    script:
+      - python -m spacy_temporal train configs/time_anchors.cfg -o work/training/time-anchors
+      - python -m spacy_temporal train configs/story_clock.cfg -o work/training/story-clock --gpu-id ${vars.gpu}
+    deps: [work/corpus/dates, work/training/temporal/model-best, configs/time_anchors.cfg, configs/story_clock.cfg]
+    no_skip: true
+
   - name: assemble
     help: Gather the components into work/model, and with the SVMs into work/model-svm
     script:
@@ -142,12 +151,14 @@ commands:
         work/training/spatial/model-best work/training/time-links/model-best
         work/training/places/model-best
         work/training/entries/model-best
+        work/training/time-anchors/model-best work/training/story-clock/model-best
         -o work/model --cache work/states --gpu-id ${vars.gpu}
       - >-
         python -m spacy_temporal assemble work/training/temporal/model-best work/training/roles/model-best
         work/training/spatial-svm/model-best work/training/time-links/model-best
         work/training/places/model-best
         work/training/entries/model-best
+        work/training/time-anchors/model-best work/training/story-clock/model-best
         -o work/model-svm --cache work/states --gpu-id ${vars.gpu}
     deps: [work/training/spatial/model-best, work/training/spatial-svm/model-best]
     no_skip: true
@@ -201,6 +212,10 @@ commands:
       - >-
         python -m spacy_temporal train configs/time_links.cfg --paths.encoder work/training/fast/model-best
         -o work/training/fast-time-links --gpu-id ${vars.gpu}
+      - python -m spacy_temporal train configs/time_anchors.cfg -o work/training/time-anchors
+      - >-
+        python -m spacy_temporal train configs/story_clock.cfg --paths.encoder work/training/fast/model-best
+        -o work/training/fast-story-clock --gpu-id ${vars.gpu}
     deps: [work/corpus/whereabouts, work/corpus/time_links, work/training/fast/model-best]
     no_skip: true
 
@@ -219,6 +234,7 @@ commands:
     script:
       - >-
         python -m spacy_temporal assemble work/training/fast/model-best work/training/fast-spatial/model-best
+        work/training/time-anchors/model-best work/training/fast-story-clock/model-best
         work/training/fast-time-links/model-best work/training/fast-entries/model-best
         -o work/model-fast --cache work/states --gpu-id ${vars.gpu}
       - python -m spacy_temporal evaluate work/model-fast --cache work/states -o work/metrics/fast.json --gpu-id ${vars.gpu}

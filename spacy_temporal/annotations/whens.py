@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from .tables import Table, cell, score_of
+from .tables import Table, cell, read_spans, score_of
 
 TIMELINE = "timeline"
 TIME_ZONES = "time_zones"  # The times that give a zone, which is each span's `kb_id`.
+TIME_DOUBTS = "time_doubts"
 VERB_STATUSES = "verb_statuses"  # For the verbs of whereabouts records, which need not be events.
 DATINGS = Table("datings", ("event", "when", "until"))
 PLACINGS = Table("placings", ("word", "when", "own"))
@@ -36,6 +37,15 @@ class Dating(NamedTuple):
     when: Bounds
     until: Bounds
     length: str | None
+
+
+class Doubt(NamedTuple):
+    """How sure a time's value is, and how many days before and after it a likely rival reaches."""
+
+    time: Span
+    before: int
+    after: int
+    score: float
 
 
 class Placing(NamedTuple):
@@ -94,4 +104,15 @@ def get_placings(doc: Doc) -> list[Placing]:
     return [
         Placing(word, read_bounds(when), own if own.label else None, score_of(word))
         for word, when, own in PLACINGS.read(doc)
+    ]
+
+
+def set_doubts(doc: Doc, doubts: Iterable[Doubt]) -> None:
+    doc.spans[TIME_DOUBTS] = [cell(d.time, f"{d.before}/{d.after}", d.score) for d in doubts]
+
+
+def get_doubts(doc: Doc) -> list[Doubt]:
+    return [
+        Doubt._make([span, *map(int, span.label_.split("/")), score_of(span)])
+        for span in read_spans(doc, TIME_DOUBTS)
     ]

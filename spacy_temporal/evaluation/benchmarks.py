@@ -50,7 +50,7 @@ def evaluate_model(
 
 def evaluate_own(model: str, path: Path) -> dict[str, Any]:
     nlp = load(model)
-    examples = reread(nlp, path, [], ["event_detector", "timex"])
+    examples = reread(nlp, path, [], ["event_detector", "timex", "time_anchors"])
     figures: dict[str, Any] = named(
         score_spans(examples, key=EVENTS) | score_times(examples), RAW_PLATINUM
     )

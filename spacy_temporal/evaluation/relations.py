@@ -53,7 +53,7 @@ def relation_figures(nlp: Language, path: Path, scheme: str, prefix: str) -> dic
 
 def temporal_figures(nlp: Language, corpus: Path, split: str) -> dict[str, Any]:
     matres, tbdense = (corpus / f"temporal/{split}/{name}.spacy" for name in ("matres", "tbdense"))
-    examples = reread(nlp, matres, [], TEMPORAL)
+    examples = reread(nlp, matres, [], (*TEMPORAL, "time_anchors"))
     scores = score_spans(examples, key=EVENTS) | score_times(examples)
     figures: dict[str, Any] = named(
         scores | score_relations(examples, scheme="start"), RAW_PLATINUM

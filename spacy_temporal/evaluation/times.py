@@ -27,7 +27,7 @@ _TIME_LINKS = {
 
 
 def time_figures(nlp: Language, corpus: Path, split: str) -> dict[str, Any]:
-    histories = reread(nlp, corpus / f"wikiwars/{split}.spacy", [], ["timex"])
+    histories = reread(nlp, corpus / f"wikiwars/{split}.spacy", [], ["timex", "time_anchors"])
     figures: dict[str, Any] = named(score_times(histories), _TIMES, "WikiWars, ")
     examples = read_examples(
         nlp, corpus / f"time_links/{split}.spacy", [EVENTS, TIMES], parsed=True

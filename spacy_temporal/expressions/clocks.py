@@ -54,11 +54,12 @@ CLOCK_REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b([1-5]\d|5)(?: minutes)? past (\d\d?)\b", lambda m: f"{m[2]}:{int(m[1]):02}"),
     (r"\b(?:a )?quarter (?:to|before) (\d\d?)\b", lambda m: f"{(int(m[1]) - 2) % 12 + 1}:45"),
     (r"\b([01]?\d|2[0-3])h([0-5]\d)\b", r"\1:\2"),
-    (rf"\b([01]\d|2[0-3])[.:]?(\d\d) ?(?:hrs|hr|h)\b\.?", r"\1:\2"),
+    (r"\b([01]\d|2[0-3])[.:]?(\d\d) ?(?:hrs|hr|h)\b\.?", r"\1:\2"),
     (rf"\b(?={MILITARY})(\d\d)(\d\d)(?= ?(?:z\b|local\b|{ZONE}))", r"\1:\2"),
     (rf"(?:^|(?<=\bat ))(?={MILITARY})(\d\d)(\d\d)(?: hours)?(?=,? on )", r"\1:\2"),
     (
-        rf"((?:\bat|\d,?)(?: about| around| approximately)|\bat) (?={MILITARY})(\d\d)(\d\d)(?: hours)?$",
+        rf"((?:\bat|\d,?)(?: about| around| approximately)|\bat) "
+        rf"(?={MILITARY})(\d\d)(\d\d)(?: hours)?$",
         r"\1 \2:\3",
     ),
     (r"^(\d\d?)\.([0-5]\d)(?= on )|(?<=\bat )(\d\d?)\.([0-5]\d)$", r"\1\3:\2\4"),
@@ -88,7 +89,6 @@ CLOCK_RULES: list[tuple[str, Callable[[re.Match[str]], Expression]]] = [
     (rf"{_HOUR}{_MINUTES}? ?(?P<half>{_HALF_OF_DAY})", _clock),
     (rf"\b{_HOUR}{_MINUTES}?(?P<half>) o'clock", _clock),
     (rf"{_HOUR}(?P<minutes>:\d\d(?::\d\d)?)(?P<half>)(?:\.\d+)?(?:-\d\d:\d\d)?", _clock),
-    
     (r"\b(?:12 )?(?:noon|mid ?day)\b", lambda m: Expression(clock="12:00")),
     (r"\b(?:12 )?midnight\b", lambda m: Expression(clock="24:00")),
 ]

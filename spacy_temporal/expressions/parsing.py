@@ -86,7 +86,9 @@ def _offset(match: Match) -> Expression:
     in_story = match[2] not in ("ago", "from now", "hence") or None
     unit, amount = next(iter(read_amounts(match[1]).items()))
     if in_story and unit[0] == "T":
-        return Expression(shift=(sign * round((amount or 0) / 24) * (unit == "TH"), "D"), in_story=True)
+        return Expression(
+            shift=(sign * round((amount or 0) / 24) * (unit == "TH"), "D"), in_story=True
+        )
     if amount is None or unit[0] == "T":
         return Expression(fixed="PAST_REF" if sign < 0 else "FUTURE_REF")
     return Expression(shift=(sign * round(amount), unit), in_story=in_story)
@@ -169,7 +171,7 @@ _RULES: list[tuple[str, Callable[[Match], Expression]]] = [
         ),
     ),
     (
-        rf"\b{_DAY} ?(?:day )?(?:of )?({MONTH})(?: '?(\d\d)$)?",
+        rf"\b{_DAY} ?(?:day )?(?:of )? ?({MONTH})(?: '?(\d\d)$)?",
         lambda m: replace(
             _year(m[3]) if m[3] else Expression(), month=month_number(m[2]), day=int(m[1])
         ),

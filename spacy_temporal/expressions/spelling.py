@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from .clocks import CLOCK_REWRITES
 from .text import plain
-from .words import MONTH, MONTHS, ROMAN_MONTHS, UNIT, WEEKDAY, with_digits
+from .words import AM_PM, MONTH, MONTHS, ROMAN_MONTHS, UNIT, WEEKDAY, with_digits
 
 
 def _dual_year(match: re.Match[str]) -> str:
@@ -24,6 +24,8 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(?<=\dth) (?:inst\b\.?|instant\b)", " this month"),
     (r"(?<=\dth) (?:ult\b\.?|ultimo\b)", " last month"),
     (r"\b(present|current) (month|year)\b", r"this \2"),
+    (rf"^({WEEKDAY}|{MONTH}) (following|preceding|previous)$", r"the \2 \1"),
+    (rf"(?<=\d)\.(\d)(?= ?{AM_PM})", r".0\1"),
     (rf"^(?:on )?({WEEKDAY}|{MONTH}) (last|next)$", r"\2 \1"),
     (
         rf"\b(\d\d?)\.({'|'.join(ROMAN_MONTHS)})\b\.?",

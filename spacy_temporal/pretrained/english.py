@@ -10,6 +10,7 @@ from pathlib import Path
 import requests
 import spacy
 from spacy.language import Language
+from spacy.util import compile_infix_regex
 from tqdm import tqdm
 
 from ..errors import TemporalError
@@ -88,6 +89,17 @@ def find_english() -> str | Path:
     )
 
 
+def _part_datelines(nlp: Language) -> None:
+    """spaCy keeps "1836.--We" as one token, which would lose the first word of a diary's entry."""
+    dash = "(?:--|\u2014)"
+    infixes = [
+        rf"[)_]*\._?(?={dash}\w)",
+        rf"(?:(?<=\.)|(?<=\._)){dash}(?=\w)",
+        *(nlp.Defaults.infixes or ()),
+    ]
+    nlp.tokenizer.infix_finditer = compile_infix_regex(infixes).finditer  # type: ignore[attr-defined]
+
+
 def load_english() -> Language:
     found = find_english()
     try:
@@ -99,5 +111,6 @@ def load_english() -> Language:
             else f"Delete {home_folder() / NAME} to fetch it again"
         )
         raise TemporalError(f"{NAME} is damaged ({error!r:.200}). {fix}.") from error
+    _part_datelines(nlp)
     nlp.add_pipe("paragraph_breaks", first=True)
     return nlp

@@ -196,7 +196,7 @@ class _Finder:
         self.last_dated = number
         is_sure = _is_specific(found) or bool(found.day and found.weekday)
         if found == Expression(year=found.year):
-            is_sure = is_alone or not rest.startswith(".")
+            is_sure = is_alone or not rest.startswith(".") or not below
         start, kind, end = line.start, "entry", None
         if found.clock and _SPEAKER.match(rest):
             kind = "message"

@@ -1,25 +1,36 @@
 """What an event's own sentence, its section and the story say of when it starts and ends."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 from spacy.tokens import Doc, Span, Token
 
 from ..annotations.storage import TimeLink, get_times
 from ..annotations.tables import read_spans
-from ..annotations.whens import OPEN, PLACINGS, TIME_ZONES, Bounds, Placing, get_placings
+from ..annotations.whens import (
+    OPEN,
+    PLACINGS,
+    TIME_ZONES,
+    Bounds,
+    Placing,
+    get_doubts,
+    get_placings,
+)
 from ..expressions.values import Days, days_of
 from ..grammar import clauses
 from ..sections.index import SectionIndex
 from ..timelinks.attachment import Attachment, attach_times, signal_of
 from .carrying import Carrier
 from .claims import Claim, are_apart, ending, narrower, read_attachment, time_bounds
+from .lives import find_lives
 from .offsets import find_offsets, moved
 
 __all__ = ["Claim", "Dater", "ending"]
 
 _FORESEEING = set("anticipate call expect forecast foresee predict project set".split())
+_MIN_STATED_SCORE = 0.8
 _OFFSET_STRENGTH = 1.0
 
 
@@ -37,6 +48,8 @@ class Dater:
         self._zones = {span.start: span.kb_id_ for span in read_spans(doc, TIME_ZONES)}
         self._placings = {each.word.start: each for each in get_placings(doc)}
         self._carrier = None if PLACINGS.is_set(doc) else Carrier(doc, min_link_score)
+        self._doubts = {doubt.time.start: doubt for doubt in get_doubts(doc)}
+        self._lives = {event.start: when for event, when in find_lives(doc)}
         self._offsets = defaultdict(list)
         for offset in find_offsets(doc):
             self._offsets[offset.word.i].append(offset)
@@ -46,18 +59,12 @@ class Dater:
     def now(self, word: Token) -> Days | None:
         """Return the days within which the word was written."""
         section = self._sections.at(word.i)
-        if section and section.kind in ("entry", "letter", "message", "quoted"):
-            first, last, *_ = section.when
-            if first and last:
+        if section and (first := section.when.earliest) and (last := section.when.latest):
+            # A row or a heading may be written long after its date, but hardly before it.
+            is_later = self._written and last > self._written[1]
+            if section.kind in ("entry", "letter", "message", "quoted") or is_later:
                 return first, last
-        return (
-            None
-            if section and section.when.earliest and self._is_later(section.when)
-            else self._written
-        )
-
-    def _is_later(self, when: Bounds) -> bool:
-        return bool(self._written and when.latest and when.latest > self._written[1])
+        return self._written
 
     def _today(self, word: Token) -> date | None:
         days = self.now(word)
@@ -77,10 +84,14 @@ class Dater:
 
     def claim(self, event: Span, status: str, link: TimeLink | None) -> Claim:
         """Date an event, or any verb."""
+        if event.start in self._lives:
+            return Claim(self._lives[event.start])
         claim = self._direct(event, status, link)
         if claim.when.basis != "stated" and (when := self._by_offset(event.root, status)):
             claim = replace(claim, when=when, strength=_OFFSET_STRENGTH)
-        when, until = (self._timed(each, event.root) for each in (claim.when, claim.until))
+        when, until = (
+            self._timed(self._doubted(each), event.root) for each in (claim.when, claim.until)
+        )
         return replace(claim, when=when, until=until)
 
     def _direct(self, event: Span, status: str, link: TimeLink | None) -> Claim:
@@ -96,14 +107,10 @@ class Dater:
         """A date is `stated` if the story's clock takes it from the event's own time."""
         word, when, score = placing.word.root, placing.when, placing.score or 0.0
         own = placing.own and self._times.get(placing.own.start)
-        if own and (not _has_days(claim.when) or are_apart(claim.when, time_bounds(own))):
-            if own.start != (claim.when.time or claim.until.time or own).start or claim == Claim(
-                length=claim.length
-            ):
-                claim = replace(
-                    self._read(word, [Attachment(own, signal_of(own), None, "")]),
-                    length=claim.length,
-                )
+        is_other = own and _has_days(claim.when) and are_apart(claim.when, time_bounds(own))
+        if own and (is_other or claim == Claim(length=claim.length)):
+            found = self._read(word, [Attachment(own, signal_of(own), None, "")])
+            claim = replace(found, length=claim.length)
         if not _has_days(claim.when):
             return replace(claim, when=narrower(when, claim.when), strength=score)
         if are_apart(claim.when, when) and not own:
@@ -132,14 +139,25 @@ class Dater:
                 return found if found is not OPEN else None
         return None
 
+    def _doubted(self, bounds: Bounds) -> Bounds:
+        """A date that rests on a doubtful value is not `stated`, and takes in its likely rivals."""
+        doubt = self._doubts.get(bounds.time.start) if bounds.time else None
+        if not doubt or doubt.score >= _MIN_STATED_SCORE:
+            return bounds
+        with suppress(OverflowError):
+            earliest = bounds.earliest and bounds.earliest - timedelta(doubt.before)
+            latest = bounds.latest and bounds.latest + timedelta(doubt.after)
+            return bounds._replace(earliest=earliest, latest=latest, basis="inferred")
+        return bounds
+
     def _timed(self, bounds: Bounds, word: Token) -> Bounds:
         """Add the zone of a clock time. A log's line gives its own clock time to its events."""
         if bounds.clock and bounds.time:
             return bounds._replace(zone=self._zones.get(bounds.time.start))
         section = self._sections.at(word.i)
-        if section and section.kind in ("line", "row") and section.when.clock:
-            if bounds[:2] == section.when[:2] and _has_days(bounds):
-                return bounds._replace(clock=section.when.clock, zone=section.when.zone)
+        is_logged = section and section.kind in ("line", "row") and _has_days(bounds)
+        if section and is_logged and bounds[:2] == section.when[:2]:
+            return bounds._replace(clock=section.when.clock, zone=section.when.zone)
         return bounds
 
     def _foresees(self, word: Token, when: Bounds) -> bool:

@@ -18,6 +18,7 @@ from ..annotations.whens import (
 from ..errors import TemporalError
 from .dating import Dater
 from .itineraries import date_verbs, find_itineraries
+from .lives import add_lives
 from .scheduling import schedule
 
 
@@ -38,6 +39,7 @@ class Timeline:
                 f"'{self.name}' needs events and a parse. Put 'event_detector' and a pipeline "
                 "such as en_core_web_sm before it, or disable it too."
             )
+        add_lives(doc)
         dater = Dater(doc, self.min_link_score)
         found = schedule(doc, dater, self.min_bound_score)
         set_datings(doc, found.datings)

@@ -51,7 +51,8 @@ def _is_false(span: Span, expression: Expression) -> bool:
         is_acting = span[0].dep_ in ("dobj", "dative") or span[0].tag_ == "MD"
         return span[0].is_lower or before.rstrip(".") in _TITLES or is_in_name or is_acting
     if expression == Expression(day=expression.day) and expression.day:
-        return not re.search(r"(st|nd|rd|th)$", span.text)
+        is_title = after is not None and after.pos_ == "PROPN" and before != "on"  # The 5th Earl.
+        return is_title or not re.search(r"(st|nd|rd|th|[23]d)$", span.text)
     if re.fullmatch(r"\d+(?:-\d+)?", span.text) and _is_code(span):
         return True
     if re.match(r"\d{4}\b", span.text) and _ZONE.match(doc[span.start + 1 : span.start + 2].text):

@@ -74,6 +74,9 @@ _PATTERNS = [
     rf"the {_ORDINAL} (?:inst\b\.?|instant|ult\b\.?|ultimo|of (?:this|last|next) month)",
     rf"{WEEKDAY},? (?:the )?[0-3]?\d(?:st|nd|rd|th|d)",
     rf"(?:the )?{_PART} of the [0-3]?\d(?:st|nd|rd|th|d)(?! of| {_NAME})",
+    rf"{_NAME} (?:following|(?:of|in) (?:that|the same|the following|the next) year)",
+    rf"the {_ORDINAL} of the following {_NAME}",
+    r"(?:once|twice|(?:three|four|five) times) a (?:day|week|month|year)",
     rf"{WEEKDAY} (?:last|next)(?= ?[.,;])",
     rf"(?<=the year ){_IN_WORDS}",
     r"(?:q[1-4] )?(?:fy ?'?|fiscal (?:year )?)(?:20|19)?\d\d",
@@ -107,7 +110,7 @@ _PATTERNS = [
         rf"(?:every|each) (?:other |{_NUMBER} )?(?:{UNIT}s?|{WEEKDAY}(?: {PART})?|{PART}|"
         rf"{_NAME}|{SEASON})"
     ),
-    rf"\d\d?(?:[:.]\d\d)? ?{AM_PM}",
+    rf"\d\d?(?:[:.]\d\d?)? ?{AM_PM}",
     rf"(?:{MILITARY}|[0-2]?\d:[0-5]\d) ?(?=(?-i:[A-Z])){ZONE}",
     rf"[0-2]\d[:.]?[0-5]\d ?hrs|{MILITARY}(?= local time)|[0-2]?\dh[0-5]\d",
     rf"(?:{_PART_OF_HOUR}|a quarter to {_HOUR})(?: o'clock)?(?: in the {_PART}| {AM_PM})?",

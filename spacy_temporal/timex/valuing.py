@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span
 from ..annotations.given import put_spans
 from ..annotations.sentences import sentence_numbers
 from ..annotations.storage import TIMES
-from ..annotations.whens import TIME_ZONES
+from ..annotations.whens import TIME_DOUBTS, TIME_ZONES
 from ..expressions.anchoring import Anchor, resolve
 from ..expressions.expression import Expression
 from ..sections.index import SectionIndex, value_in
@@ -87,6 +87,7 @@ def set_values(doc: Doc, readings: list[Reading]) -> None:
         for span, expression, value, _ in readings
     ]
     put_spans(doc, TIMES, times)
+    doc.spans.pop(TIME_DOUBTS, None)
     doc.spans[TIME_ZONES] = [
         Span(doc, span.start, span.end, kb_id=expression.zone)
         for span, expression, *_ in readings

@@ -1,14 +1,18 @@
 """The workflow's convert steps."""
 
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
+from spacy.language import Language
 from spacy.tokens import Doc
 from tqdm import tqdm
 
-from ..corpora.docbins import write_docs
+from ..corpora.dates import convert_dates
+from ..corpora.docbins import read_docs, write_docs
 from ..corpora.narratives import convert_narratives
 from ..corpora.own import read_own
+from ..corpora.passages import read_passages
 from ..corpora.places import convert_places
 from ..corpora.propbank import convert_propbank
 from ..corpora.splits import SPLITS, split_own
@@ -25,6 +29,15 @@ from ..pretrained.english import load_english
 from ..pretrained.loading import load
 
 
+def _convert_dates(
+    raw: Path, nlp: Language, assets: Path, corpus: Path
+) -> tuple[dict[str, list[Doc]], Counter[str]]:
+    """TempEval-3 must have been converted already."""
+    paths = {"train": "temporal/train.spacy", "dev": "temporal/dev"}
+    news = {split: read_docs(corpus / path, nlp.vocab) for split, path in paths.items()}
+    return convert_dates(raw, read_passages(raw, assets), news, nlp)
+
+
 def prepare_corpora(raw: Path, assets: Path, corpus: Path) -> dict[str, int]:
     nlp = load_english()
     nlp.select_pipes(disable=["ner"])
@@ -34,6 +47,7 @@ def prepare_corpora(raw: Path, assets: Path, corpus: Path) -> dict[str, int]:
         (convert_propbank, raw),
         (convert_tdg, raw),
         (convert_wikiwars, raw),
+        (partial(_convert_dates, assets=assets, corpus=corpus), raw),
     )
     counts: Counter[str] = Counter()
     for convert, folder in tqdm(steps, "Converting"):

@@ -6,15 +6,17 @@ import numpy
 import torch
 from torch import Tensor
 
-from .options import N_SLOTS, NEVER
+from .options import N_SLOTS
 
 _N_RIVALS = 40
+_OPEN_DAYS = 40_000  # The width that an open window counts as.
 
 
 class Stakes(NamedTuple):
-    """A window earns 1 if it is closed and as narrow as a reader's."""
+    """A window earns 1 if it is the reader's own, and less the more their widths differ."""
 
-    wide: float  # What it earns if it holds all of the reader's.
+    narrow: float  # The least that it earns if it lies within the reader's.
+    wide: float  # The most that it earns if it only meets it.
     wrong: float  # What it costs if it misses that altogether.
 
 
@@ -38,11 +40,17 @@ def decide(windows: Tensor, days: numpy.ndarray, stakes: Stakes) -> Decisions:
     is_possible = torch.cat([is_possible, is_possible, nothing == 0], dim=1)
     start, end = ordinals[..., 0].gather(1, firsts), ordinals[..., 1].gather(1, lasts)
     start, end, low, high = start[..., None], end[..., None], low[:, None], high[:, None]
-    is_closed = (start > -NEVER) & (end < NEVER)
-    # To lie within a window that is open is no merit.
-    is_within = (low <= start) & (end <= high) & (is_closed == ((low > -NEVER) & (high < NEVER)))
-    is_apart = (end < low) | (high < start)
-    worth = is_within + stakes.wide * ((start <= low) & (high <= end)) - stakes.wrong * is_apart
+    is_within, is_apart = (low <= start) & (end <= high), (end < low) | (high < start)
+    own, theirs = (
+        (last - first).clamp(0, _OPEN_DAYS).add(2).log()
+        for first, last in ((start, end), (low, high))
+    )
+    shared = (end.minimum(high) - start.maximum(low)).clamp(0, _OPEN_DAYS).add(2).log()
+    likeness = shared / own.maximum(theirs)
+    worth = torch.where(
+        is_within, stakes.narrow + (1 - stakes.narrow) * likeness, stakes.wide * likeness.sqrt()
+    )
+    worth = torch.where(is_apart, -stakes.wrong, worth)
     beliefs = beliefs / beliefs.sum(dim=1, keepdim=True)
     expected = (worth * beliefs[:, None]).sum(dim=2).masked_fill(~is_possible, -torch.inf)
     best = expected.argmax(dim=1, keepdim=True)

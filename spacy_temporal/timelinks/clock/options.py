@@ -16,6 +16,7 @@ from ...expressions.values import Days, days_of
 from ...grammar import clauses
 from ...sections.index import SectionIndex
 from ...timex.fiscal import days_of_time
+from .ages import find_ages
 
 _N_BACK, _N_AHEAD = 7, 4
 N_SLOTS = 1 + 8 + _N_BACK + _N_AHEAD + 1 + 5
@@ -56,7 +57,8 @@ def _time_marks(doc: Doc, sections: SectionIndex) -> list[Mark]:
         ends = [days_of(start), days_of(end)] if end else [days]
         kinds = ("from", "to") if end else ("time",)
         marks += (Mark(d, time.start, k, time) for d, k in zip(ends, kinds, strict=True) if d)
-    return marks
+    marks += (Mark(days, age.start, "time", age) for age, days in find_ages(doc))
+    return sorted(marks, key=lambda mark: mark.word)
 
 
 class Options:

@@ -186,7 +186,8 @@ def make_clock_scorer() -> Scorer:
     default_config={
         "model": {"@architectures": "spacy_temporal.StoryClock.v1", "tok2vec": LISTENER_CONFIG},
         "scorer": {"@scorers": "spacy_temporal.clock_scorer.v1"},
-        "wide_worth": 0.4,
+        "narrow_worth": 0.2,
+        "wide_worth": 0.6,
         "wrong_cost": 1.5,
     },
     default_score_weights={"clock_dated": 0.5, "clock_exact": 0.5, "clock_misdated": 0.0},
@@ -196,10 +197,11 @@ def make_story_clock(
     name: str,
     model: Model,
     scorer: Callable | None,
+    narrow_worth: float,
     wide_worth: float,
     wrong_cost: float,
 ) -> StoryClock:
-    return StoryClock(nlp, model, name, scorer, Stakes(wide_worth, wrong_cost))
+    return StoryClock(nlp, model, name, scorer, Stakes(narrow_worth, wide_worth, wrong_cost))
 
 
 declare(Task("story_clock", fills=(), uses=("event_detector", "timex", "time_anchors")))

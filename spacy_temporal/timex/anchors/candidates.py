@@ -26,6 +26,9 @@ _N_BACK, _N_AHEAD, _N_REMEMBERED = 5, 2, 40
 class Question(NamedTuple):
     cues: list[object]
     options: dict[str | None, list[object]]  # Each value, or none, with its own cues.
+    sources: dict[
+        str | None, int
+    ]  # The nearest time that gives a value, if the day of writing does not.
 
 
 def _values_from(expression: Expression, anchor: Anchor) -> Iterator[tuple[str, str | None]]:
@@ -39,6 +42,8 @@ def _values_from(expression: Expression, anchor: Anchor) -> Iterator[tuple[str, 
     yield "future", resolve(expression, anchor, FUTURE)
     if expression.shift or expression.short_year is not None or expression.decade:
         return
+    if expression.in_story:
+        return
     if expression.side is not None:  # "Next Friday" and "last May" may skip the nearest one.
         yield "near", resolve(replace(expression, side=None), anchor, expression.side)
     is_in_year = expression.month or expression.holiday or expression.period not in (None, "WE")
@@ -46,6 +51,15 @@ def _values_from(expression: Expression, anchor: Anchor) -> Iterator[tuple[str, 
     for amount in (-1, 0, 1):
         moved = replace(expression, shift=(amount, unit), side=None, in_story=None)
         yield str(amount), resolve(moved, anchor, PAST) if expression != Expression() else None
+
+
+def _family(expression: Expression) -> str:
+    """Name the expressions that choose their anchors alike."""
+    if expression.in_story or expression.is_bare_clock:
+        return "story" if expression.in_story else "clock"
+    if expression.shift or expression.side is not None:
+        return "deictic"
+    return next((part for part in ("month", "day", "weekday") if getattr(expression, part)), "")
 
 
 def _gap(value: str | None, other: str | None) -> int | None:
@@ -57,7 +71,11 @@ def _gap(value: str | None, other: str | None) -> int | None:
 
 
 def _years_apart(value: str | None, year: str) -> int | None:
-    return max(-2, min(2, int(value[:4]) - int(year))) if value and (value[:4] + year).isdigit() and year else None
+    return (
+        max(-2, min(2, int(value[:4]) - int(year)))
+        if value and (value[:4] + year).isdigit() and year
+        else None
+    )
 
 
 class Questioner:
@@ -96,6 +114,11 @@ class Questioner:
     def _earlier(self, number: int) -> Iterator[tuple[str, int, str]]:
         """Yield the dates nearby, and the last of each kind that may be the story's."""
         recent = self._dated[: -_N_REMEMBERED - 1 : -1]
+        section = self._sections.at(self._readings[number].span.start)
+        if section and section.when.earliest:  # Each entry starts its own story.
+            recent = [
+                each for each in recent if self._readings[each[0]].span.start >= section.span.start
+            ]
         for rank, (other, value) in enumerate(recent[:_N_BACK]):
             yield f"back {rank}", other, value
         if stated := next((each for each in recent if self._readings[each[0]].is_settled), None):
@@ -104,6 +127,8 @@ class Questioner:
             main = (each for each in recent if len(each[1]) >= size and not self._is_aside[each[0]])
             if found := next(main, None):
                 yield f"last {name}", *found
+        if self._readings[number].expression.in_story:
+            return
         here = self._sentence[self._readings[number].span.start]
         for other in range(number + 1, min(number + 1 + _N_AHEAD, len(self._readings))):
             span, expression, later, _ = self._readings[other]
@@ -131,7 +156,7 @@ class Questioner:
         options[by_rule].append("rule")
         if expression == Expression(shift=(0, "D")):
             options["PRESENT_REF"].append("present")
-        described = set()
+        described: dict[str | None, int] = {}
         for name, other, source in sources:
             anchor = Anchor.from_value(source)
             ways = [each for each in _values_from(expression, anchor) if each[1]] if anchor else []
@@ -141,11 +166,11 @@ class Questioner:
                 options[value] += [name, *((name, way) for way, own in ways if own == value)]
                 if other is not None and value not in described:
                     options[value] += self._source_cues(number, other)
-                    described.add(value)
+                    described[value] = other
         marks = {name: value for name, _, value in reversed(sources)}
         marks.update(next=self._next_settled[number], stated=self._last_settled)
         years = [(marks[name] or "")[:4] for name in ("stated", "next")]
-        direction, shape = direction_of(span), shape_of(expression)
+        direction, family = direction_of(span), _family(expression)
         for value, cues in options.items():
             if days := days_of(value):
                 names = ("today", "back 0", "last year", "last day", "next", "stated")
@@ -156,7 +181,7 @@ class Questioner:
                 cues.append(("same words", self._by_words.get(span.text.lower(), 0) == value))
                 if expression.day and expression.weekday:
                     cues.append(("weekday", days[0].isoweekday() == expression.weekday))
-                cues += [(shape, name) for name in ("rule", "today", "back 0") if name in cues]
+            cues += [(family, cue) for cue in cues]
         recent = [_gap(value, today) for _, value in self._dated[-8:]]
         n_old = sum(gap is not None and gap < -9 for gap in recent)
         story = [
@@ -166,4 +191,6 @@ class Questioner:
             ("story", _gap(marks.get("last year"), today)),
             ("ahead", _gap(marks["next"], today)),
         ]
-        return Question(time_cues(span, expression, self._enclosure[span.start]) + story, options)
+        cues = time_cues(span, expression, self._enclosure[span.start]) + story
+        counted = {value: n for value, n in described.items() if "today" not in options[value]}
+        return Question(cues, options, counted)

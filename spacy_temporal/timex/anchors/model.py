@@ -63,6 +63,6 @@ def _no_states(model: Tok2Vec, docs: list[Doc], is_train: bool) -> tuple[Any, Ca
 
 
 @registry.architectures("spacy_temporal.TimeAnchors.v1")
-def build_time_anchors(hidden_width: int = 48, dropout: float = 0.2) -> Tok2Vec:
+def build_time_anchors(hidden_width: int = 32, dropout: float = 0.3) -> Tok2Vec:
     build = partial(AnchorNetwork, hidden_width=hidden_width, dropout=dropout)
     return head_model("time-anchors", Model("no-states", _no_states), build)

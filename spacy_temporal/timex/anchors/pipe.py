@@ -15,6 +15,7 @@ from torch import Tensor
 from ...annotations.given import given_spans
 from ...annotations.storage import TIMES, get_times, in_text_order
 from ...annotations.tasks import Task, declare
+from ...annotations.whens import Doubt, set_doubts
 from ...errors import TemporalError
 from ...expressions.values import days_of
 from ...heads.pipe import Head, Scorer
@@ -22,6 +23,7 @@ from ..valuing import Reading, read_day_first, set_values, with_rule_values
 from .candidates import Question, Questioner
 from .model import Bags, as_bags
 
+_MIN_RIVAL_SCORE = 0.3
 _LESSONS: "WeakKeyDictionary[Doc, tuple[Bags, Tensor] | None]" = WeakKeyDictionary()
 
 
@@ -64,6 +66,24 @@ def _lesson(example: Example) -> tuple[Bags, Tensor] | None:
     return as_bags(questions), torch.nn.utils.rnn.pad_sequence(rights, batch_first=True)
 
 
+def _doubt(time: Span, value: str, options: dict[str, float], inherited: Doubt | None) -> Doubt:
+    """A time is no surer than the one that it counts from."""
+    before, after, score = inherited[1:] if inherited else (0, 0, 1.0)
+    own, belief = days_of(value), 0.0
+    for other, share in options.items():
+        days = days_of(other)
+        if not (own and days):
+            continue
+        if days[0] <= own[1] and own[0] <= days[1]:
+            belief += share
+        elif share >= _MIN_RIVAL_SCORE:
+            before, after = (
+                max(before, (own[0] - days[0]).days),
+                max(after, (days[1] - own[1]).days),
+            )
+    return Doubt(time, before, after, score * belief)
+
+
 class TimeAnchors(Head):
     """Replaces the values that `timex`'s rules gave to relative times."""
 
@@ -91,23 +111,27 @@ class TimeAnchors(Head):
                 )
         return torch.cat(losses).mean() if losses else None
 
-    def _choose(self, question: Question) -> str | None:
-        beliefs = self.network(as_bags([question]))[0].softmax(dim=0).tolist()
-        options = [(p, value) for p, value in zip(beliefs, question.options, strict=True) if value]
-        belief, value = max(options, default=(0.0, None))
-        return value if belief >= self.min_score else None
-
-    def predict_doc(self, doc: Doc, states: Tensor) -> list[Reading]:
+    def predict_doc(self, doc: Doc, states: Tensor) -> tuple[list[Reading], list[Doubt]]:
         readings = _readings(doc)
-        questioner, chosen = Questioner(doc, readings), []
+        questioner, doubts = Questioner(doc, readings), dict[int, Doubt]()
         for number, reading in enumerate(readings):
-            value = reading.value if reading.is_settled else self._choose(questioner.ask(number))
-            questioner.settle(number, value)
-            chosen.append(reading._replace(value=value))
-        return chosen
+            if not reading.is_settled:
+                question = questioner.ask(number)
+                beliefs = self.network(as_bags([question]))[0].softmax(dim=0).tolist()
+                options = {v: p for v, p in zip(question.options, beliefs, strict=True) if v}
+                value = max(options, key=options.__getitem__, default=None)
+                if value and options[value] >= self.min_score:
+                    inherited = doubts.get(question.sources.get(value, -1))
+                    doubts[number] = _doubt(reading.span, value, options, inherited)
+                else:
+                    value = None
+                readings[number] = reading._replace(value=value)
+            questioner.settle(number, readings[number].value)
+        return readings, list(doubts.values())
 
-    def annotate(self, doc: Doc, prediction: list[Reading]) -> None:
-        set_values(doc, prediction)
+    def annotate(self, doc: Doc, prediction: tuple[list[Reading], list[Doubt]]) -> None:
+        set_values(doc, prediction[0])
+        set_doubts(doc, prediction[1])
 
 
 def score_values(examples: Iterable[Example], **_: Any) -> dict[str, float | None]:
