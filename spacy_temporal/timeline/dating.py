@@ -22,6 +22,7 @@ from ..expressions.values import Days, days_of
 from ..grammar import clauses
 from ..sections.index import SectionIndex
 from ..timelinks.attachment import Attachment, attach_times, signal_of
+from ..timelinks.comparisons import only_compares
 from .carrying import Carrier
 from .claims import Claim, are_apart, ending, narrower, read_attachment, time_bounds
 from .lives import find_lives
@@ -97,8 +98,11 @@ class Dater:
     def _direct(self, event: Span, status: str, link: TimeLink | None) -> Claim:
         claim, word = self.stated(event), event.root
         if placing := self._placings.get(word.i):
-            return self._weighed(claim, placing)
-        if self._carrier and not _has_days(claim.when):
+            claim = self._weighed(claim, placing)
+            time = claim.when.time
+            if time and word.i < time.start and only_compares(time, word.i):
+                return Claim(length=claim.length)
+        elif self._carrier and not _has_days(claim.when):
             when, strength = self._carrier.carry(event, status, link)
             claim = replace(claim, when=narrower(when, claim.when), strength=strength)
         return Claim(length=claim.length) if self._foresees(word, claim.when) else claim
@@ -116,7 +120,10 @@ class Dater:
         if are_apart(claim.when, when) and not own:
             return Claim(when, length=claim.length, strength=score)
         is_closed = claim.when.earliest and claim.when.latest
-        if own and is_closed:
+        limit = claim.when.time and time_bounds(claim.when.time)
+        # "By 1900" is no reason to think that it was in 1900.
+        is_echo = limit and limit[:2] == when[:2] and when.earliest != when.latest
+        if (own and is_closed) or (is_echo and not is_closed):
             return claim
         joined = narrower(claim.when, when)
         if own or joined[:2] == claim.when[:2]:

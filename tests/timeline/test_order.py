@@ -97,7 +97,8 @@ def test_dates_order_a_vague_pair(run):
 def test_bounds_pass_along_sure_relations_only(run):
     result = run([None, None, "2020-05-03"], [(0, 2, "BEFORE", 0.5), (1, 2, "BEFORE", 0.95)])
     unsure, sure, _ = (event.when.to_json() for event in result.events)
-    assert sure == {"earliest": None, "latest": "2020-05-03", "basis": "inferred", "time": "t1"}
+    known = {key: value for key, value in sure.items() if value}
+    assert known == {"latest": "2020-05-03", "basis": "inferred", "time": "t1"}
     assert set(unsure.values()) == {None}
 
 
