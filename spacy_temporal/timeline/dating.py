@@ -122,10 +122,10 @@ class Dater:
         is_closed = claim.when.earliest and claim.when.latest
         limit = claim.when.time and time_bounds(claim.when.time)
         # "By 1900" is no reason to think that it was in 1900.
-        is_echo = limit and limit[:2] == when[:2] and when.earliest != when.latest
+        joined = narrower(claim.when, when)
+        is_echo = limit and limit[:2] == joined[:2] and limit.earliest != limit.latest
         if (own and is_closed) or (is_echo and not is_closed):
             return claim
-        joined = narrower(claim.when, when)
         if own or joined[:2] == claim.when[:2]:
             return replace(claim, when=joined._replace(basis="stated", time=claim.when.time))
         return replace(claim, when=joined._replace(clock=claim.when.clock), strength=score)
