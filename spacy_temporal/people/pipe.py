@@ -1,27 +1,44 @@
 """The `people` component: who is who, who writes, and who said what."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any
+from weakref import WeakKeyDictionary
 
+import torch
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import registry
+from thinc.api import Model
+from torch import Tensor
 
+from ..annotations.people import PEOPLE
 from ..annotations.tasks import ENCODER, Task, declare
 from ..errors import TemporalError
-from .cast import Cast, make_cast, write_cast
+from ..heads.model import LISTENER_CONFIG
+from ..heads.pipe import Head, Scorer
+from .cast import KINDS, Cast, make_cast, write_cast
+from .lessons import Lesson, lesson_loss, make_lesson
 from .plain import join_by_rule
+from .ranking import join_by_network
+from .scorer import score_people
 from .survey import Survey
 
+_NO_ONE = Cast([], [], [])
+# A lesson depends on no weight, and takes longer to make than to learn from.
+_LESSONS: "WeakKeyDictionary[Doc, Lesson | None]" = WeakKeyDictionary()
 
-def _survey(doc: Doc, name: str) -> Survey | None:
-    """Return None for a Doc with no words."""
+
+def _has_words(doc: Doc, name: str) -> bool:
     if all(token.is_space for token in doc):
-        return None
+        return False
     if not doc.has_annotation("DEP"):
         raise TemporalError(
             f"'{name}' needs tags and a parse. Put a pipeline such as en_core_web_sm before it, "
             "or disable it too."
         )
-    return Survey(doc)
+    return True
 
 
 @dataclass
@@ -31,16 +48,72 @@ class PlainPeople:
     name: str
 
     def __call__(self, doc: Doc) -> Doc:
-        survey = _survey(doc, self.name)
-        write_cast(doc, make_cast(*join_by_rule(survey)) if survey else Cast([], [], []))
+        has_words = _has_words(doc, self.name)
+        write_cast(doc, make_cast(*join_by_rule(Survey(doc))) if has_words else _NO_ONE)
         return doc
 
 
+class PeopleFinder(Head):
+    """With `generic`, it also keeps mentions of no one in particular: "a sailor must eat"."""
+
+    widens_states = True
+
+    def __init__(
+        self, nlp: Language, model: Model[Any, Any], name: str, scorer: Scorer | None, generic: bool
+    ) -> None:
+        super().__init__(nlp, model, name, scorer)
+        self.generic = generic
+
+    def find_labels(self, examples: Iterable[Example]) -> list[str]:
+        return list(KINDS)
+
+    def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
+        losses, n_mentions = [], 0
+        for example, own in zip(examples, states, strict=True):
+            reference = example.reference
+            if reference not in _LESSONS:
+                is_labelled = PEOPLE.is_set(reference) and _has_words(example.predicted, self.name)
+                _LESSONS[reference] = make_lesson(example) if is_labelled else None
+            if lesson := _LESSONS[reference]:
+                losses.append(lesson_loss(self.network, lesson, own))
+                n_mentions += len(lesson.genders)
+        return torch.stack(losses).sum() / n_mentions if losses else None
+
+    def predict_doc(self, doc: Doc, states: Tensor) -> Cast:
+        if not _has_words(doc, self.name):
+            return _NO_ONE
+        return make_cast(*join_by_network(self.network, Survey(doc), states, self.generic))
+
+    def annotate(self, doc: Doc, prediction: Cast) -> None:
+        write_cast(doc, prediction)
+
+
+@registry.scorers("spacy_temporal.people_scorer.v1")
+def make_people_scorer() -> Scorer:
+    return score_people
+
+
 @Language.factory(
-    "people", requires=["token.dep"], assigns=["doc.spans"], default_config={"model": None}
+    "people",
+    requires=["token.dep"],
+    assigns=["doc.spans"],
+    default_config={
+        "model": {"@architectures": "spacy_temporal.EntityRanker.v1", "tok2vec": LISTENER_CONFIG},
+        "scorer": {"@scorers": "spacy_temporal.people_scorer.v1"},
+        "generic": False,
+    },
+    default_score_weights={
+        "people_conll_f": 0.5,
+        "pronouns_p": 0.15,
+        "pronouns_r": 0.15,
+        "people_asked_f": 0.2,
+        "people_members_f": 0.0,
+    },
 )
-def make_people(nlp: Language, name: str, model: None) -> PlainPeople:
-    return PlainPeople(name)
+def make_people(
+    nlp: Language, name: str, model: Model | None, scorer: Callable | None, generic: bool
+) -> PeopleFinder | PlainPeople:
+    return PlainPeople(name) if model is None else PeopleFinder(nlp, model, name, scorer, generic)
 
 
 declare(

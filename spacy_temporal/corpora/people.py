@@ -1,0 +1,110 @@
+"""GUM, LitBank, GAP and the labelled passages, as Docs with labelled people."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from spacy.tokens import Doc, Span
+
+from ..annotations.people import Person, refer, set_people
+from ..annotations.structure import set_sections
+from ..people.gold import ASKED, EITHER, GENERIC, MEMBERS, OTHERS
+from ..people.mentions import NAME, PAIR
+from ..people.plain import join_by_rule
+from ..people.survey import Survey
+from ..sections.finding import find_sections
+from .coreference import Coreference
+from .gap import read_gap
+from .gum import read_coreference
+from .litbank import read_litbank
+from .passages import read_passages
+from .passages.labels import Passage
+
+Parse = Callable[[str], Doc]
+Sizes = dict[str, int | None]  # For each split, how many to take. None is all.
+
+_KINDS = {"person": EITHER, "organization": "group", "PER": EITHER, "ORG": "group"}
+
+
+def _span(doc: Doc, start: int, end: int, label: str = "") -> Span:
+    span = doc.char_span(start, end, label, alignment_mode="expand")
+    assert span is not None
+    return span
+
+
+def label_corpus(doc: Doc, source: Coreference, kinds: dict[str, str] = _KINDS) -> Doc:
+    """Label the entities whose category is in `kinds`. Both corpora mark generic mentions too."""
+    entities, others = defaultdict(list), []
+    for start, end, entity, category in source.mentions:
+        own = entities[entity, kinds[category]] if category in kinds else others
+        own.append(_span(doc, start, end))
+    people = (Person(refer(own[0], key), kind, tuple(own)) for (key, kind), own in entities.items())
+    set_people(doc, people)
+    doc.spans[OTHERS], doc.cats[GENERIC] = others, 1.0
+    return doc
+
+
+def label_gap(doc: Doc, source: Coreference) -> Doc:
+    """Label the pronoun and its two names, and let the plain form's guesses stand around them."""
+    asked = [_span(doc, start, end, entity) for start, end, entity, _ in source.mentions]
+    survey = Survey(doc)
+    memory, _ = join_by_rule(survey)
+    labelled = {survey.at(span[-1]): span.label_ for span in asked}
+    labels = {
+        memory.entity_of.get(m): label for m, label in labelled.items() if m and m.form == NAME
+    }
+    entities: dict[object, list[Span]] = defaultdict(list)
+    for span in asked:
+        entities[span.label_].append(span)
+    for mention, entity in memory.entity_of.items():
+        if mention not in labelled and mention.form != PAIR and entity.anchor:
+            entities[labels.get(entity, entity)].append(mention.span)
+    set_people(doc, (Person(refer(own[0], ""), EITHER, tuple(own)) for own in entities.values()))
+    doc.spans[ASKED] = asked
+    return doc
+
+
+def label_passage(doc: Doc, passage: Passage) -> Doc:
+    doc._.document_date, doc._.document_author = passage.date, passage.author
+    set_sections(doc, find_sections(doc, False))
+    labelled = passage.labels.people
+    mentions = [tuple(_span(doc, *each) for each in person.mentions) for person in labelled]
+    references = [
+        refer((own or [doc[:1]])[0], p.name) for own, p in zip(mentions, labelled, strict=True)
+    ]
+    set_people(
+        doc,
+        (
+            Person(reference, person.kind, own, tuple(references[n] for n in person.members))
+            for person, reference, own in zip(labelled, references, mentions, strict=True)
+        ),
+    )
+    doc.spans[OTHERS] = [_span(doc, *s) for place in passage.labels.places for s in place.mentions]
+    doc.cats[MEMBERS] = 1.0
+    return doc
+
+
+def convert_people(
+    parse: Parse, raw: Path, assets: Path, litbank: Sizes, gap: Sizes
+) -> Iterator[tuple[str, list[Doc]]]:
+    """Yield each file's name and its Docs."""
+    for split in ("train", "dev", "test", "fresh"):
+        sources = (
+            each
+            for each in read_coreference(raw, split)
+            if "_voyage_" not in each.name or split == "test"
+        )
+        yield f"gum/{split}", [label_corpus(parse(each.text), each) for each in sources]
+    for split, limit in litbank.items():
+        kinds = _KINDS if split == "train" else {"PER": EITHER}
+        sources = (each for each in read_litbank(raw, split, limit))
+        yield f"litbank/{split}", [label_corpus(parse(each.text), each, kinds) for each in sources]
+    for split, limit in gap.items():
+        yield (
+            f"gap/{split}",
+            [label_gap(parse(each.text), each) for each in read_gap(raw, split, limit)],
+        )
+    passages = read_passages(raw, assets)
+    for split in ("train", "dev", "test"):
+        own = (each for each in passages if each.split == split)
+        yield f"passages/{split}", [label_passage(parse(each.text), each) for each in own]

@@ -1,0 +1,141 @@
+"""What the network should answer on a labelled Doc, had it answered rightly until then."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import torch
+from spacy.training import Example
+from torch import Tensor, nn
+
+from ..annotations.people import Person, person_key
+from .cast import KINDS
+from .features import mention_features
+from .gold import ASKED, EITHER, GENERIC, MEMBERS, match_labels
+from .memory import Entity, Memory, gender_of
+from .mentions import PAIR, Mention
+from .model import N_KINDS, EntityRanker
+from .ranking import Questions, companions, tokens_of
+from .survey import Survey
+from .words import FIRST, HE, SHE
+
+_ALLOWED = {None: [1, 0, 0, 0], EITHER: [0, 1, 1, 0]} | {
+    kind: [n == own for n in range(N_KINDS)] for own, kind in enumerate(KINDS, 1)
+}
+_GENDER_WEIGHT, _MEMBER_WEIGHT = 0.3, 0.5
+
+
+@dataclass
+class Lesson:
+    """The mentions that mean someone come first in `tokens`, `features` and `kinds`."""
+
+    tokens: Tensor
+    features: Tensor
+    kinds: Tensor  # Whether each kind would be right.
+    genders: Tensor  # For those who mean someone: 1 for "she", 0 for "he", and -1 for unknown.
+    pairs: tuple[Tensor, Tensor]
+    choices: Tensor  # For each link, the pairs among which it chooses, padded with -1.
+    answers: Tensor
+    members: Tensor  # For each question of membership, its pair and its answer.
+
+
+def _label_pairs(mentions: list[Mention], gold: dict[Mention, Person], has_members: bool) -> None:
+    """Give "Ann and Tom" the group that has just those two, or else a group of its own."""
+    groups = {frozenset(map(person_key, p.members)): p for p in gold.values() if has_members}
+    for mention in mentions:
+        if mention.form == PAIR and mention not in gold and all(p in gold for p in mention.parts):
+            keys = frozenset(person_key(gold[part].reference) for part in mention.parts)
+            gold[mention] = groups.get(keys) or Person(mention.span, "group", ())
+
+
+def _writers(memory: Memory, gold: dict[Mention, Person]) -> dict[Person, Entity]:
+    """Find each writer, whom the memory holds before any mention, among the labelled people."""
+    survey = memory.survey
+    own = [
+        (m, memory.writers[survey.stretch[m.head.i]])
+        for m in gold
+        if m.form == FIRST and not survey.quoted[m.head.i]
+    ]
+    votes = Counter((gold[mention], writer) for mention, writer in own)
+    totals = Counter(writer for _, writer in own)
+    authors = {writer.author: writer for writer in memory.writers.values()}
+    found = {person: authors[person.name] for person in gold.values() if person.name in authors}
+    return found | {person: w for (person, w), n in votes.items() if n > 0.6 * totals[w]}
+
+
+def _genders(gold: dict[Mention, Person]) -> list[int]:
+    votes = Counter((person, gender_of(mention)) for mention, person in gold.items())
+    return [
+        int(votes[p, SHE] > votes[p, HE]) if votes[p, SHE] != votes[p, HE] else -1
+        for p in gold.values()
+    ]
+
+
+def make_lesson(example: Example) -> Lesson | None:
+    reference, survey = example.reference, Survey(example.predicted)
+    has_members, asked_spans = MEMBERS in reference.cats, reference.spans.get(ASKED)
+    gold = match_labels(reference, example.predicted, survey.mentions)[0]
+    _label_pairs(survey.mentions, gold, has_members)
+    gold = {mention: gold[mention] for mention in survey.mentions if mention in gold}
+    if not gold:
+        return None
+    memory = Memory(survey, list(gold))
+    asked = Questions(memory, {mention: n for n, mention in enumerate(gold)})
+    entities = _writers(memory, gold)
+    people = {entity: person for person, entity in entities.items()}
+    choices, answers, members = [], [], []
+    for mention in survey.in_reading_order(list(gold)):
+        person, at = gold[mention], mention.head.idx
+        entity = entities.get(person)
+        is_trusted = asked_spans is None or any(
+            s.start_char <= at < s.end_char for s in asked_spans
+        )
+        if is_trusted and memory.settled(mention) is None and (options := memory.options(mention)):
+            choices.append(torch.arange(len(options) + 1) + len(asked.rows))
+            answers.append(options.index(entity) + 1 if entity in options else 0)
+            asked.ask_link(mention, options)
+        if has_members and (near := companions(memory, mention, entity)):
+            keys = set(map(person_key, person.members))
+            members += (
+                (len(asked.rows) + n, person_key(people[e].reference) in keys)
+                for n, e in enumerate(near)
+            )
+            asked.ask_members(mention, entity, near)
+        entity = entities.setdefault(person, entity or Entity())
+        people[entity] = person
+        memory.add(mention, entity)
+    rest = [m for m in survey.mentions if m not in gold and m.form != PAIR and asked_spans is None]
+    mentions = [*gold, *rest]
+    kinds = [_ALLOWED[gold[m].kind if m in gold else None] for m in mentions]
+    return Lesson(
+        torch.tensor(tokens_of(mentions)),
+        torch.tensor([mention_features(survey, m, GENERIC in reference.cats) for m in mentions]),
+        torch.tensor(kinds, dtype=torch.bool) | (asked_spans is not None),
+        torch.tensor(_genders(gold)),
+        asked.tensors(),
+        nn.utils.rnn.pad_sequence(choices or [torch.tensor([-1])], True, -1)[: len(answers)],
+        torch.tensor(answers, dtype=torch.long),
+        torch.tensor(members, dtype=torch.long).view(-1, 2),
+    )
+
+
+def lesson_loss(network: EntityRanker, lesson: Lesson, states: Tensor) -> Tensor:
+    """Return the sum of the losses for kinds, genders, links and members."""
+    device, n_kept = states.device, len(lesson.genders)
+    vectors = network.gather(states, lesson.tokens.to(device))
+    features, genders = lesson.features.to(device), lesson.genders.to(device)
+    hidden, logits = network.kinds(vectors, features)
+    likelihoods = logits[:, :N_KINDS].log_softmax(dim=1)
+    loss = -likelihoods.masked_fill(~lesson.kinds.to(device), -1e4).logsumexp(dim=1).sum()
+    binary = nn.functional.binary_cross_entropy_with_logits
+    is_known = genders >= 0
+    loss += _GENDER_WEIGHT * binary(
+        logits[:n_kept, N_KINDS][is_known], genders[is_known].float(), reduction="sum"
+    )
+    if not len(lesson.pairs[0]):
+        return loss
+    encoded = network.encode(vectors[:n_kept], features[:n_kept], hidden[:n_kept])
+    scores = network(encoded, *(each.to(device) for each in lesson.pairs))
+    choices, (pairs, are_members) = lesson.choices.to(device), lesson.members.to(device).T
+    offered = scores[choices].masked_fill(choices < 0, -1e4)
+    loss += nn.functional.cross_entropy(offered, lesson.answers.to(device), reduction="sum")
+    return loss + _MEMBER_WEIGHT * binary(scores[pairs], are_members.float(), reduction="sum")
