@@ -1,54 +1,46 @@
-"""Scores for who is who."""
+"""Scores for who is who, from raw text: only the English pipeline's own parse is stored."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span
 
-from ..corpora.gum import read_coreference
-from ..formats.reading.tml import Mark
-from ..people.names import find_people
-from ..people.pronouns import is_personal_pronoun, join_pronouns
-from ..pretrained.loading import OUR_FACTORIES, pipes_of
+from ..annotations.tasks import ENCODER
+from ..corpora.examples import read_examples
+from ..people.pipe import PeopleFinder
+from ..people.scorer import score_people
+from ..pretrained.loading import pipes_of
 from .running import named
 
-_PRONOUNS = {"pronouns_p": "precision", "pronouns_r": "recall"}
+_PRONOUNS = {"pronouns_p": "pronoun joins, precision", "pronouns_r": "pronoun joins, recall"}
+_CONLL = {"people_conll_f": "CoNLL F1 by heads"}
+_MEMBERS = {"people_members_p": "members, precision", "people_members_r": "members, recall"}
 
 
-def _entity(span: Span, mentions: list[Mark]) -> str | None:
-    """Return the entity of the shortest gold mention that holds the span's head word."""
-    at = span.root.idx
-    return min(((b - a, n) for a, b, n in mentions if a <= at < b), default=(0, None))[1]
+def _score(nlp: Language, path: Path, generic: bool = False) -> dict[str, Any]:
+    finder = nlp.get_pipe(pipes_of(nlp, ["people"])[0])
+    steps = [finder]
+    if isinstance(finder, PeopleFinder):
+        steps.insert(0, nlp.get_pipe(pipes_of(nlp, [ENCODER])[0]))
+        finder.generic = generic
+    examples = read_examples(nlp, path, ["sections"], parsed=True)
+    for example in examples:
+        for step in steps:
+            step(example.predicted)
+    if isinstance(finder, PeopleFinder):
+        finder.generic = False
+    return score_people(examples)
 
 
-def score_pronouns(docs: Iterable[tuple[Doc, list[Mark]]]) -> dict[str, float | None]:
-    """A join is right if the pronoun and the last name of its person before it are one entity.
-
-    Recall is over every he and she, in all their forms, whether or not a name stands behind it.
-    """
-    n_pronouns = n_joined = n_right = 0
-    for doc, mentions in docs:
-        people = find_people(doc)
-        join_pronouns(doc, people)
-        n_pronouns += sum(map(is_personal_pronoun, doc))
-        for person in people:
-            name = None
-            for mention in sorted(person.mentions, key=lambda span: span.start):
-                if not is_personal_pronoun(mention.root):
-                    name = _entity(mention, mentions)
-                else:
-                    n_joined += 1
-                    n_right += name is not None and name == _entity(mention, mentions)
+def people_figures(nlp: Language, corpus: Path, split: str) -> dict[str, Any]:
+    folder, gum_split = corpus / "people", "fresh" if split == "test" else split
+    if not folder.is_dir():
+        return {}
+    passages = _score(nlp, folder / f"passages/{split}.spacy")
+    litbank = _score(nlp, folder / f"litbank/{split}.spacy", generic=True)
     return {
-        "pronouns_p": n_right / n_joined if n_joined else None,
-        "pronouns_r": n_right / n_pronouns if n_pronouns else None,
+        **named(_score(nlp, folder / f"gum/{gum_split}.spacy"), _PRONOUNS, "GUM "),
+        **named(litbank, _CONLL, "LitBank people, "),
+        **named(_score(nlp, folder / f"gap/{split}.spacy"), {"people_asked_f": "F1"}, "GAP, "),
+        **named(passages, _CONLL | _PRONOUNS | _MEMBERS, "Passages' people, "),
     }
-
-
-def people_figures(nlp: Language, raw: Path, split: str) -> dict[str, Any]:
-    ours = pipes_of(nlp, OUR_FACTORIES)
-    texts = ((d.text, [m[:3] for m in d.mentions]) for d in read_coreference(raw, split))
-    docs = nlp.pipe(texts, as_tuples=True, disable=ours)
-    return named(score_pronouns(docs), _PRONOUNS, "GUM pronoun joins, ")

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from itertools import accumulate
 
 from ..grammar.lexicon import BEING, PLACE, is_a
-from .memory import Entity, Memory, gender_of, noun_of
+from .memory import Entity, Memory
 from .mentions import NAME, NOUN, PAIR, Mention
 from .quotations import Quotation
 from .survey import Survey
@@ -56,7 +56,7 @@ def mention_features(survey: Survey, mention: Mention, generic: bool) -> list[in
         if head.lower_ in VESSELS
         else 3 * ("sel" in head.lower_[1:] and head.tag_ == "PRP"),
         (len(name.words) > 1) + 2 * bool(name.titles) if name else 0,
-        {HE: 1, SHE: 2}.get(gender_of(mention) or "", 3 * (head.tag_ in ("NNS", "NNPS"))),
+        {HE: 1, SHE: 2}.get(mention.gender or "", 3 * (head.tag_ in ("NNS", "NNPS"))),
         survey.quoted[head.i],
         survey.apposed(mention) is not None,
         generic,
@@ -74,7 +74,7 @@ def _syntax(mention: Mention, last: Mention) -> int:
 
 
 def _gender(mention: Mention, entity: Entity) -> int:
-    gender = gender_of(mention)
+    gender = mention.gender
     if gender is None:
         return 0
     own, other = entity.forms[gender], entity.forms[SHE if gender == HE else HE]
@@ -91,7 +91,7 @@ def pair_features(
     memory: Memory, mention: Mention, entities: list[Entity], question: int = LINK
 ) -> list[list[int]]:
     survey, at, name = memory.survey, mention.head.i, mention.name
-    sentence, voice, noun = survey.sentence, survey.voice[at], noun_of(mention)
+    sentence, voice, noun = survey.sentence, survey.voice[at], mention.noun
     speaker = memory.speaker(voice)
     matches = [memory.name_match(name, e) + 1 if name and e.names else 0 for e in entities]
     best = max(matches, default=0)
@@ -112,7 +112,7 @@ def pair_features(
                 0 if match < best or not match else 1 if matches.count(best) > 1 else 2,
                 len(near),
                 min(abs(survey.paragraph[at] - survey.paragraph[then]), 2),
-                (noun in entity.nouns) + 2 * bool(anchor and anchor.span.text == mention.span.text),
+                (noun in entity.nouns) + 2 * bool(anchor and name and anchor.name == name),
                 _gender(mention, entity),
                 1 if entity.is_singular else 2 * entity.is_plural,
                 _syntax(mention, last) if last and sentence[then] == sentence[at] else 0,
@@ -121,7 +121,7 @@ def pair_features(
                 0 if survey.voice[then] is voice else 1 + isinstance(survey.voice[then], Quotation),
                 bool(entity.names),
                 entity.has_died,
-                min(sum(m.head.dep_.startswith("nsubj") for m in near), 2),
+                min(sum(m.is_subject for m in near), 2),
                 min(entity.forms[mention.form], 4),
                 bool(entity.forms[FIRST]) + 2 * bool(entity.forms[YOU]),
             ]

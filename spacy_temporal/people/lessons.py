@@ -1,7 +1,7 @@
 """What the network should answer on a labelled Doc, had it answered rightly until then."""
 
 from collections import Counter
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from spacy.training import Example
@@ -11,7 +11,7 @@ from ..annotations.people import Person, person_key
 from .cast import KINDS
 from .features import mention_features
 from .gold import ASKED, EITHER, GENERIC, MEMBERS, match_labels
-from .memory import Entity, Memory, gender_of
+from .memory import Entity, Memory
 from .mentions import PAIR, Mention
 from .model import N_KINDS, EntityRanker
 from .ranking import Questions, companions, tokens_of
@@ -24,15 +24,15 @@ _ALLOWED = {None: [1, 0, 0, 0], EITHER: [0, 1, 1, 0]} | {
 _GENDER_WEIGHT, _MEMBER_WEIGHT = 0.3, 0.5
 
 
-@dataclass
-class Lesson:
+class Lesson(NamedTuple):
     """The mentions that mean someone come first in `tokens`, `features` and `kinds`."""
 
     tokens: Tensor
     features: Tensor
     kinds: Tensor  # Whether each kind would be right.
     genders: Tensor  # For those who mean someone: 1 for "she", 0 for "he", and -1 for unknown.
-    pairs: tuple[Tensor, Tensor]
+    rows: Tensor
+    pair_features: Tensor
     choices: Tensor  # For each link, the pairs among which it chooses, padded with -1.
     answers: Tensor
     members: Tensor  # For each question of membership, its pair and its answer.
@@ -63,7 +63,7 @@ def _writers(memory: Memory, gold: dict[Mention, Person]) -> dict[Person, Entity
 
 
 def _genders(gold: dict[Mention, Person]) -> list[int]:
-    votes = Counter((person, gender_of(mention)) for mention, person in gold.items())
+    votes = Counter((person, mention.gender) for mention, person in gold.items())
     return [
         int(votes[p, SHE] > votes[p, HE]) if votes[p, SHE] != votes[p, HE] else -1
         for p in gold.values()
@@ -111,31 +111,56 @@ def make_lesson(example: Example) -> Lesson | None:
         torch.tensor([mention_features(survey, m, GENERIC in reference.cats) for m in mentions]),
         torch.tensor(kinds, dtype=torch.bool) | (asked_spans is not None),
         torch.tensor(_genders(gold)),
-        asked.tensors(),
+        *asked.tensors(),
         nn.utils.rnn.pad_sequence(choices or [torch.tensor([-1])], True, -1)[: len(answers)],
         torch.tensor(answers, dtype=torch.long),
         torch.tensor(members, dtype=torch.long).view(-1, 2),
     )
 
 
-def lesson_loss(network: EntityRanker, lesson: Lesson, states: Tensor) -> Tensor:
-    """Return the sum of the losses for kinds, genders, links and members."""
-    device, n_kept = states.device, len(lesson.genders)
-    vectors = network.gather(states, lesson.tokens.to(device))
-    features, genders = lesson.features.to(device), lesson.genders.to(device)
-    hidden, logits = network.kinds(vectors, features)
-    likelihoods = logits[:, :N_KINDS].log_softmax(dim=1)
-    loss = -likelihoods.masked_fill(~lesson.kinds.to(device), -1e4).logsumexp(dim=1).sum()
-    binary = nn.functional.binary_cross_entropy_with_logits
-    is_known = genders >= 0
-    loss += _GENDER_WEIGHT * binary(
-        logits[:n_kept, N_KINDS][is_known], genders[is_known].float(), reduction="sum"
+def _joined(lessons: list[Lesson], n_tokens: list[int]) -> Lesson:
+    """Make one lesson of several Docs', whose tokens are laid end to end."""
+    moved, n_before, n_kept, n_pairs = [], 0, 0, 0
+    width = max(lesson.choices.shape[1] for lesson in lessons)
+    for lesson, n_own in zip(lessons, n_tokens, strict=True):
+        choices = torch.where(lesson.choices < 0, -1, lesson.choices + n_pairs)
+        moved.append(
+            lesson._replace(
+                tokens=lesson.tokens + n_before,
+                rows=torch.where(lesson.rows < 0, -1, lesson.rows + n_kept),
+                choices=nn.functional.pad(choices, (0, width - choices.shape[1]), value=-1),
+                members=lesson.members + torch.tensor([n_pairs, 0]),
+            )
+        )
+        n_before, n_kept = n_before + n_own, n_kept + len(lesson.genders)
+        n_pairs += len(lesson.rows)
+    whole = Lesson(*map(torch.cat, zip(*moved, strict=True)))
+    is_left_out = [torch.arange(len(each.tokens)) >= len(each.genders) for each in lessons]
+    order = torch.cat(is_left_out).int().argsort(stable=True)
+    return whole._replace(
+        tokens=whole.tokens[order], features=whole.features[order], kinds=whole.kinds[order]
     )
-    if not len(lesson.pairs[0]):
-        return loss
-    encoded = network.encode(vectors[:n_kept], features[:n_kept], hidden[:n_kept])
-    scores = network(encoded, *(each.to(device) for each in lesson.pairs))
-    choices, (pairs, are_members) = lesson.choices.to(device), lesson.members.to(device).T
-    offered = scores[choices].masked_fill(choices < 0, -1e4)
-    loss += nn.functional.cross_entropy(offered, lesson.answers.to(device), reduction="sum")
-    return loss + _MEMBER_WEIGHT * binary(scores[pairs], are_members.float(), reduction="sum")
+
+
+def lessons_loss(network: EntityRanker, lessons: list[Lesson], states: list[Tensor]) -> Tensor:
+    """Return the losses for kinds, genders, links and members, over the number of mentions."""
+    joined = _joined(lessons, list(map(len, states)))
+    lesson = Lesson(*(each.to(states[0].device) for each in joined))
+    vectors, n_kept = network.gather(torch.cat(states), lesson.tokens), len(lesson.genders)
+    hidden, logits = network.kinds(vectors, lesson.features)
+    likelihoods = logits[:, :N_KINDS].log_softmax(dim=1)
+    loss = -likelihoods.masked_fill(~lesson.kinds, -1e4).logsumexp(dim=1).sum()
+    loss += _GENDER_WEIGHT * _binary_loss(logits[:n_kept, N_KINDS], lesson.genders)
+    if len(lesson.rows):
+        encoded = network.encode(vectors[:n_kept], lesson.features[:n_kept], hidden[:n_kept])
+        scores = network(encoded, lesson.rows, lesson.pair_features)
+        offered = scores[lesson.choices].masked_fill(lesson.choices < 0, -1e4)
+        loss += nn.functional.cross_entropy(offered, lesson.answers, reduction="sum")
+        loss += _MEMBER_WEIGHT * _binary_loss(scores[lesson.members[:, 0]], lesson.members[:, 1])
+    return loss / n_kept
+
+
+def _binary_loss(logits: Tensor, targets: Tensor) -> Tensor:
+    """A negative target is unknown."""
+    loss = nn.functional.binary_cross_entropy_with_logits
+    return loss(logits[targets >= 0], targets[targets >= 0].float(), reduction="sum")

@@ -8,7 +8,7 @@ from itertools import islice
 from .mentions import NAME, NOUN, PAIR, Mention
 from .naming import CLASH, FITS, ONLY_FIT, SAME, UNRELATED, Name, compare, index_words, read_name
 from .survey import Survey, Voice
-from .words import FIRST, GENDERED_NOUNS, HE, SHE, THEY, WE, YOU
+from .words import FIRST, HE, SHE, THEY, WE, YOU
 from .writers import Stretch
 
 _N_SCANNED, _N_RECENT, _N_LOOKED_UP, _N_MAIN, _N_NAMES = 60, 14, 5, 4, 8
@@ -35,19 +35,6 @@ class Entity:
     @property
     def is_singular(self) -> bool:
         return self.is_writer or bool(self.forms[HE] + self.forms[SHE] + self.forms[FIRST])
-
-
-def noun_of(mention: Mention) -> str | None:
-    """Return the word by which "the Duke" or "the old clerk" may be called again."""
-    if mention.name is not None:
-        return mention.name.titles[-1] if mention.name.titles else None
-    return mention.head.lower_ if mention.form == NOUN else None
-
-
-def gender_of(mention: Mention) -> str | None:
-    if mention.name is not None:
-        return mention.name.gender
-    return mention.form if mention.form in (HE, SHE) else GENDERED_NOUNS.get(mention.head.lower_)
 
 
 class Memory:
@@ -102,7 +89,7 @@ class Memory:
         return max(matches, default=UNRELATED)
 
     def _allows(self, mention: Mention, entity: Entity) -> bool:
-        if {gender_of(mention), entity.gender} == {HE, SHE}:
+        if entity.gender and mention.gender and entity.gender != mention.gender:
             return False
         if mention.form in (HE, SHE, FIRST):
             opposite = {HE: SHE, SHE: HE}.get(mention.form, "")
@@ -123,7 +110,7 @@ class Memory:
         words = [*index_words(name), *index_words(self.fullest.get(name, name))] if name else []
         found = (
             entity
-            for word in dict.fromkeys(filter(None, [*words, noun_of(mention)]))
+            for word in dict.fromkeys(filter(None, [*words, mention.noun]))
             for entity in islice(reversed(self._by_word.get(word, {})), _N_SCANNED // 2)
         )
         ranked = list(dict.fromkeys(found))
@@ -178,10 +165,10 @@ class Memory:
         if entity not in self._main:
             self._main = sorted([*self._main, entity], key=lambda e: -len(e.mentions))[:_N_MAIN]
         if mention.form in (NAME, NOUN, PAIR):
-            entity.anchor, entity.gender = mention, entity.gender or gender_of(mention)
+            entity.anchor, entity.gender = mention, entity.gender or mention.gender
         if mention.name:
             self._learn_name(entity, mention.name)
-        if noun := noun_of(mention):
+        if noun := mention.noun:
             entity.nouns.add(noun)
             _touch(self._by_word[noun], entity)
         head = mention.head

@@ -2,13 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 from spacy.tokens import Doc, Span, Token
 
 from ..grammar.lexicon import TIME_OR_NUMBER
 from .naming import Name, read_name
-from .words import GREETINGS, MAIDEN, PARTICLES, PRONOUNS, SHORT_TITLES, SUFFIXES, TITLES
+from .words import (
+    GENDERED_NOUNS,
+    GREETINGS,
+    HE,
+    MAIDEN,
+    PARTICLES,
+    PRONOUNS,
+    SHE,
+    SHORT_TITLES,
+    SUFFIXES,
+    TITLES,
+)
 
 NAME, NOUN, PAIR = "name", "noun", "pair"  # The other forms are the pronouns'.
 _NAMED = {"PERSON", "GPE", "LOC", "FAC", "ORG"}
@@ -25,6 +37,23 @@ class Mention:
     text: str = ""  # A name as it should be shown.
     parts: list["Mention"] = field(default_factory=list)  # Those of "Ann and Tom".
     alias_of: "Mention | None" = None  # "Ann Lee" for "Hart" in "Ann Lee, nee Hart".
+
+    @cached_property
+    def noun(self) -> str | None:
+        """The word by which "the Duke" or "the old clerk" may be called again."""
+        if self.name is not None:
+            return self.name.titles[-1] if self.name.titles else None
+        return self.head.lower_ if self.form == NOUN else None
+
+    @cached_property
+    def gender(self) -> str | None:
+        if self.name is not None:
+            return self.name.gender
+        return self.form if self.form in (HE, SHE) else GENDERED_NOUNS.get(self.head.lower_)
+
+    @cached_property
+    def is_subject(self) -> bool:
+        return self.head.dep_.startswith("nsubj")
 
 
 def _bare(token: Token) -> str:

@@ -29,13 +29,24 @@ def _one_hot(values: Tensor, sizes: tuple[int, ...], like: Tensor) -> Tensor:
     return like.new_zeros(len(values), sum(sizes)).scatter_(1, columns, 1.0)
 
 
+class _Dropout(nn.Dropout):
+    """Draws eight units' lots from each random number. Torch's own took most of a step's time."""
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        if not self.training:
+            return inputs
+        lots = inputs.new_empty(inputs.numel() // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
+        is_kept = lots.view(torch.uint8)[: inputs.numel()].view(inputs.shape) >= int(256 * self.p)
+        return inputs * is_kept / (1 - self.p)
+
+
 class EntityRanker(nn.Module):
     def __init__(
         self, width: int, n_labels: int, hidden_width: int, pair_width: int, dropout: float
     ) -> None:
         super().__init__()
         self.dropout, self.n_slices = (
-            nn.Dropout(dropout),
+            _Dropout(dropout),
             _N_SLICES if width % _N_SLICES == 0 else 1,
         )
         n_own = sum(MENTION_SIZES)
@@ -84,6 +95,7 @@ class EntityRanker(nn.Module):
 
     def forward(self, encoded: Encoded, rows: Tensor, features: Tensor) -> Tensor:
         """Score pairs. `rows` has each one's mention, and its entity's last mention and anchor."""
+        rows = rows % len(encoded.key)
         asking, ask_at = rows[:, 0].unique(return_inverse=True)
         known, known_at = rows[:, 1:].unique(return_inverse=True)
         cosines = torch.einsum("asw,ksw->aks", encoded.unit[asking], encoded.unit[known])

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -19,7 +18,7 @@ from ..errors import TemporalError
 from ..heads.model import LISTENER_CONFIG
 from ..heads.pipe import Head, Scorer
 from .cast import KINDS, Cast, make_cast, write_cast
-from .lessons import Lesson, lesson_loss, make_lesson
+from .lessons import Lesson, lessons_loss, make_lesson
 from .plain import join_by_rule
 from .ranking import join_by_network
 from .scorer import score_people
@@ -68,16 +67,16 @@ class PeopleFinder(Head):
         return list(KINDS)
 
     def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
-        losses, n_mentions = [], 0
+        lessons, read = [], []
         for example, own in zip(examples, states, strict=True):
             reference = example.reference
             if reference not in _LESSONS:
                 is_labelled = PEOPLE.is_set(reference) and _has_words(example.predicted, self.name)
                 _LESSONS[reference] = make_lesson(example) if is_labelled else None
             if lesson := _LESSONS[reference]:
-                losses.append(lesson_loss(self.network, lesson, own))
-                n_mentions += len(lesson.genders)
-        return torch.stack(losses).sum() / n_mentions if losses else None
+                lessons.append(lesson)
+                read.append(own)
+        return lessons_loss(self.network, lessons, read) if lessons else None
 
     def predict_doc(self, doc: Doc, states: Tensor) -> Cast:
         if not _has_words(doc, self.name):

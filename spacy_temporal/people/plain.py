@@ -2,7 +2,7 @@
 
 from ..grammar.lexicon import BEING, PLACE, is_a
 from .cast import GROUP, PERSON, VESSEL
-from .memory import Entity, Memory, noun_of
+from .memory import Entity, Memory
 from .mentions import NAME, NOUN, PAIR, Mention
 from .names import find_people
 from .naming import FITS, Name, given_forms
@@ -58,7 +58,7 @@ def _choose(memory: Memory, mention: Mention, kinds: dict[Mention, str]) -> Enti
         return options[matches.index(best)] if best >= FITS and matches.count(best) == 1 else None
     if mention.form in (NAME, NOUN):
         is_known = mention.span[0].lower_ not in ("a", "an", "another")
-        return next((e for e in options if is_known and noun_of(mention) in e.nouns), None)
+        return next((e for e in options if is_known and mention.noun in e.nouns), None)
     here, voice = survey.sentence[mention.head.i], survey.voice[mention.head.i]
     if mention.form in (HE, SHE):  # No name is clearly meant, but the last "he" or noun may be.
         last = next((e.last for e in options if e.last and kinds[e.last] == PERSON), None)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import islice
 
+import numpy
 import torch
 from torch import Tensor
 
@@ -54,7 +55,7 @@ class Questions:
         self.features: list[list[int]] = []
 
     def _add_rows(self, mention: Mention, entities: list[Entity]) -> None:
-        index, none = self.index, len(self.index)
+        index, none = self.index, -1  # The row of zeros.
         self.rows += (
             (
                 index[mention],
@@ -77,11 +78,11 @@ class Questions:
             self.features.append([KNOWN_MEMBER if is_known else MEMBER, *row[1:]])
 
     def tensors(self, device: torch.device | str = "cpu") -> tuple[Tensor, Tensor]:
-        rows, features = (
-            torch.tensor(each, dtype=torch.long, device=device)
-            for each in (self.rows, self.features)
+        rows, features = (numpy.array(each, numpy.int64) for each in (self.rows, self.features))
+        return (
+            torch.from_numpy(rows).to(device).view(-1, 3),
+            torch.from_numpy(features).to(device).view(-1, len(PAIR_SIZES)),
         )
-        return rows.view(-1, 3), features.view(-1, len(PAIR_SIZES))
 
 
 def _inputs(
