@@ -10,6 +10,9 @@ vars:
   gpu: -1
   # What `evaluate` scores, `package` packs and `fast` learns from: base, fast or a folder.
   model: base
+  # How much of LitBank (samples) and of GAP (pronouns) to take for train, dev and test.
+  litbank: 12 4 10
+  gap: 300 150 400
   # TEMPLATE. The recipe is adapter or paper, the benchmark tbdense or matres.
   recipe: adapter
   benchmark: tbdense
@@ -23,12 +26,14 @@ vars:
 directories: [assets, configs, work]
 
 workflows:
-  evaluate: [fetch, convert, score, score-passages]
+  evaluate: [fetch, convert, convert-people, score, score-passages]
   all:
     - fetch
     - convert
     - train-temporal
     - train-roles
+    - convert-people
+    - train-people
     - convert-whereabouts
     - train-spatial
     - train-spatial-svm
@@ -77,6 +82,20 @@ commands:
     script:
       - python -m spacy_temporal train configs/roles.cfg -o work/training/roles --gpu-id ${vars.gpu}
     deps: [work/corpus/roles, work/training/temporal/model-best, configs/roles.cfg]
+    no_skip: true
+
+  - name: convert-people
+    help: Convert GUM, the passages, and samples of LitBank and GAP, for who is who
+    script:
+      - python -m spacy_temporal convert-people --litbank ${vars.litbank} --gap ${vars.gap}
+    deps: [work/raw, assets/passages, spacy_temporal/corpora]
+    outputs: [work/corpus/people]
+
+  - name: train-people
+    help: Train who is who on the frozen encoder
+    script:
+      - python -m spacy_temporal train configs/people.cfg -o work/training/people --gpu-id ${vars.gpu}
+    deps: [work/corpus/people, work/training/temporal/model-best, configs/people.cfg]
     no_skip: true
 
   - name: convert-whereabouts
@@ -148,6 +167,7 @@ commands:
     script:
       - >-
         python -m spacy_temporal assemble work/training/temporal/model-best work/training/roles/model-best
+        work/training/people/model-best
         work/training/spatial/model-best work/training/time-links/model-best
         work/training/places/model-best
         work/training/entries/model-best
@@ -155,6 +175,7 @@ commands:
         -o work/model --cache work/states --gpu-id ${vars.gpu}
       - >-
         python -m spacy_temporal assemble work/training/temporal/model-best work/training/roles/model-best
+        work/training/people/model-best
         work/training/spatial-svm/model-best work/training/time-links/model-best
         work/training/places/model-best
         work/training/entries/model-best

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ..errors import TemporalError
-from . import entries, models, passages, workflow
+from . import entries, models, passages, people, workflow
 from .analyze import analyze, render, schema
 
 app = typer.Typer(
@@ -18,7 +18,7 @@ app = typer.Typer(
 )
 for _function in (analyze, render, schema):
     app.command()(_function)
-for _command in (*workflow.COMMANDS, *passages.COMMANDS, *entries.COMMANDS):
+for _command in (*workflow.COMMANDS, *passages.COMMANDS, *entries.COMMANDS, *people.COMMANDS):
     # `train` takes any setting of its config as an option.
     _open = dict.fromkeys(
         ("allow_extra_args", "ignore_unknown_options"), _command is workflow.train

@@ -19,9 +19,10 @@ from .gum import read_coreference
 from .litbank import read_litbank
 from .passages import read_passages
 from .passages.labels import Passage
+from .splits import SPLITS
 
 Parse = Callable[[str], Doc]
-Sizes = dict[str, int | None]  # For each split, how many to take. None is all.
+Sizes = tuple[int, int, int]  # How many to take for train, dev and test.
 
 _KINDS = {"person": EITHER, "organization": "group", "PER": EITHER, "ORG": "group"}
 
@@ -88,23 +89,17 @@ def convert_people(
     parse: Parse, raw: Path, assets: Path, litbank: Sizes, gap: Sizes
 ) -> Iterator[tuple[str, list[Doc]]]:
     """Yield each file's name and its Docs."""
-    for split in ("train", "dev", "test", "fresh"):
-        sources = (
-            each
-            for each in read_coreference(raw, split)
-            if "_voyage_" not in each.name or split == "test"
-        )
+    for split in ("train", "dev", "fresh"):
+        # Travel guides speak of few people.
+        sources = [each for each in read_coreference(raw, split) if "_voyage_" not in each.name]
         yield f"gum/{split}", [label_corpus(parse(each.text), each) for each in sources]
-    for split, limit in litbank.items():
+    for split, n_samples, n_pronouns in zip(SPLITS, litbank, gap, strict=True):
         kinds = _KINDS if split == "train" else {"PER": EITHER}
-        sources = (each for each in read_litbank(raw, split, limit))
+        sources = list(read_litbank(raw, split, n_samples))
         yield f"litbank/{split}", [label_corpus(parse(each.text), each, kinds) for each in sources]
-    for split, limit in gap.items():
-        yield (
-            f"gap/{split}",
-            [label_gap(parse(each.text), each) for each in read_gap(raw, split, limit)],
-        )
+        sources = list(read_gap(raw, split, n_pronouns))
+        yield f"gap/{split}", [label_gap(parse(each.text), each) for each in sources]
     passages = read_passages(raw, assets)
-    for split in ("train", "dev", "test"):
+    for split in SPLITS:
         own = (each for each in passages if each.split == split)
         yield f"passages/{split}", [label_passage(parse(each.text), each) for each in own]

@@ -44,7 +44,8 @@ def evaluate_model(
         figures |= time_figures(nlp, corpus, split)
     if "timeline" in factories:
         figures |= timeline_figures(nlp, corpus, split)
-        figures |= people_figures(nlp, raw, split)
+    if "people" in factories:
+        figures |= people_figures(nlp, corpus, split)
     return figures
 
 

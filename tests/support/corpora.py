@@ -10,6 +10,7 @@ from spacy_temporal.corpora.fetch import Source
 from spacy_temporal.corpora.splits import SPLITS, split_by_name
 from support.passages import write_passages
 from support.places import write_places
+from support.people import write_coreference
 
 from .tiny import TEXT
 
@@ -116,14 +117,6 @@ def _write_times(raw):
     )
     for number in range(10):
         write(raw / f"wikiwars/syntime/resources/wikiwars/v1/keyinline/{number}.key.xml", history)
-    words = [
-        "Anna\tEntity=(1-person)",
-        "sang\t_",
-        "her\tEntity=(2-object(1-person)",
-        "song\tEntity=2)",
-    ]
-    name = next(name for n in count() if split_by_name(name := f"GUM_{n}") == "test")
-    write(raw / f"gum/dep/{name}.conllu", "".join(f"{n}\t{x}\n" for n, x in enumerate(words, 1)))
 
 
 def _write_biographies(raw, assets):
@@ -138,6 +131,7 @@ def write_corpora(raw, assets):
     _write_biographies(raw, assets)
     write_passages(assets)
     write_places(raw)
+    write_coreference(raw, write)
     _write_times(raw)
     _write_temporal(raw)
     _write_roles(raw)
