@@ -1,0 +1,110 @@
+"""The writer, groups and claims, which need no weights."""
+
+import pickle
+import random
+
+import pytest
+import spacy
+from support.cast import members, name, speaker, who
+
+from spacy_temporal import TemporalError
+from spacy_temporal.annotations.people import get_people
+from spacy_temporal.annotations.structure import GivenSection
+from spacy_temporal.people.pipe import PlainPeople
+
+
+@pytest.mark.parametrize(
+    ("text", "author", "writer"),
+    [
+        ("Then I sold the mill.", None, "the narrator"),
+        ("Then I sold the mill.", "Ingrid Moe <im@mill.example>", "Ingrid Moe"),
+        ("I, Ingrid Moe, swear to this. Then I sold the mill.", None, "Ingrid Moe"),
+        ("Dear Karl,\n\nThen I sold the mill.\n\nYours truly,\nIngrid Moe", None, "Ingrid Moe"),
+        ("Karl,\n\nThen I sold the mill.\n\nIngrid\n", "Ingrid Moe", "Ingrid Moe"),
+    ],
+)
+def test_i_is_the_writer(plain, text, author, writer):
+    assert name(plain(text, author), "Then I") == writer
+
+
+def test_a_quoted_message_has_its_own_writer(plain):
+    text = "No, I never had the key.\n\nOn Monday I gave you the key."
+    quoted = GivenSection(text.index("On"), len(text), "2021-05-04", "Karl Lund", "quoted")
+    doc = plain(text, "Ingrid Moe", [quoted])
+    assert (name(doc, "No, I"), name(doc, "Monday I")) == ("Ingrid Moe", "Karl Lund")
+    assert doc._.temporal.sections[-1].author.name == "Karl Lund"
+
+
+def test_an_author_who_is_never_mentioned_is_still_listed(plain):
+    (person,) = get_people(plain("Walked to the quay.", "Ingrid Moe"))
+    assert (person.name, person.mentions) == ("Ingrid Moe", ())
+
+
+def test_you_is_the_addressee(plain):
+    assert name(plain("Dear Karl Lund,\n\nI hope that you"), "that you") == "Karl Lund"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        '"Then I locked the gate," said Karl Lund.',
+        "Karl Lund said: \u201cThen I locked the gate.\u201d",
+        "\u2018Then I locked the gate,\u2019 Karl Lund replied.",
+        '"It was late," Karl Lund said. "Then I locked the gate."',
+        'Karl Lund said, "It was late.\n\n"Then I locked the gate."',
+    ],
+)
+def test_a_quotation_has_its_speaker(plain, words):
+    doc = plain(f"At noon I came home.\n\n{words}", "Ingrid Moe")
+    assert name(doc, "Then I") == speaker(doc, "locked") == "Karl Lund"
+    assert (name(doc, "noon I"), speaker(doc, "came")) == ("Ingrid Moe", None)
+
+
+@pytest.mark.parametrize(
+    ("text", "source"),
+    [
+        ("Karl Lund testified that the dam burst at night.", "Karl Lund"),
+        ("According to Karl Lund, the dam burst at night.", "Karl Lund"),
+        ("The dam burst at night, the police said.", "the police"),
+        ("I said that the dam burst at night.", None),
+        ("Karl Lund saw that the dam burst at night.", None),
+    ],
+)
+def test_a_reported_claim_has_its_source(plain, text, source):
+    assert speaker(plain(text), "burst") == source
+
+
+def test_groups_have_the_members_that_the_text_shows(plain):
+    doc = plain("Karl Lund and Eva Strand met at school. Later they married.")
+    assert (who(doc, "they").kind, members(doc, "they")) == ("group", {"Karl Lund", "Eva Strand"})
+    doc = plain("Karl Lund and I hired a cart. At dusk we stopped.", "Ingrid Moe")
+    assert members(doc, "dusk we") == {"Karl Lund", "Ingrid Moe"}
+
+
+def test_a_couple_are_two(plain):
+    doc = plain("Dr. and Mrs. Holm called at six. Later Mrs. Holm sang.")
+    assert (name(doc, "Dr."), name(doc, "Later Mrs. Holm")) == ("Dr. Holm", "Mrs. Holm")
+
+
+def test_any_jumble_gives_people_who_share_no_mention(plain):
+    words = "\" ' \u201c \u201d I we you she they said and , . : Mr. Lund Eva n\u00e9e \n\n Dear"
+    rng = random.Random(0)
+    for _ in range(60):
+        doc = plain(" ".join(rng.choices(words.split(" "), k=rng.randint(0, 25))))
+        spans = [(m.start, m.end) for person in get_people(doc) for m in person.mentions]
+        assert len(spans) == len(set(spans))
+        assert len(doc._.temporal.people) == len(get_people(doc))
+
+
+def test_it_pickles_and_runs_afresh(plain):
+    doc = plain("Then I sold the mill.")
+    doc._.document_author = "Ingrid Moe"
+    pickle.loads(pickle.dumps(PlainPeople("people")))(doc)
+    assert [person.name for person in get_people(doc)] == ["Ingrid Moe"]
+
+
+def test_it_asks_for_a_parse():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("people", config={"model": None})
+    with pytest.raises(TemporalError, match="needs tags and a parse"):
+        nlp("Eva left.")
