@@ -31,7 +31,9 @@ def _fullness(mention: Mention) -> tuple[int, ...]:
     words, titles, suffix = mention.name
     is_titled = bool(titles) if len(words) == 1 else not titles
     n_spelled = sum(len(word) > 1 for word in words)
-    return n_spelled, len(words), bool(suffix), is_titled, not mention.text.isupper()
+    is_aside = mention.span.start > 0 and mention.span[0].nbor(-1).text == "("
+    is_plain = not mention.text.isupper() and not mention.text.split()[0].endswith(",")
+    return not is_aside, n_spelled, len(words), bool(suffix), is_titled, is_plain
 
 
 def _shown(mention: Mention) -> str:

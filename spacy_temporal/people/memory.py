@@ -26,6 +26,7 @@ class Entity:
     gender: str | None = None  # As a title or a noun shows it.
     is_writer: bool = False
     has_died: bool = False
+    died_in: int | None = None  # The year, if the text gives it beside the name.
     members: dict["Entity", None] = field(default_factory=dict)  # An ordered set.
 
     @property
@@ -88,7 +89,18 @@ class Memory:
             return ONLY_FIT
         return max(matches, default=UNRELATED)
 
+    def _barred(self, mention: Mention) -> set[Entity | None]:
+        """Return those whom the sentence's own grammar tells apart from the mention."""
+        survey, at = self.survey, mention.head.i
+        barred = {self.entity_of.get(other) for other in survey.set_against(mention)}
+        writer = self.writers[survey.stretch[at]]
+        if mention.form in (NOUN, HE, SHE) and writer.forms[FIRST] and not survey.quoted[at]:
+            barred.add(writer)
+        return barred
+
     def _allows(self, mention: Mention, entity: Entity) -> bool:
+        if entity.died_in and (self.survey.year_of_deed(mention) or 0) > entity.died_in:
+            return False
         if entity.gender and mention.gender and entity.gender != mention.gender:
             return False
         if mention.form in (HE, SHE, FIRST):
@@ -98,12 +110,6 @@ class Memory:
         if mention.form in (THEY, WE, PAIR):
             return entity.is_plural or not entity.is_singular
         return mention.name is None or self.name_match(mention.name, entity) != CLASH
-
-    def _owner(self, mention: Mention) -> Entity | None:
-        """Return whose "his nephew" is. The nephew is someone else, whatever his name."""
-        noun = self.survey.apposed(mention) if mention.form == NAME else mention
-        owners = (self.survey.at(t) for t in (noun or mention).head.lefts if t.dep_ == "poss")
-        return next((self.entity_of.get(owner) for owner in owners if owner), None)
 
     def _looked_up(self, mention: Mention) -> list[Entity]:
         name = mention.name
@@ -123,12 +129,14 @@ class Memory:
 
     def options(self, mention: Mention) -> list[Entity]:
         """Return those whom the mention could mean, the most recent first."""
-        owner, at = self._owner(mention), mention.head.i
-        recent = (e for e in self.recent() if e is not owner and self._allows(mention, e))
+        if mention.is_introduced and mention.head.dep_ not in ("attr", "appos", "oprd"):
+            return []
+        barred, at = self._barred(mention), mention.head.i
+        recent = (e for e in self.recent() if e not in barred and self._allows(mention, e))
         found = list(islice(recent, _N_RECENT // 2 if mention.form == NAME else _N_RECENT))
         writer = self.writers[self.survey.stretch[at]]
         others = [*self._looked_up(mention), *self._main, writer, self.said.get((writer, WE))]
-        found += (e for e in others if e and e is not owner and self._allows(mention, e))
+        found += (e for e in others if e and e not in barred and self._allows(mention, e))
         return list(dict.fromkeys(found))
 
     def _hearer_key(self, voice: Voice) -> object:
@@ -152,7 +160,8 @@ class Memory:
         name = mention.name
         if name and name.words and len(name.words) + len(name.titles) > 1:
             same = [e for e in self._looked_up(mention) if name in e.names]
-            return same[0] if len(same) == 1 and same[0] is not self._owner(mention) else None
+            same = [e for e in same if e not in self._barred(mention) and self._allows(mention, e)]
+            return same[0] if len(same) == 1 else None
         return None
 
     def add(self, mention: Mention, entity: Entity) -> None:
@@ -172,7 +181,9 @@ class Memory:
             entity.nouns.add(noun)
             _touch(self._by_word[noun], entity)
         head = mention.head
-        entity.has_died |= head.dep_ == "nsubj" and head.head.lower_ == "died"
+        if head.dep_ == "nsubj" and head.head.lower_ == "died":
+            entity.has_died = True
+            entity.died_in = self.survey.year_of_deed(mention) if mention.name else entity.died_in
         parts = (self.entity_of.get(part) for part in mention.parts)
         entity.members.update(dict.fromkeys(part for part in parts if part and part is not entity))
         self._note_voice(mention, entity)

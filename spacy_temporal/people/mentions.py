@@ -10,9 +10,11 @@ from spacy.tokens import Doc, Span, Token
 from ..grammar.lexicon import TIME_OR_NUMBER
 from .naming import Name, read_name
 from .words import (
+    CALENDAR,
     GENDERED_NOUNS,
     GREETINGS,
     HE,
+    INTRODUCING,
     MAIDEN,
     PARTICLES,
     PRONOUNS,
@@ -47,9 +49,17 @@ class Mention:
 
     @cached_property
     def gender(self) -> str | None:
+        if self.alias_of is not None:
+            return SHE
         if self.name is not None:
             return self.name.gender
         return self.form if self.form in (HE, SHE) else GENDERED_NOUNS.get(self.head.lower_)
+
+    @cached_property
+    def is_introduced(self) -> bool:
+        """Say whether it is worded like "a clerk" or "the new clerk"."""
+        own = (child.lower_ for child in self.head.lefts if child.dep_ in ("det", "amod"))
+        return self.form == NOUN and not INTRODUCING.isdisjoint(own)
 
     @cached_property
     def is_subject(self) -> bool:
@@ -68,7 +78,8 @@ def _is_name_word(token: Token) -> bool:
     if _bare(token) in TITLES:
         return token.tag_.startswith("N") or not token.is_sent_start
     if token.ent_type_ in TIME_OR_NUMBER and _bare(token) not in SUFFIXES:
-        return False
+        # The recogniser often takes in the name that follows a date.
+        return token.tag_ == "NNP" and token.is_alpha and not CALENDAR.fullmatch(token.lower_)
     before = token.doc[token.i - 1]
     is_inside = token.i > 0 and (before.is_alpha or before.text == ",") and not token.is_sent_start
     is_line = "\n" in before.text and not token.doc[token.i + 1 : token.i + 2].text.strip(" \n,")

@@ -39,6 +39,9 @@ def _kinds(survey: Survey, human: set[int]) -> dict[Mention, str]:
         if mention.form == NOUN:
             kind = _noun_kind(mention)
         elif mention.form == PAIR:
+            first, *rest = mention.parts
+            if first.name and kinds.get(first) == PERSON:  # A full name beside it is someone's too.
+                kinds |= {m: PERSON for m in rest if m.name and len(m.name.words) == 2}
             kind = GROUP if all(part in kinds for part in mention.parts) else None
         elif mention.name and not (mention.name.titles or _is_known(mention.name, known)):
             is_agent = mention.head.ent_type_ == "ORG" and mention.head.dep_.startswith("nsubj")
@@ -57,8 +60,7 @@ def _choose(memory: Memory, mention: Mention, kinds: dict[Mention, str]) -> Enti
         best = max(matches, default=0)
         return options[matches.index(best)] if best >= FITS and matches.count(best) == 1 else None
     if mention.form in (NAME, NOUN):
-        is_known = mention.span[0].lower_ not in ("a", "an", "another")
-        return next((e for e in options if is_known and mention.noun in e.nouns), None)
+        return next((e for e in options if mention.noun in e.nouns), None)
     here, voice = survey.sentence[mention.head.i], survey.voice[mention.head.i]
     if mention.form in (HE, SHE):  # No name is clearly meant, but the last "he" or noun may be.
         last = next((e.last for e in options if e.last and kinds[e.last] == PERSON), None)

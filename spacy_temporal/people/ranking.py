@@ -14,6 +14,7 @@ from .memory import Entity, Memory
 from .mentions import NAME, PAIR, Mention
 from .model import N_KINDS, EntityRanker
 from .survey import Survey
+from .traits import Traits, evident, possible
 from .words import THEY, WE
 
 _MENTIONS_AT_ONCE = 2048
@@ -131,14 +132,18 @@ def join_by_network(
     if not kept:
         return memory, kinds
     vectors, features = _inputs(network, survey, kept, states, generic)
-    encoded = network.encode(vectors, features, network.kinds(vectors, features)[0])
+    hidden, logits = network.kinds(vectors, features)
+    encoded = network.encode(vectors, features, hidden)
+    traits = Traits(kinds, dict(zip(kept, logits[:, N_KINDS].sigmoid().tolist(), strict=True)))
     votes: dict[tuple[Entity, Entity], list[float]] = defaultdict(list)
     for mention in survey.in_reading_order(kept):
         entity = memory.settled(mention)
-        if entity is None and (options := memory.options(mention)):
-            asked = Questions(memory, index)
-            asked.ask_link(mention, options)
-            entity = [None, *options][network(encoded, *asked.tensors(vectors.device)).argmax()]
+        if entity is None and (options := possible(memory, mention, traits)):
+            entity = evident(memory, mention, options, traits)
+            if entity is None:
+                asked = Questions(memory, index)
+                asked.ask_link(mention, options)
+                entity = [None, *options][network(encoded, *asked.tensors(vectors.device)).argmax()]
         entity = entity or Entity()
         if people := companions(memory, mention, entity):
             asked = Questions(memory, index)

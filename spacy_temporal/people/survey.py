@@ -1,5 +1,6 @@
 """All that can be read off a Doc before anyone is joined to anyone."""
 
+import re
 from functools import cached_property
 from itertools import accumulate
 
@@ -13,6 +14,7 @@ from .words import FIRST, WE, YOU
 from .writers import Stretch, find_stretches
 
 Voice = Stretch | Quotation  # What "I" depends on.
+_YEAR = re.compile(r"1[0-9]{3}|20[0-9]{2}")
 
 
 class Survey:
@@ -33,6 +35,7 @@ class Survey:
             ] * len(quotation.span)
         self._at = {m.head.i: m for m in self.mentions if m.form != PAIR}
         self._at |= {token.i: m for m in self.mentions if m.form == NAME for token in m.span}
+        self._beside = {part: m.parts for m in self.mentions for part in m.parts}
 
     def at(self, token: Token | None) -> Mention | None:
         """Return the mention that this word heads, or the name that holds it."""
@@ -72,6 +75,24 @@ class Survey:
             ):
                 return other
         return None
+
+    def set_against(self, mention: Mention) -> list[Mention]:
+        """Return who it cannot be: Ann, in "Ann's niece", "Ann and Tom" and "Ann saw her"."""
+        head = mention.head
+        noun = (self.apposed(mention) if mention.form == NAME else None) or mention
+        others = [child for child in noun.head.lefts if child.dep_ == "poss"]
+        if head.dep_ in ("dobj", "dative") and not head.lower_.endswith(("self", "selves")):
+            others += (child for child in head.head.lefts if child.dep_ == "nsubj")
+        return list(filter(None, [*map(self.at, others), *self._beside.get(mention, ())]))
+
+    def year_of_deed(self, mention: Mention) -> int | None:
+        """Return 1880 for Ann in "Ann sailed in 1880"."""
+        verb = mention.head.head
+        if mention.head.dep_ != "nsubj" or verb.tag_ != "VBD" or verb.pos_ != "VERB":
+            return None
+        phrases = (child for child in verb.children if child.lower_ in ("in", "on"))
+        words = (word.text for phrase in phrases for word in self.doc[phrase.i : phrase.i + 5])
+        return next((int(word) for word in words if _YEAR.fullmatch(word)), None)
 
     def in_reading_order(self, kept: list[Mention]) -> list[Mention]:
         """Put a quotation's "I" after its speaker, and a description after the name beside it."""

@@ -1,5 +1,7 @@
 """The closed classes of words that speak of people."""
 
+import re
+
 HE, SHE, THEY, FIRST, WE, YOU = "he", "she", "they", "I", "we", "you"
 
 
@@ -35,6 +37,14 @@ SUFFIXES = _table(jr="jr junior jnr", sr="sr senior snr") | {
 }
 PARTICLES = set("de di da du del della von van der den la le el al bin ibn".split())
 MAIDEN = {"n\u00e9e", "nee"}
+
+CALENDAR = re.compile(
+    r"(jan|febr?)(uary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|oct(ober)?|(sept?|nov|dec)(ember)?"
+    r"|\w*day|mon|tues?|wed|thu(rs?)?|fri|sat|sun|christmas|easter|eve|new|year|spring|summer|autumn"
+    r"|winter|[a-z]{1,2}|utc|gmt"
+)
+# A noun with one of these before it brings someone in.
+INTRODUCING = set("a an another new other some several".split())
 
 GENDERED_NOUNS = _table(
     he="man father son brother husband boy uncle nephew king gentleman spokesman dad grandfather "

@@ -1,0 +1,72 @@
+"""What follows from each mention's kind and sex, once the network has told them."""
+
+from typing import NamedTuple
+
+from .cast import PERSON
+from .memory import Entity, Memory
+from .mentions import PAIR, Mention
+from .naming import FITS, ONLY_FIT
+from .words import FIRST, HE, SHE, THEY, WE
+
+_LATEST = 12  # An entity is judged by this many of its mentions.
+
+
+class Traits(NamedTuple):
+    kinds: dict[Mention, str]
+    she: dict[Mention, float]  # How likely it is to be called "she" rather than "he".
+
+    def is_person(self, entity: Entity) -> bool:
+        own = [self.kinds[mention] == PERSON for mention in entity.mentions[-_LATEST:]]
+        return entity.is_writer or 2 * sum(own) > len(own)
+
+    def femininity(self, mentions: list[Mention]) -> float:
+        shown = {HE: 0.0, SHE: 1.0}
+        own = [
+            shown.get(m.gender or "", self.she[m]) for m in mentions[-_LATEST:] if m.form != FIRST
+        ]
+        return sum(own) / len(own) if own else 0.5
+
+
+def possible(memory: Memory, mention: Mention, traits: Traits) -> list[Entity]:
+    """Return the memory's options, but no one person for "we", "they" or "Ann and Tom"."""
+    options = memory.options(mention)
+    if mention.form in (THEY, WE, PAIR):
+        return [e for e in options if not (e.names and traits.is_person(e))]
+    return options
+
+
+def _only_bearer(
+    memory: Memory, mention: Mention, options: list[Entity], traits: Traits
+) -> Entity | None:
+    """Return the one person whose name this is, if the whole text knows of no other."""
+    if mention.name is None or not mention.name.words or traits.kinds[mention] != PERSON:
+        return None
+    matches = {entity: memory.name_match(mention.name, entity) for entity in options}
+    fitting = [entity for entity, match in matches.items() if match >= FITS]
+    if len(fitting) != 1 or matches[fitting[0]] < ONLY_FIT or not traits.is_person(fitting[0]):
+        return None
+    own, other = traits.femininity([mention]), traits.femininity(fitting[0].mentions)
+    is_wife = mention.gender == SHE and other < 0.5  # A surname's bearer is seldom its "Mrs".
+    return None if is_wife or abs(own - other) > 0.7 else fitting[0]
+
+
+def _pair_just_met(memory: Memory, mention: Mention, options: list[Entity]) -> Entity | None:
+    """After "Ann and Tom left", with no other group between, "they" are those two."""
+    sentence = memory.survey.sentence
+    groups = (e for e in options if e.last and (e.is_plural or e.last.head.tag_ in ("NNS", "NNPS")))
+    group = next(groups, None) if mention.form in (THEY, WE) else None
+    if group is None or group.last is None or group.last.form != PAIR:
+        return None
+    has_speaker = memory.speaker(memory.survey.voice[mention.head.i]) in group.members
+    is_near = sentence[mention.head.i] - sentence[group.last.head.i] <= 1
+    is_subject = any(part.is_subject for part in group.last.parts)
+    return group if is_near and is_subject and has_speaker == (mention.form == WE) else None
+
+
+def evident(
+    memory: Memory, mention: Mention, options: list[Entity], traits: Traits
+) -> Entity | None:
+    """Return the option that needs no weighing, if there is one."""
+    return _only_bearer(memory, mention, options, traits) or _pair_just_met(
+        memory, mention, options
+    )
