@@ -9,8 +9,8 @@ from itertools import count
 from spacy_temporal.corpora.fetch import Source
 from spacy_temporal.corpora.splits import SPLITS, split_by_name
 from support.passages import write_passages
-from support.places import write_places
 from support.people import write_coreference
+from support.places import write_places
 
 from .tiny import TEXT
 
