@@ -206,11 +206,18 @@ def label_statistics(raw: Raw = RAW, assets: Assets = ASSETS) -> None:
 
 def build_lexicon(
     wordnet: Annotated[Path, typer.Argument(help="A folder of WordNet 3.0's database files.")],
+    happenings: Annotated[
+        bool, typer.Option("--happenings", help="Print collection/happenings.txt instead.")
+    ] = False,
 ) -> None:
     """Print the package's grammar/nouns.txt, built from WordNet."""
+    from ..collection.lexicon import build_happenings
     from ..grammar import wordnet as building
 
-    print(building.build_lexicon(wordnet), end="")
+    if happenings:
+        print(build_happenings(building.open_wordnet(wordnet), wordnet), end="")
+    else:
+        print(building.build_lexicon(wordnet), end="")
 
 
 COMMANDS: list[Callable[..., None]] = [

@@ -44,8 +44,7 @@ class _Reader(WordNetCorpusReader):
         return None
 
 
-def build_lexicon(folder: Path) -> str:
-    """Return the text of `nouns.txt`, from a folder of WordNet's database files."""
+def open_wordnet(folder: Path) -> WordNetCorpusReader:
     if not (folder / "data.noun").is_file():
         raise TemporalError(
             f"{folder} holds no WordNet. Install Debian's wordnet-base, or run "
@@ -54,7 +53,12 @@ def build_lexicon(folder: Path) -> str:
     nltk.data.path.append(str(folder.resolve()))
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The multilingual functions")
-        wordnet = _Reader(str(folder.resolve()), None)
+        return _Reader(str(folder.resolve()), None)
+
+
+def build_lexicon(folder: Path) -> str:
+    """Return the text of `nouns.txt`, from a folder of WordNet's database files."""
+    wordnet = open_wordnet(folder)
     nouns = sorted(name for name in wordnet.all_lemma_names("n") if name.isalpha())
     lines = []
     for kind, (n_senses, names) in _KINDS.items():

@@ -1,0 +1,125 @@
+"""A collection as flat rows, which pandas and the spreadsheets take as they are."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from ..errors import TemporalError
+from .places import Atlas
+from .windows import Window, say_days
+
+Json = dict[str, Any]
+Merged = Mapping[str, Any]
+
+_CITED = "n_documents source quotation"
+COLUMNS = {
+    name: columns.split()
+    for name, columns in {
+        "chronology": "date clock text status said_by people places earliest latest zone basis "
+        f"until {_CITED} conflicts review score id",
+        "stays": "person place status arrival arrival_clock departure departure_clock said_by "
+        "arrival_earliest arrival_latest departure_earliest departure_latest lat lon "
+        f"{_CITED} conflicts review id",
+        "people": "name kind names n_entries n_stays n_documents source id",
+        "places": "name names within country lat lon n_documents source id",
+        "conflicts": f"kind text people {_CITED} id",
+    }.items()
+}
+
+
+def say_date(when: Json) -> str | None:
+    window = Window.from_json(when)
+    return say_days(window) if window.is_known else None
+
+
+def cite(source: Json) -> str:
+    return ", ".join(str(source[key]) for key in ("document", "page") if source.get(key) is not None)
+
+
+def _listed(items: Iterable[object], separator: str = "; ") -> str | None:
+    return separator.join(dict.fromkeys(str(item) for item in items if item)) or None
+
+
+def _cited(sources: list[Json]) -> Json:
+    """Several sources are numbered, so that each quotation can be traced to its own."""
+
+    def numbered(texts: Iterable[str]) -> str:
+        marks = (f"[{n}] " if sources[1:] else "" for n in range(1, len(sources) + 1))
+        return " ".join(mark + " ".join(text.split()) for mark, text in zip(marks, texts, strict=True))
+
+    return {
+        "n_documents": len({str(source["document"]) for source in sources}),
+        "source": numbered(map(cite, sources)),
+        "quotation": numbered(source["text"] for source in sources),
+    }
+
+
+class _Tables:
+    def __init__(self, merged: Merged) -> None:
+        self.merged, self.atlas = merged, Atlas(merged["places"])
+        self.names = {each["id"]: each["name"] for each in (*merged["people"], *merged["places"])}
+        self.disputed: dict[str, list[str]] = {}
+        for conflict in merged["conflicts"]:
+            for name in (*conflict["entries"], *conflict["stays"]):
+                self.disputed.setdefault(name, []).append(conflict["id"])
+
+    def _named(self, ids: Iterable[str | None]) -> str | None:
+        return _listed(self.names[each] for each in ids if each)
+
+    def _row(self, record: Json) -> Json:
+        conflicts = _listed(self.disputed.get(record["id"], ()))
+        return {**record, **_cited(record["sources"]), "conflicts": conflicts}
+
+    def _point(self, place: str | None) -> Json:
+        return {key: (self.atlas.geo(place) or {}).get(key) for key in ("country", "lat", "lon")}
+
+    def chronology(self) -> Iterator[Json]:
+        for entry in self.merged["entries"]:
+            yield {
+                **self._row(entry),
+                **entry["when"],
+                **{"date": say_date(entry["when"]), "until": say_date(entry["until"])},
+                **{key: self._named(entry[key]) for key in ("people", "places")},
+                "said_by": self._named([entry["said_by"]]),
+            }
+
+    def stays(self) -> Iterator[Json]:
+        for itinerary in self.merged["itineraries"]:
+            for key, status in (("stays", "there"), ("absences", "not there")):
+                for stay in itinerary[key]:
+                    row = self._row(stay) | self._point(stay["place_id"])
+                    for end in ("arrival", "departure"):
+                        row |= {f"{end}_{name}": value for name, value in stay[end].items()}
+                        row[end] = say_date(stay[end])
+                    speakers = [source["said_by"] for source in stay["sources"]]
+                    said_by = self._named(speakers) if all(speakers) else None
+                    yield row | {"person": itinerary["name"], "status": status, "said_by": said_by}
+
+    def _known(self, record: Json) -> Json:
+        documents = dict.fromkeys(str(ref["document"]) for ref in record["refs"])
+        facts = {"names": _listed(record["names"]), "source": _listed(documents)}
+        return {**record, **facts, "n_documents": len(documents)}
+
+    def people(self) -> Iterator[Json]:
+        n_entries = Counter(each for entry in self.merged["entries"] for each in entry["people"])
+        n_stays = {each["person"]: len(each["stays"]) for each in self.merged["itineraries"]}
+        for person in sorted(self.merged["people"], key=lambda each: -n_entries[each["id"]]):
+            counts = {"n_entries": n_entries[person["id"]], "n_stays": n_stays.get(person["id"], 0)}
+            yield self._known(person) | counts
+
+    def places(self) -> Iterator[Json]:
+        for place in self.merged["places"]:
+            within = self._named([place["within"]])
+            yield self._known(place) | self._point(place["id"]) | {"within": within}
+
+    def conflicts(self) -> Iterator[Json]:
+        for conflict in self.merged["conflicts"]:
+            yield self._row(conflict) | {"people": self._named(conflict["people"])}
+
+
+def records(merged: Merged, table: str) -> Iterator[Json]:
+    """Yield rows with the table's COLUMNS. A value is text, a number or None."""
+    if table not in COLUMNS:
+        raise TemporalError(f"The table must be one of {', '.join(COLUMNS)}, not '{table}'.")
+    rows = getattr(_Tables(merged), table)()
+    return ({name: row[name] for name in COLUMNS[table]} for row in rows)
