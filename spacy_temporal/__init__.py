@@ -8,14 +8,19 @@ from typing import TYPE_CHECKING, Any
 from .errors import TemporalError
 
 if TYPE_CHECKING:
+    from .collection.merged import collect
     from .pretrained.loading import load
     from .temprel.relating import relate
 
 __version__ = "0.1.0"
-__all__ = ["TemporalError", "load", "relate"]
+__all__ = ["TemporalError", "collect", "load", "relate"]
 
 # spaCy takes seconds to import, so it waits until it is needed, and `--help` is quick.
-_LAZY = {"load": ".pretrained.loading", "relate": ".temprel.relating"}
+_LAZY = {
+    "collect": ".collection.merged",
+    "load": ".pretrained.loading",
+    "relate": ".temprel.relating",
+}
 
 # Idle threads that spin make two runs on the same cores five times slower. OpenMP reads this once,
 # when torch is first imported.

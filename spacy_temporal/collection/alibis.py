@@ -41,7 +41,9 @@ def _kind(a: Stay, b: Stay, days: dict[Stay, Window], atlas: Atlas) -> str | Non
         is_near = distance is not None and distance < _SAME_TOWN_KM and atlas.places[here]["geo"]
         is_during = days[a].overlaps(days[b])
         is_other = {each.voice for each in b.visits} != {each.voice for each in a.visits}
-        return "denial" if is_during and is_other and (is_near or atlas.holds(here, there)) else None
+        return (
+            "denial" if is_during and is_other and (is_near or atlas.holds(here, there)) else None
+        )
     # One source that tells of both places tells of a journey.
     told = [{(v.document, v.voice) for v in stay.visits} for stay in (a, b)]
     is_distant = distance is not None and distance >= DISTANT_KM
@@ -97,7 +99,10 @@ def _two_departures(stay: Stay, names: Json) -> Iterator[Json]:
     leaving = [v for v in stated if not LEAVING.isdisjoint(map(main_root, v.words))]
     if not leaving or stay.visits[0].is_absence:
         return
-    early, late = min(leaving, key=lambda v: v.departure.last), max(stated, key=lambda v: v.departure.first)
+    early, late = (
+        min(leaving, key=lambda v: v.departure.last),
+        max(stated, key=lambda v: v.departure.first),
+    )
     is_one_stay = late.arrival.first <= early.departure.last
     if early.departure.last < late.departure.first and is_one_stay and early.voice != late.voice:
         text = (

@@ -1,4 +1,4 @@
-"""Where sources disagree: on a happening's time, on whether it happened, or on where someone was."""
+"""Where sources disagree: on the time of a happening, or on whether it happened."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations

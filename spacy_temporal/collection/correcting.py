@@ -49,7 +49,9 @@ class _Editor:
             sentence, own = folded(text[start:end]), [folded(text[a:b]) for a, b in words]
             if not (is_own or any(s["start"] <= start < s["end"] for s in self.quoted)):
                 continue
-            if word and not any(f" {folded(word)} " in f" {x} " or x in folded(word).split() for x in own):
+            if word and not any(
+                f" {folded(word)} " in f" {x} " or x in folded(word).split() for x in own
+            ):
                 continue
             # A new model may cut sentences elsewhere, so the quotation may be the longer.
             if f" {quote} " in f" {sentence} " or f" {sentence} " in f" {quote} ":
@@ -76,7 +78,9 @@ class _Editor:
             if _is_called(self._record("people", itinerary["person"]), fields.get("who")):
                 for own, stay in [(itinerary[key], x) for key in _STAYS for x in itinerary[key]]:
                     place = self._record("places", stay["place_id"])
-                    place = place | {"was": [stay["place"], *place.get("was", ()), *stay.get("was", ())]}
+                    place = place | {
+                        "was": [stay["place"], *place.get("was", ()), *stay.get("was", ())]
+                    }
                     is_there = _is_called(place, fields.get("place"))
                     if is_there and self._rests_on(self.sentences.of_stay(stay), fields):
                         yield own, stay
@@ -87,8 +91,10 @@ class _Editor:
 
     def review(self, verb: str, noun: str, fields: Fields) -> bool:
         found = list(self._stays(fields)) if noun == "stay" else self._entries(fields)
-        for own, record in found:
-            record["review"] = record.get("review") if verb == "split" else record.get("review") or "confirmed"
+        for _, record in found:
+            record["review"] = (
+                record.get("review") if verb == "split" else record.get("review") or "confirmed"
+            )
             if verb == "reject":
                 record["review"] = "rejected"
             elif verb == "confirm" and record["review"] == "rejected":
@@ -111,7 +117,9 @@ class _Editor:
     def _named(self, key: str, fields: Fields) -> list[Json]:
         if not _is_document(fields.get("document") or self.result["id"], self.result["id"]):
             return []
-        exact = [each for each in self.result[key] if folded(each["name"]) == folded(fields["name"])]
+        exact = [
+            each for each in self.result[key] if folded(each["name"]) == folded(fields["name"])
+        ]
         return exact or [each for each in self.result[key] if _is_called(each, fields["name"])]
 
     def rename_people(self, fields: Fields) -> bool:
@@ -192,7 +200,9 @@ class Corrections:
     def apply(self, result: Mapping[str, Any]) -> Json:
         """Return the result as corrected. The one given is not changed."""
         names = (each["name"] for key in ("people", "places") for each in result.get(key, ()))
-        text = folded(" ".join([result["text"], result.get("author") or "", "the narrator", *names]))
+        text = folded(
+            " ".join([result["text"], result.get("author") or "", "the narrator", *names])
+        )
         editor, is_changed = None, False
         for correction, key in zip(self._lines, self._keys, strict=True):
             if editor or key in text:
@@ -204,4 +214,6 @@ class Corrections:
 
     @property
     def unmatched(self) -> list[Json]:
-        return [{"line": x.line, "text": x.text} for x in self._lines if x.line not in self._matched]
+        return [
+            {"line": x.line, "text": x.text} for x in self._lines if x.line not in self._matched
+        ]

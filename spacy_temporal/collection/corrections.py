@@ -51,7 +51,9 @@ def _parse(text: str) -> tuple[str, dict[str, str]]:
     try:
         words = shlex.split(text)
     except ValueError:
-        raise TemporalError('A quotation mark is not closed. Write \\" for one in a value.') from None
+        raise TemporalError(
+            'A quotation mark is not closed. Write \\" for one in a value.'
+        ) from None
     if (action := " ".join(words[:2]).lower()) not in ACTIONS:
         raise TemporalError(f"'{action}' is no action. Use one of: {', '.join(ACTIONS)}.")
     needed, optional = map(str.split, ACTIONS[action].split("|"))

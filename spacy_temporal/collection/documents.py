@@ -132,7 +132,13 @@ class _Reader:
             author = self.people.get(section.get("author"), None if is_quoted else self.writer)
             quotations.append(Quotation(start, end, tuple(words), page, author, is_quoted))
         said_by = self.people.get(record.get("said_by"))
-        return self.document, tuple(quotations), said_by, record.get("review"), record.get("corrected", ())
+        return (
+            self.document,
+            tuple(quotations),
+            said_by,
+            record.get("review"),
+            record.get("corrected", ()),
+        )
 
     def tellings(self, key: str) -> Iterator[Telling]:
         day, turn = None, ""

@@ -97,7 +97,9 @@ class Pairs:
         texts = {each.document.number: each.document.text for each in tellings}
         self.sentences = similarity.vectors(terms(texts[n][a:b]) for n, a, b in sentences)
         self.near = similarity.vectors(_near_terms(t, -1) + _near_terms(t, 1) for t in tellings)
-        self.told = similarity.vectors(terms(t.text) if t.document.is_joined else () for t in tellings)
+        self.told = similarity.vectors(
+            terms(t.text) if t.document.is_joined else () for t in tellings
+        )
         self.start = column(each.quotations[0].start for each in tellings)
 
         self.first, self.last = (column(t.when[side] for t in tellings) for side in (0, 1))
@@ -107,11 +109,14 @@ class Pairs:
         self.minutes, self.offset = column(minutes), column(offsets)
         self.voice = count_matrix(([each.voice] for each in tellings), {}).indices
         self.people = count_matrix(
-            ({p.id for p in t.people if p.kind != "group" and is_proper(p.name)} for t in tellings), {}
+            ({p.id for p in t.people if p.kind != "group" and is_proper(p.name)} for t in tellings),
+            {},
         )
         columns = {}
         named = [{p.id for p in t.places if is_proper(p.name)} for t in tellings]
-        self.around = count_matrix(({o for p in own for o in atlas.outwards(p)} for own in named), columns)
+        self.around = count_matrix(
+            ({o for p in own for o in atlas.outwards(p)} for own in named), columns
+        )
         self.places = count_matrix(named, columns)
 
     def _any(self, matrix: csr_array, a: ndarray, b: ndarray) -> ndarray:

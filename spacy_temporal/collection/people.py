@@ -89,7 +89,12 @@ def _best_name(group: Sequence[Named]) -> str:
 
     def fullness(name: str) -> tuple[int, ...]:
         words = name_of(name).words
-        return min(len(words), 2), counts[name] > 1 and len(words), len("".join(words)), counts[name]
+        return (
+            min(len(words), 2),
+            counts[name] > 1 and len(words),
+            len("".join(words)),
+            counts[name],
+        )
 
     return max(counts, key=lambda name: (not name.isupper(), fullness(name), -len(name)))
 

@@ -79,7 +79,11 @@ def merge_places(documents: Sequence[Document]) -> list[Json]:
         holders = Counter(p.within.id for p in group if p.within and p.within.id != p.id)
         geos = [place.geo for place in (*best, *group) if place.geo]
         places.append(
-            {"id": group[0].id, "name": name, "within": max(holders, key=holders.__getitem__, default=None)}
+            {
+                "id": group[0].id,
+                "name": name,
+                "within": max(holders, key=holders.__getitem__, default=None),
+            }
             | {"geo": geos[0] if geos else None}
             | {"names": forms_of(group, name), "refs": refs_of(group)}
         )
@@ -109,7 +113,7 @@ class Atlas:
         return outer in self.outwards(inner)
 
     def kilometres(self, a: str, b: str) -> float | None:
-        """Return how far apart two places are, or None if either is unmapped or may hold the other."""
+        """Return the distance, or None if either place is unmapped or may hold the other."""
         first, second = self.geo(a), self.geo(b)
         if not (first and second) or self.holds(a, b) or self.holds(b, a):
             return None

@@ -41,7 +41,9 @@ def _certainty(stay: Json, days: Window) -> str | None:
     """`certain` means that the stay surely falls on at least one of the days."""
     ends = Window.from_json(stay["arrival"]), Window.from_json(stay["departure"])
     certain, possible = certain_days(*ends), possible_days(*ends)
-    is_inside = any(end.is_closed and days.first <= end.first <= end.last <= days.last for end in ends)
+    is_inside = any(
+        end.is_closed and days.first <= end.first <= end.last <= days.last for end in ends
+    )
     if is_inside or (certain and certain.overlaps(days)):
         return "certain"
     return "possible" if possible and possible.overlaps(days) else None

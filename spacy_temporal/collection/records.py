@@ -33,7 +33,9 @@ def say_date(when: Json) -> str | None:
 
 
 def cite(source: Json) -> str:
-    return ", ".join(str(source[key]) for key in ("document", "page") if source.get(key) is not None)
+    return ", ".join(
+        str(source[key]) for key in ("document", "page") if source.get(key) is not None
+    )
 
 
 def _listed(items: Iterable[object], separator: str = "; ") -> str | None:
@@ -45,7 +47,9 @@ def _cited(sources: list[Json]) -> Json:
 
     def numbered(texts: Iterable[str]) -> str:
         marks = (f"[{n}] " if sources[1:] else "" for n in range(1, len(sources) + 1))
-        return " ".join(mark + " ".join(text.split()) for mark, text in zip(marks, texts, strict=True))
+        return " ".join(
+            mark + " ".join(text.split()) for mark, text in zip(marks, texts, strict=True)
+        )
 
     return {
         "n_documents": len({str(source["document"]) for source in sources}),

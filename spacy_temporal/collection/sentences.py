@@ -29,7 +29,9 @@ class Sentences:
             first, last = self._known[at - 1]
         else:
             first = max(start - _REACH, self._known[at - 1][1] if at else 0)
-            first = max((gap.end() for gap in _BREAK.finditer(text, first, start + 1)), default=first)
+            first = max(
+                (gap.end() for gap in _BREAK.finditer(text, first, start + 1)), default=first
+            )
             last = min([end + _REACH, len(text), *self._starts[at : at + 1]])
             last = gap.start() if (gap := _BREAK.search(text, end, last)) else last
         found = text[min(first, start) : max(last, end)]

@@ -42,7 +42,9 @@ class Stay:
 
     @property
     def order(self) -> tuple[int, ...]:
-        known = (each for each in (self.days, self.arrival, self.departure) if each and each.is_known)
+        known = (
+            each for each in (self.days, self.arrival, self.departure) if each and each.is_known
+        )
         return next(known, OPEN).order[:2]
 
     def add(self, other: "Stay") -> None:
@@ -74,7 +76,9 @@ def _can_join(a: Stay, b: Stay) -> bool:
 
 def _merge(visits: Sequence[Visit]) -> Iterator[Stay]:
     """Join one person's visits to one place: those whose days overlap, or are equally unknown."""
-    groups = group_copies(visits, lambda visit: visit.arrival.basis != INFERRED and visit.arrival[:2])
+    groups = group_copies(
+        visits, lambda visit: visit.arrival.basis != INFERRED and visit.arrival[:2]
+    )
     stays = [Stay(group, group[0].arrival, group[0].departure) for group in groups]
     undated: dict[tuple[int, ...], Stay] = {}
     ongoing: list[Stay] = []
