@@ -1,4 +1,5 @@
 import functools
+import os
 
 import pytest
 import spacy
@@ -7,6 +8,8 @@ from support.running import invoke
 
 import spacy_temporal
 from spacy_temporal.pretrained.english import load_english
+
+os.environ["SPACY_TEMPORAL_NO_CACHE"] = "1"  # Or one test would get the results of another.
 
 
 @pytest.fixture(scope="session")

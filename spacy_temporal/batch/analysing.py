@@ -17,6 +17,8 @@ from ..formats.reading.records import MAX_CHARACTERS, Fault, Record
 if TYPE_CHECKING:
     from spacy.language import Language
 
+Outcome = dict[str, Any] | Fault
+
 _WAITING_FOR_EACH_WORKER = 8
 
 
@@ -64,7 +66,7 @@ def analyse(model: Model, record: Record) -> dict[str, Any]:
         return run_pipeline(nlp, doc)._.temporal.to_json()
 
 
-def attempt(model: Model, record: Record) -> dict[str, Any] | Fault:
+def attempt(model: Model, record: Record) -> Outcome:
     """Let no one document end a run of a million. A model that cannot load does end it."""
     _pipeline(model)
     try:
@@ -85,27 +87,27 @@ def _start_worker(n_threads: int) -> None:
 
 
 def analyse_all(
-    items: Iterable[Record | Fault], model: Model, n_workers: int
-) -> Iterator[dict[str, Any] | Fault]:
-    """Yield a result for each record, in order, reading only a few records ahead."""
+    items: Iterable[Record | Outcome], model: Model, n_workers: int
+) -> Iterator[Outcome]:
+    """Yield a result for each record, and the rest as they are, reading only a few ahead."""
     if n_workers == 1:
-        yield from (item if isinstance(item, Fault) else attempt(model, item) for item in items)
+        yield from (attempt(model, item) if isinstance(item, Record) else item for item in items)
         return
     n_cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     n_threads = max(1, (n_cores or 1) // n_workers)
     pool = ProcessPoolExecutor(
         n_workers, multiprocessing.get_context("spawn"), _start_worker, (n_threads,)
     )
-    waiting: deque[Future[dict[str, Any] | Fault] | Fault] = deque()
+    waiting: deque[Future[Outcome] | Outcome] = deque()
 
-    def drain(n_kept: int) -> Iterator[dict[str, Any] | Fault]:
+    def drain(n_kept: int) -> Iterator[Outcome]:
         while len(waiting) > n_kept:
             first = waiting.popleft()
-            yield first if isinstance(first, Fault) else first.result()
+            yield first.result() if isinstance(first, Future) else first
 
     try:
         for item in items:
-            waiting.append(item if isinstance(item, Fault) else pool.submit(attempt, model, item))
+            waiting.append(pool.submit(attempt, model, item) if isinstance(item, Record) else item)
             yield from drain(n_workers * _WAITING_FOR_EACH_WORKER)
         yield from drain(0)
     except BrokenProcessPool as error:

@@ -11,8 +11,11 @@ from typing import Any
 from tqdm import tqdm
 
 from ..formats.reading.records import Fault, Record
-from ..formats.writing.output import Format, claim_output, write_results
-from .analysing import Model, analyse_all
+from ..formats.writing.forms import Format, Target
+from ..formats.writing.output import claim_output, write_results
+from ..pretrained.finding import model_digest
+from .analysing import Model, Outcome, analyse_all
+from .cache import Cache
 from .journal import Journal, digest
 from .tally import Tally
 
@@ -20,8 +23,8 @@ Items = Iterator[tuple[str, Record | Fault]]
 
 
 class Run:
-    def __init__(self, model: Model, n_workers: int) -> None:
-        self.model, self.n_workers = model, n_workers
+    def __init__(self, model: Model, n_workers: int, cache: Cache | None = None) -> None:
+        self.model, self.n_workers, self.cache = model, n_workers, cache
         self.tally = Tally()
 
     @property
@@ -32,38 +35,43 @@ class Run:
         self, items: Items, n_done: int, is_quiet: bool
     ) -> Iterator[tuple[str, str, Any]]:
         """Yield each item's digest, file and result, which is None for a fault."""
-        labels: deque[tuple[str, str]] = deque()
+        labels: deque[tuple[str, str, str | None]] = deque()
 
-        def noted() -> Iterator[Record | Fault]:
+        def noted() -> Iterator[Record | Outcome]:
             for source, item in items:
-                labels.append((digest(item), source))
                 self.tally.warn(item)
-                yield item
+                key = known = None
+                if self.cache and isinstance(item, Record):
+                    known = self.cache.get(key := self.cache.key(item), item)
+                self.tally.n_reused += bool(known)
+                labels.append((digest(item), source, None if known else key))
+                yield known or item
 
         is_watched = sys.stderr.isatty()  # A log gets a line now and then, and a short run none.
         timing = {"mininterval": 0.5 if is_watched else 30, "delay": 1 if is_watched else 30}
         results = analyse_all(noted(), self.model, self.n_workers)
         for result in tqdm(results, unit=" docs", initial=n_done, disable=is_quiet, **timing):
-            self.tally.add(labels[0][1], result)
-            yield *labels.popleft(), None if isinstance(result, Fault) else result
+            name, source, key = labels.popleft()
+            self.tally.add(source, result)
+            if self.cache and key and not isinstance(result, Fault):
+                self.cache.put(key, result)
+            yield name, source, None if isinstance(result, Fault) else result
 
-    def _write(self, results: Iterator[tuple[str, Any]], form: Format, output: Path | None) -> None:
+    def _write(self, results: Iterator[tuple[str, Any]], target: Target) -> None:
         # If nothing could be read, an existing output is kept.
         if (first := next(results, None)) or not self.n_faults:
-            write_results(chain([first] if first else [], results), form, output)
+            write_results(chain([first] if first else [], results), target)
 
-    def stream(self, items: Items, form: Format, output: Path | None) -> None:
-        is_scrolling = form in (Format.TABLE, Format.JSONL) and sys.stdout.isatty()
+    def stream(self, items: Items, target: Target) -> None:
+        is_scrolling = target.form in (Format.TABLE, Format.JSONL) and sys.stdout.isatty()
         done = self._analysed(items, 0, is_scrolling)
-        self._write(((source, result) for _, source, result in done if result), form, output)
+        self._write(((source, result) for _, source, result in done if result), target)
 
-    def save(self, items: Items, form: Format, output: Path, resume: bool) -> None:
+    def save(self, items: Items, target: Target, output: Path, resume: bool) -> None:
         with claim_output(output):
-            self._save(items, form, output, resume)
+            self._save(items, target, output, resume)
 
-    def _save(self, items: Items, form: Format, output: Path, resume: bool) -> None:
-        from ..pretrained.loading import model_digest
-
+    def _save(self, items: Items, target: Target, output: Path, resume: bool) -> None:
         settings = replace(self.model, name=model_digest(self.model.name), gpu_id=-1)
         journal = Journal(output, repr(settings))
         journal.begin(resume)
@@ -82,5 +90,5 @@ class Run:
         for key, source, result in self._analysed(items, n_done, is_quiet=False):
             journal.append(key, source, result)
         saved = ((entry["source"], entry["result"]) for entry in journal.entries())
-        self._write((pair for pair in saved if pair[1]), form, output)
+        self._write((pair for pair in saved if pair[1]), target)
         journal.path.unlink()

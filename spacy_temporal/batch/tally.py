@@ -19,6 +19,7 @@ def _counted(number: int, noun: str) -> str:
 class Tally:
     def __init__(self) -> None:
         self.n_documents = self.n_files = self.n_errors = self.n_unread = self.n_warned = 0
+        self.n_reused = 0
         self._last_file: str | None = None
         # A corpus may have a million bad rows.
         self._unread = SpooledTemporaryFile(2**20, "w+", encoding="utf-8")  # noqa: SIM115
@@ -49,6 +50,11 @@ class Tally:
         )
         warned = f", {self.n_warned:,} with a warning" if self.n_warned else ""
         unread = f" Not read ({self.n_unread:,}):" if self.n_unread else ""
+        if self.n_reused:
+            n_new = self.n_documents - self.n_reused
+            print(
+                f"Analysed {n_new:,}, and took {self.n_reused:,} from the cache.", file=sys.stderr
+            )
         print(f"{read}{warned}.{unread}", file=sys.stderr)
         with self._unread as lines:
             lines.seek(0)

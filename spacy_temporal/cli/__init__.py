@@ -9,6 +9,7 @@ import typer
 from ..errors import TemporalError
 from . import entries, models, passages, people, workflow
 from .analyze import analyze, render, schema
+from .questions import where, who
 
 app = typer.Typer(
     help="Find what happened in English text, when, in what order, and who was where.",
@@ -16,7 +17,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for _function in (analyze, render, schema):
+for _function in (analyze, render, where, who, schema):
     app.command()(_function)
 for _command in (*workflow.COMMANDS, *passages.COMMANDS, *entries.COMMANDS, *people.COMMANDS):
     # `train` takes any setting of its config as an option.

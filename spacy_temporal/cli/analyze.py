@@ -1,7 +1,9 @@
 """`spacy-temporal analyze`, `render` and `schema`."""
 
 import sys
-from itertools import chain
+from contextlib import closing, nullcontext
+from enum import StrEnum
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated
 
@@ -9,24 +11,36 @@ import typer
 
 from ..errors import TemporalError
 from ..formats.reading.records import STDIN, Options
-from ..formats.writing.output import Format, write_results
-from .options import GpuId, ModelName
+from ..formats.writing.forms import Format
+from ..home import home_folder
+from .options import CorrectionsFile, GpuId, ModelName
+from .targets import choose_target, report_unmatched
 
-OutputFormat = Annotated[Format, typer.Option("--format", case_sensitive=False)]
+
+class Detail(StrEnum):
+    BRIEF = "brief"
+    NORMAL = "normal"
+    ALL = "all"
+
+
+OutputFormat = Annotated[
+    Format | None,
+    typer.Option(
+        "--format",
+        case_sensitive=False,
+        metavar="FORMAT",
+        help="One chronology of all documents: summary, chronology (CSV), xlsx, docx, html, "
+        "geojson, timelinejs or merged (JSON). Each document's findings: table, jsonl, csv, "
+        "itineraries or timeml. The default is table, or summary for a folder at a terminal.",
+    ),
+]
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", help="Write here, not to standard output.")
 ]
 Column = Annotated[str | None, typer.Option(help="The column or field, if its name is unusual.")]
+HowMuch = Annotated[Detail, typer.Option(case_sensitive=False, help="How many entries to show.")]
 
-
-def _check_output(output: Path | None, form: Format, files: list[str]) -> Path | None:
-    if output is None or str(output) == STDIN:
-        return None
-    if output.is_dir() and form is not Format.TIMEML:
-        raise TemporalError(f"{output} is a folder. Give -o the name of a file.")
-    if output.is_file() and any(file != STDIN and output.samefile(file) for file in files):
-        raise TemporalError(f"{output} is also an input, and would be lost. Name another output.")
-    return output
+_JOIN = "For one chronology of them all, with its conflicts, add --format summary."
 
 
 def analyze(
@@ -39,7 +53,7 @@ def analyze(
     ] = None,
     date: Annotated[str | None, typer.Option(help="The date of documents that have none.")] = None,
     model: ModelName = "base",
-    output_format: OutputFormat = Format.TABLE,
+    output_format: OutputFormat = None,
     output: Output = None,
     day_first: Annotated[
         bool | None, typer.Option("--day-first/--month-first", help="How to read 03/04/2021.")
@@ -63,9 +77,24 @@ def analyze(
     gazetteer: Annotated[
         str | None, typer.Option(metavar="FILE", help="Your own places: a CSV or a GeoNames dump.")
     ] = None,
+    detail: HowMuch = Detail.NORMAL,
+    corrections: CorrectionsFile = None,
+    cache: Annotated[
+        Path | None,
+        typer.Option(
+            envvar="SPACY_TEMPORAL_CACHE", help="The folder that keeps results for the next run."
+        ),
+    ] = None,
+    no_cache: Annotated[
+        bool,
+        typer.Option(
+            "--no-cache", envvar="SPACY_TEMPORAL_NO_CACHE", help="Keep and reuse no result."
+        ),
+    ] = False,
 ) -> None:
     """Find each document's events, their dates and order, and who was where."""
     from ..batch.analysing import Model
+    from ..batch.cache import Cache
     from ..batch.running import Run
     from ..formats.reading.dates import read_date
     from ..formats.reading.decoding import check_encoding
@@ -76,7 +105,8 @@ def analyze(
             "Name a file to read, or pipe text in: spacy-temporal analyze notes.txt"
         )
     files, skipped = list_files(paths or [STDIN])
-    output = _check_output(output, output_format, files)
+    target = choose_target(output_format, output, detail, corrections, files, len(files) > 1)
+    output = target.path
     is_file = output is not None and (not output.exists() or output.is_file() or output.is_dir())
     if resume and not is_file:
         raise TemporalError("--resume goes on with an output file. Give the same -o as before.")
@@ -92,11 +122,17 @@ def analyze(
     )
     items = chain(read_records(files, options), report_skipped(skipped))
     parts = None if only is None else tuple(part.strip() for part in only.split(","))
-    run = Run(Model(model, parts, day_first, gpu_id, gazetteer), workers)
-    if output and is_file:
-        run.save(items, output_format, output, resume)
-    else:
-        run.stream(items, output_format, output)
+    settings = Model(model, parts, day_first, gpu_id, gazetteer)
+    kept = None if no_cache or files == [STDIN] else Cache(cache or home_folder(), settings)
+    run = Run(settings, workers, kept)
+    with closing(kept) if kept else nullcontext():
+        if output and is_file:
+            run.save(items, target, output, resume)
+        else:
+            run.stream(items, target)
+    report_unmatched(target.corrections)
+    if not output_format and target.form is Format.TABLE and run.tally.n_documents > 1:
+        print(_JOIN, file=sys.stderr)
     run.tally.close()
     if run.n_faults:
         raise typer.Exit(1)
@@ -104,20 +140,33 @@ def analyze(
 
 def render(
     paths: Annotated[list[Path], typer.Argument(help="Files that --format jsonl wrote.")],
-    output_format: OutputFormat = Format.TABLE,
+    output_format: OutputFormat = None,
     output: Output = None,
+    detail: HowMuch = Detail.NORMAL,
+    corrections: CorrectionsFile = None,
 ) -> None:
     """Write saved results in another format, with no new analysis."""
     from ..formats.reading.results import read_results
+    from ..formats.writing.output import write_results
 
     files = list(map(str, paths))
     if missing := [file for file in files if not Path(file).is_file()]:
         raise TemporalError(f"{missing[0]} is no file. Check the path.")
-    write_results(read_results(paths), output_format, _check_output(output, output_format, files))
+    results = read_results(paths)
+    first = list(islice(results, 2))
+    target = choose_target(output_format, output, detail, corrections, files, len(first) > 1)
+    write_results(chain(first, results), target)
+    report_unmatched(target.corrections)
+    if not output_format and target.form is Format.TABLE and len(first) > 1:
+        print(_JOIN, file=sys.stderr)
 
 
-def schema() -> None:
+def schema(
+    merged: Annotated[
+        bool, typer.Option("--merged", help="That of --format merged, instead.")
+    ] = False,
+) -> None:
     """Print the JSON Schema of one result."""
-    from ..formats.reading.results import SCHEMA
+    from ..formats.reading.results import MERGED_SCHEMA, SCHEMA
 
-    print(SCHEMA.read_text(encoding="utf-8"), end="")
+    print((MERGED_SCHEMA if merged else SCHEMA).read_text(encoding="utf-8"), end="")

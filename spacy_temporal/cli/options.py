@@ -13,6 +13,9 @@ Corpus = Annotated[Path, typer.Option(help="The folder of converted corpora.")]
 Assets = Annotated[Path, typer.Option(help="The folder of the project's own labels.")]
 Cache = Annotated[Path | None, typer.Option(help="A folder in which to keep encoder states.")]
 Code = Annotated[Path | None, typer.Option(help="A Python file that registers functions.")]
+CorrectionsFile = Annotated[
+    Path | None, typer.Option("--corrections", help="A file of corrections to apply.")
+]
 GpuId = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
 Metrics = Annotated[Path | None, typer.Option("--output", "-o", help="Also write JSON here.")]
 ModelName = Annotated[str, typer.Option(help="A shipped model's name, or a folder.")]

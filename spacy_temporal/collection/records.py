@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from heapq import merge
 from typing import Any
 
 from ..errors import TemporalError
@@ -11,6 +12,7 @@ from .windows import Window, say_days
 Json = dict[str, Any]
 Merged = Mapping[str, Any]
 
+_ENDS = ("arrival", "departure")
 _CITED = "n_documents source quotation"
 COLUMNS = {
     name: columns.split()
@@ -18,11 +20,13 @@ COLUMNS = {
         "chronology": "date clock text status said_by people places earliest latest zone basis "
         f"until {_CITED} conflicts review score id",
         "stays": "person place status arrival arrival_clock departure departure_clock said_by "
-        "arrival_earliest arrival_latest departure_earliest departure_latest lat lon "
+        "arrival_earliest arrival_latest arrival_basis departure_earliest departure_latest "
+        "departure_basis lat lon "
         f"{_CITED} conflicts review id",
-        "people": "name kind names n_entries n_stays n_documents source id",
+        "people": "name kind names n_entries n_stays n_documents source quotation id",
+        "conflicts": f"kind date clock text people {_CITED} rows id",
         "places": "name names within country lat lon n_documents source id",
-        "conflicts": f"kind text people {_CITED} id",
+        "sources": "row date clock text document page written author said_by quotation start end",
     }.items()
 }
 
@@ -32,14 +36,32 @@ def say_date(when: Json) -> str | None:
     return say_days(window) if window.is_known else None
 
 
+def stays_in_order(itinerary: Json) -> list[tuple[Json, bool]]:
+    """Return a person's stays, and among them by date the absences, which are marked True."""
+    stays = [(stay, False) for stay in itinerary["stays"]]
+    absences = [(stay, True) for stay in itinerary["absences"]]
+    return list(merge(stays, absences, key=lambda pair: _first_day(pair[0])))
+
+
+def _first_day(stay: Json) -> str:
+    days = (stay[end][side] for end in _ENDS for side in ("earliest", "latest"))
+    return next(filter(None, days), "~")
+
+
+def _when_of(row: Json) -> Json:
+    """Return an entry's date, or the first that a stay has."""
+    whens = [row[key] for key in ("when", *_ENDS) if key in row]
+    return next((when for when in whens if when["earliest"] or when["latest"]), whens[0])
+
+
 def cite(source: Json) -> str:
     return ", ".join(
         str(source[key]) for key in ("document", "page") if source.get(key) is not None
     )
 
 
-def _listed(items: Iterable[object], separator: str = "; ") -> str | None:
-    return separator.join(dict.fromkeys(str(item) for item in items if item)) or None
+def _listed(items: Iterable[object]) -> str | None:
+    return "; ".join(dict.fromkeys(str(item) for item in items if item)) or None
 
 
 def _cited(sources: list[Json]) -> Json:
@@ -87,17 +109,19 @@ class _Tables:
                 "said_by": self._named([entry["said_by"]]),
             }
 
-    def stays(self) -> Iterator[Json]:
+    def _stays(self) -> Iterator[tuple[str, Json, bool]]:
         for itinerary in self.merged["itineraries"]:
-            for key, status in (("stays", "there"), ("absences", "not there")):
-                for stay in itinerary[key]:
-                    row = self._row(stay) | self._point(stay["place_id"])
-                    for end in ("arrival", "departure"):
-                        row |= {f"{end}_{name}": value for name, value in stay[end].items()}
-                        row[end] = say_date(stay[end])
-                    speakers = [source["said_by"] for source in stay["sources"]]
-                    said_by = self._named(speakers) if all(speakers) else None
-                    yield row | {"person": itinerary["name"], "status": status, "said_by": said_by}
+            yield from ((itinerary["name"], *pair) for pair in stays_in_order(itinerary))
+
+    def stays(self) -> Iterator[Json]:
+        for name, stay, is_absence in self._stays():
+            row = self._row(stay) | self._point(stay["place_id"])
+            for end in _ENDS:
+                row |= {f"{end}_{key}": value for key, value in stay[end].items()}
+                row[end] = say_date(stay[end])
+            speakers = [source["said_by"] for source in stay["sources"]]
+            row["said_by"] = self._named(speakers) if all(speakers) else None
+            yield row | {"person": name, "status": "not there" if is_absence else "there"}
 
     def _known(self, record: Json) -> Json:
         documents = dict.fromkeys(str(ref["document"]) for ref in record["refs"])
@@ -107,9 +131,15 @@ class _Tables:
     def people(self) -> Iterator[Json]:
         n_entries = Counter(each for entry in self.merged["entries"] for each in entry["people"])
         n_stays = {each["person"]: len(each["stays"]) for each in self.merged["itineraries"]}
+        rows = [(each["people"], each) for each in self.merged["entries"]]
+        rows += (([x["person"]], stay) for x in self.merged["itineraries"] for stay in x["stays"])
+        first = {person: row["sources"][:1] for own, row in reversed(rows) for person in own}
         for person in sorted(self.merged["people"], key=lambda each: -n_entries[each["id"]]):
             counts = {"n_entries": n_entries[person["id"]], "n_stays": n_stays.get(person["id"], 0)}
-            yield self._known(person) | counts
+            quoted = (
+                f"{cite(x)}: {' '.join(x['text'].split())}" for x in first.get(person["id"], ())
+            )
+            yield self._known(person) | counts | {"quotation": _listed(quoted)}
 
     def places(self) -> Iterator[Json]:
         for place in self.merged["places"]:
@@ -117,8 +147,34 @@ class _Tables:
             yield self._known(place) | self._point(place["id"]) | {"within": within}
 
     def conflicts(self) -> Iterator[Json]:
+        rows = (*self.merged["entries"], *self.merged["minor_entries"])
+        whens = {row["id"]: _when_of(row) for row in (*rows, *(x for _, x, _ in self._stays()))}
         for conflict in self.merged["conflicts"]:
-            yield self._row(conflict) | {"people": self._named(conflict["people"])}
+            ids = [*conflict["entries"], *conflict["stays"]]
+            told = [each["when"] for each in conflict["sources"] if each.get("when")]
+            told = told or [whens[each] for each in ids]
+            yield self._row(conflict) | {
+                "date": _listed(map(say_date, told)),
+                "clock": _listed(when["clock"] for when in told),
+                "people": self._named(conflict["people"]),
+                "rows": _listed(ids),
+            }
+
+    def sources(self) -> Iterator[Json]:
+        """One row for each quotation, with the entry or the stay that it supports."""
+        written = {str(each["id"]): each["date"] for each in self.merged["documents"]}
+        rows = [(entry, entry["text"]) for entry in self.merged["entries"]]
+        for name, stay, is_absence in self._stays():
+            rows.append((stay, f"{name}: {'not ' * is_absence}at {stay['place']}"))
+        for row, text in rows:
+            for source in row["sources"]:
+                when, document = source.get("when") or _when_of(row), str(source["document"])
+                yield source | {
+                    **{"row": row["id"], "date": say_date(when), "clock": when["clock"]},
+                    **{"text": text, "document": document, "written": written.get(document)},
+                    **{key: self._named([source[key]]) for key in ("author", "said_by")},
+                    "quotation": " ".join(source["text"].split()),
+                }
 
 
 def records(merged: Merged, table: str) -> Iterator[Json]:

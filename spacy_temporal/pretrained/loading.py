@@ -1,6 +1,5 @@
 """`spacy_temporal.load`."""
 
-import hashlib
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
@@ -12,8 +11,8 @@ from .. import components as _components  # noqa: F401  # It fills TASKS.
 from ..annotations.tasks import ENCODER, TASKS, factories_for, output_parts
 from ..errors import TemporalError
 from .english import load_english
+from .finding import find_model
 
-_SHIPPED = {name: Path(__file__).with_name(name) for name in ("base", "fast")}
 _SENTENCE_FACTORIES = {"parser", "senter", "sentencizer"}
 # The English pipeline's components that take time, and that sentences do not need.
 _TAGGING = ["tagger", "attribute_ruler", "lemmatizer", "ner"]
@@ -28,33 +27,6 @@ def pipes_of(nlp: Language, factories: Collection[str]) -> list[str]:
 def unneeded_pipes(nlp: Language, needed: Collection[str]) -> list[str]:
     """Return the names of our enabled components, but for the encoder and these factories'."""
     return pipes_of(nlp, OUR_FACTORIES - {ENCODER, *needed})
-
-
-def find_model(name: str | Path) -> Path:
-    folder = _SHIPPED.get(name, Path(name)) if isinstance(name, str) else name
-    if (
-        isinstance(name, str)
-        and name.isidentifier()
-        and not folder.exists()
-        and spacy.util.is_package(name)
-    ):
-        found = spacy.util.get_package_path(name).glob("*/config.cfg")
-        folder = next((config.parent for config in found), folder)
-    if not (folder / "config.cfg").is_file():
-        raise TemporalError(
-            f"There is no model '{name}'. Use one of {list(_SHIPPED)}, an installed model package, "
-            "or a folder with a config.cfg, such as a training run's model-best."
-        )
-    return folder
-
-
-def model_digest(name: str | Path) -> str:
-    """Digest a model's settings and weights."""
-    digest = hashlib.sha256()
-    for path in sorted(filter(Path.is_file, find_model(name).rglob("*"))):
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:16]
 
 
 def _unwanted(only: Collection[str] | None) -> set[str]:

@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from enum import StrEnum
+from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
@@ -17,19 +17,9 @@ from filelock import FileLock, Timeout
 
 from ...errors import TemporalError
 from .chronology import Json
-from .page import format_page
-from .spreadsheets import write_chronology, write_itineraries
+from .forms import JOINED, Format, Target
 from .table import format_table
 from .timeml import format_timeml
-
-
-class Format(StrEnum):
-    TABLE = "table"
-    JSONL = "jsonl"
-    HTML = "html"
-    CSV = "csv"
-    ITINERARIES = "itineraries"
-    TIMEML = "timeml"
 
 
 def cannot_write(path: Path | str, error: OSError) -> TemporalError:
@@ -111,21 +101,44 @@ def _write_timeml(results: Iterator[tuple[str, Json]], path: Path | None) -> Non
             stream.write(format_timeml(result))
 
 
-def write_results(results: Iterable[tuple[str, Json]], form: Format, path: Path | None) -> None:
-    """`results` pairs each with the name of its file. No path means standard output."""
-    if form is Format.TIMEML:
-        with claim_output(path):
-            _write_timeml(iter(results), path)
-        return
-    with claim_output(path), open_output(path) as stream:
-        if form is Format.HTML:
-            stream.write(format_page(results))
-        elif form is Format.CSV:
-            write_chronology(results, stream)
-        elif form is Format.ITINERARIES:
-            write_itineraries(results, stream)
-        else:
-            for _, result in results:
-                # JSON is ASCII, so no reader takes a Unicode line separator for a line's end.
-                text = json.dumps(result) if form is Format.JSONL else format_table(result)
-                print(text, file=stream, flush=True)
+def _write_joined(results: Iterable[tuple[str, Json]], target: Target, stream: TextIO) -> None:
+    from ...collection.merged import collect
+
+    module, _, name = JOINED[target.form].partition(":")
+    writer = getattr(import_module(f".{module}", __package__), name)
+    plain = (result for _, result in results)
+    written = writer(collect(plain, corrections=target.corrections, detail=target.detail))
+    if isinstance(written, bytes):
+        stream.buffer.write(written)
+    else:
+        stream.write(written)
+
+
+def _write_each(results: Iterable[tuple[str, Json]], target: Target, stream: TextIO) -> None:
+    from .page import format_page
+    from .spreadsheets import write_events, write_itineraries
+
+    if target.form is Format.HTML:
+        stream.write(format_page(results))
+    elif target.form is Format.CSV:
+        write_events(results, stream)
+    elif target.form is Format.ITINERARIES:
+        write_itineraries(results, stream)
+    else:
+        is_json = target.form is Format.JSONL
+        for _, result in results:
+            # JSON is ASCII, so no reader takes a Unicode line separator for a line's end.
+            text = json.dumps(result) if is_json else format_table(result, target.detail)
+            print(text, file=stream, flush=True)
+
+
+def write_results(results: Iterable[tuple[str, Json]], target: Target) -> None:
+    """`results` pairs each with the name of its file."""
+    if (corrections := target.corrections) and target.form not in JOINED:
+        results = ((source, corrections.apply(result)) for source, result in results)
+    with claim_output(target.path):
+        if target.form is Format.TIMEML:
+            _write_timeml(iter(results), target.path)
+            return
+        with open_output(target.path) as stream:
+            (_write_joined if target.form in JOINED else _write_each)(results, target, stream)
