@@ -81,3 +81,20 @@ def test_a_json_array_gives_a_document_for_each_object(load, wrap, indent):
 def test_a_number_that_json_cannot_hold_becomes_null(load, name):
     records = load(name, '{"text": "Rain.", "a": [1e999, NaN, 1.5]}\n{"text": "", "a": -Infinity}')
     assert [each.meta for each in records] == [{"a": [None, None, 1.5]}, {"a": None}]
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_an_array_that_was_saved_as_json_lines_is_read(load, indent):
+    found = load("a.jsonl", json.dumps([{"text": "Rain."}, {"text": "Sun."}], indent=indent))
+    assert [record.text for record in found] == ["Rain.", "Sun."]
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.csv", "date,text\n"), ("a.mbox", "")])
+def test_a_file_with_no_document_is_listed_and_is_no_error(load, name, content):
+    (fault,) = load(name, content)
+    assert ("no document" in fault.message, fault.is_error) == (True, False)
+
+
+def test_a_writers_name_is_the_same_however_it_was_typed(load):
+    (record,) = load("a.csv", "author,text\nZoe\u0308\u00a0Marsh,Rain.\n")
+    assert record.author == "Zo\u00eb Marsh"

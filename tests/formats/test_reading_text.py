@@ -195,3 +195,13 @@ def test_slack_gives_each_message_its_date_and_writer(load):
         ("olaf: See this.", "2022-06-07T20:01+00:00", "olaf"),
     ]
     assert (record.title, record.warnings) == ("boats", ["Message 2 is damaged, and is left out."])
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+def test_an_accent_joins_its_letter(load, name):
+    assert load(name, "Zoe\u0308 left the cafe\u0301.")[0].text == "Zo\u00eb left the caf\u00e9."
+
+
+def test_a_chat_may_have_a_long_dash(load):
+    (record,) = load("chat.txt", "14/06/2022, 21:05 \u2013 Ida: It sank.")
+    assert record.sections[0][2:4] == ("2022-06-14T21:05", "Ida")

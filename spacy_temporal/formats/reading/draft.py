@@ -16,11 +16,13 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", "")
     | {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 )
+_ACCENTED = re.compile(r"\w[\u0300-\u036f]{1,4}")
 _NOTE_MARK = re.compile(r"[\d*\u2020\u2021\u00a7\[\](), \u2013-]+|\[\w{1,4}\]|\[note \d+\]")
 
 
 def plain(text: str) -> str:
-    return text.translate(_PLAIN)
+    """Also compose accents, which macOS and PDFs often store apart from their letters."""
+    return _ACCENTED.sub(lambda x: unicodedata.normalize("NFC", x[0]), text.translate(_PLAIN))
 
 
 def squeeze(text: str) -> str:

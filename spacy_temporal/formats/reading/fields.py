@@ -6,6 +6,7 @@ from typing import Any
 
 from ...errors import TemporalError
 from .dates import as_moment, read_date
+from .draft import plain
 from .records import Options, Record
 
 __all__ = ["UNUSED_DATES", "find_column", "find_text", "make_record", "read_date"]
@@ -91,7 +92,7 @@ def _words(kind: str, fields: Mapping[str, Any], options: Options) -> str | None
     for value in map(fields.get, [name] if name else _likely(kind, fields)):
         value = value.get("name") if isinstance(value, dict) else value
         if isinstance(value, str) and value.strip():
-            return value.strip()
+            return plain(value).strip()
     return None
 
 

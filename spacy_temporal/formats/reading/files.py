@@ -12,6 +12,7 @@ from .fields import UNUSED_DATES
 from .hidden import is_hidden
 from .isolation import read_isolated
 from .kinds.mailboxes import mail_suffix
+from .kinds.slack import is_index
 from .kinds.table import ADVICE, KINDS, UNNAMED, Kind, why_unread
 from .language import language_warning
 from .records import STDIN, Fault, Options, Record, too_deep, wrong_encoding
@@ -19,6 +20,7 @@ from .signing import with_own_date_and_writer
 from .sources import Source, suffix_of
 
 SUFFIXES = sorted(KINDS)
+_EMPTY = "It holds no document. Check that it was saved whole."
 MAX_NESTING = 10  # Of archives, mailboxes and attachments.
 
 
@@ -122,6 +124,7 @@ def read_records(files: Iterable[str], options: Options) -> Iterator[tuple[str, 
             yield name, Fault(name, why_unread(source.suffix))
             continue
         said: set[str] = set()  # What is true of a column is said once, and not for each row.
+        item = None
         for item in _read(source, _kind_of(source) or UNNAMED, options, 0):
             if isinstance(item, Record):
                 item.date, item.author = item.date or options.date, item.author or options.author
@@ -129,3 +132,5 @@ def read_records(files: Iterable[str], options: Options) -> Iterator[tuple[str, 
                 said.update(each for each in item.warnings if each.startswith(UNUSED_DATES))
                 item.warnings += filter(None, [language_warning(item.text)])
             yield source.label, item
+        if item is None and not is_index(source):
+            yield source.label, Fault(source.label, _EMPTY, is_error=False)

@@ -1,6 +1,8 @@
 """Read .jsonl, and .json: an array of objects, one object, or lines of them."""
 
+import re
 from collections.abc import Iterator
+from itertools import chain
 
 from ....errors import TemporalError
 from ..decoding import decode, open_text
@@ -10,11 +12,18 @@ from ..rows import check_object, parse_json, read_json_lines, read_lines
 from ..sources import Source
 from . import slack
 
+_ARRAY = re.compile(r"\s*\[\s*(\{|$)")
+
 
 def read_lines_file(source: Source, options: Options) -> Iterator[Record | Fault]:
+    """An array of objects is often saved as .jsonl."""
     with source.open() as file:
         lines = read_lines(open_text(file, options.encoding))
-        yield from read_json_lines(lines, source.name, options)
+        first = next(lines, "")
+        if not _ARRAY.match(first):
+            yield from read_json_lines(chain([first], lines), source.name, options)
+            return
+    yield from read_json_text(decode(source.read(), options.encoding), source, options)
 
 
 def read_json_text(text: str, source: Source, options: Options) -> Iterator[Record | Fault]:

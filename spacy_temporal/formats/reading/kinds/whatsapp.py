@@ -9,7 +9,7 @@ from ..records import Options, Record
 
 _CLOCK = r"\d\d?[:.]\d\d(?:[:.]\d\d)?(?: ?[AaPp]\.? ?[Mm]\.?)?"
 _STAMP = rf"\d{{1,4}}[/.-]\d\d?[/.-]\d{{1,4}},? {_CLOCK}"
-_MESSAGE = re.compile(rf"^(?:\[{_STAMP}\]|{_STAMP} -) ", re.M)
+_MESSAGE = re.compile(rf"^(?:\[{_STAMP}\]|{_STAMP} [-\u2013]) ", re.M)
 _WRITER = re.compile(r"(?:~ ?)?([^:\n]{1,60}): ")
 _NO_WORDS = re.compile(
     r"<Media omitted>|<attached: [^>]*>|(image|video|audio|sticker|GIF|document) omitted"
@@ -36,7 +36,7 @@ def _day_first(stamps: list[re.Match[str]], options: Options) -> bool | None:
 
 
 def _moment(stamp: str, day_first: bool | None) -> str | None:
-    day, clock = re.split(",? ", stamp.strip("[]- "), maxsplit=1)
+    day, clock = re.split(",? ", stamp.strip("[]-\u2013 "), maxsplit=1)
     clock = re.sub(r"[. ]", "", re.sub(r"(?<=\d)\.(?=\d)", ":", clock))
     found = MOMENT.match(f"{day} {clock}")
     return read_moment(found, day_first) if found else None
