@@ -108,3 +108,17 @@ def test_a_question_imports_no_model():
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "Hull" in done.stdout
     assert not imported & {"spacy", "torch", "sklearn", "nltk"}
+
+
+@pytest.mark.parametrize(
+    ("left", "shown"),
+    [("04", "Hull, 4 May 1891"), ("06", "Hull, arrived by 4 May 1891; left 6 May 1891 or later")],
+)
+def test_a_stay_with_open_ends_reads_plainly(left, shown):
+    result, unknown = inquest.results()[0], inquest.when()
+    result["itineraries"][0]["stays"][0].update(
+        arrival=unknown | {"latest": "1891-05-04", "basis": "inferred"},
+        departure=unknown | {"earliest": f"1891-05-{left}", "basis": "inferred"},
+    )
+    Path("r.jsonl").write_text(json.dumps(result))
+    assert invoke("who", "Hull", "1891", "r.jsonl").stdout.startswith(f"Ada Finch: {shown}\n")

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...collection.records import say_date
 from .chronology import Json, one_line
+from .terminal import with_clock
 
 # What XML 1.0 forbids, and the controls that no reader shows.
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -27,11 +28,9 @@ def cell_text(text: str) -> str:
 
 
 def say_moment(when: Json) -> str:
-    """Return such as `14 March 2023, 14:20`. As in the terminal, ~ means not stated."""
-    days = say_date(when)
-    clock = when["clock"] and f"{when['clock']}{when['zone'] or ''}"
-    mark = "~" if days and when["basis"] != "stated" else ""
-    return mark + ", ".join(filter(None, (days, clock)))
+    """Return such as `14 March 2023, 14:20`. ~ marks days that the text only implies."""
+    is_implied = when["earliest"] and when["latest"] and when["basis"] != "stated"
+    return "~" * bool(is_implied) + with_clock(say_date(when) or "", when, ", ")
 
 
 class Citations:

@@ -57,12 +57,18 @@ def format_summary(merged: Mapping[str, Any]) -> str:
     return f"== {title}\n" + "".join(f"\n{name}\n{part}\n" for name, part in parts.items())
 
 
+def _dates(stay: Json) -> str:
+    """Someone who came by a day and left on it or later was simply there on that day."""
+    first, last = say_moment(stay["arrival"]), say_moment(stay["departure"])
+    if first == last or f"{first} or later" == f"by {last}":
+        return first.removeprefix("by ")
+    return "; ".join(filter(None, (first and f"arrived {first}", last and f"left {last}")))
+
+
 def _answer(answer: Json, cite: Citations) -> Iterator[str]:
     claim = f"{answer['name']}: {'NOT at ' * answer['is_absence']}{answer['place']}"
-    first, last = (say_moment(answer[end]) for end in ("arrival", "departure"))
-    dates = [first] if first == last else [first and f"from {first}", last and f"until {last}"]
     doubt = "" if answer["certainty"] == "certain" else " (possibly then)"
-    yield _paragraph(", ".join(filter(None, (claim, *dates))) + doubt + cite.dispute(answer), "")
+    yield _paragraph(f"{claim}, {_dates(answer)}{doubt}{cite.dispute(answer)}", "")
     for source in answer["sources"]:
         voice = cite.names.get(source["said_by"] or source["author"])
         origin = cite.source(source) + (f" ({voice})" if voice else "")

@@ -57,6 +57,11 @@ def marked(text: str, status: str | None) -> str:
     return text if status in ("happened", None) else f"[{status}] {text}"
 
 
-def moment(when: Json) -> str:
+def with_clock(days: str, when: Json, separator: str) -> str:
     clock = when.get("clock") and f"{when['clock']}{when.get('zone') or ''}"
-    return " ".join(filter(None, (describe_when(when), clock)))
+    day, later, _ = days.partition(" or later")
+    return separator.join(filter(None, (day, clock))) + later
+
+
+def moment(when: Json) -> str:
+    return with_clock(describe_when(when), when, " ")
