@@ -36,6 +36,13 @@ def say_date(when: Json) -> str | None:
     return say_days(window) if window.is_known else None
 
 
+def is_lasting(entry: Json) -> bool:
+    """Say whether the text gives an entry an end of its own."""
+    when, until = entry["when"], entry["until"]
+    is_other = any(when[key] != until[key] for key in ("earliest", "latest", "clock"))
+    return is_other and until["basis"] == "stated" and until["latest"] is not None
+
+
 def stays_in_order(itinerary: Json) -> list[tuple[Json, bool]]:
     """Return a person's stays, and among them by date the absences, which are marked True."""
     stays = [(stay, False) for stay in itinerary["stays"]]
@@ -104,7 +111,8 @@ class _Tables:
             yield {
                 **self._row(entry),
                 **entry["when"],
-                **{"date": say_date(entry["when"]), "until": say_date(entry["until"])},
+                "date": say_date(entry["when"]),
+                "until": say_date(entry["until"]) if is_lasting(entry) else None,
                 **{key: self._named(entry[key]) for key in ("people", "places")},
                 "said_by": self._named([entry["said_by"]]),
             }

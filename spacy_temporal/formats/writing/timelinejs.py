@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from html import escape
 from typing import Any
 
+from ...collection.records import is_lasting
 from .chronology import Json, describe_when
 from .citing import Citations, say_moment
 from .terminal import marked
@@ -23,8 +24,9 @@ def _dates(entry: Json) -> Json:
     if when["clock"] and when["earliest"] == when["latest"]:
         dates["start_date"] |= {"hour": int(when["clock"][:2]), "minute": int(when["clock"][3:])}
     shown = say_moment(when)
-    if until["basis"] == "stated" and (until["latest"] or "") > (when["latest"] or "~"):
-        dates["end_date"] = _date(until["latest"])
+    if is_lasting(entry):
+        if until["latest"] > (when["latest"] or when["earliest"]):
+            dates["end_date"] = _date(until["latest"])
         shown += f", until {say_moment(until)}"
     return dates | {"display_date": shown}
 

@@ -10,7 +10,7 @@ from docx.enum.section import WD_ORIENT
 from docx.oxml import OxmlElement
 from docx.shared import Cm, Pt
 
-from ...collection.records import stays_in_order
+from ...collection.records import is_lasting, stays_in_order
 from .chronology import Json
 from .citing import Citations, say_moment, writable
 from .terminal import marked
@@ -67,10 +67,9 @@ def _add_table(
 
 def _entries(merged: Mapping[str, Any], cite: Citations) -> Iterator[list[Cell]]:
     for entry in merged["entries"]:
-        when, until = say_moment(entry["when"]), say_moment(entry["until"])
-        is_lasting = until and entry["until"]["basis"] == "stated" and until != when
+        until = f", until {say_moment(entry['until'])}" if is_lasting(entry) else ""
         yield [
-            (when or "Undated") + (f", until {until}" if is_lasting else ""),
+            (say_moment(entry["when"]) or "Undated") + until,
             marked(entry["text"], entry["status"]) + cite.dispute(entry),
             *(cite.speakers(entry), entry["sources"]),
         ]
