@@ -1,0 +1,95 @@
+"""The labelled passages, as Docs from which the `stays` component learns.
+
+Each passage comes twice. One copy has its labelled people and places, and the other those that
+the forms with no weights find, so that the head also meets false and unjoined mentions.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from ..annotations.people import WRITERS, Person, refer, set_people
+from ..annotations.places import Place, set_places
+from ..annotations.sentences import sentence_numbers
+from ..timeline.stays.lessons import ABSENCE, ARRIVAL, DEPARTURE, SIGHTINGS, WHERE, WHO, WHO_WRITES
+from .passages.labels import Labels, Passage
+
+# Where one mention shows several things, the first of these is its label.
+_PRECEDENCE = (ABSENCE, ARRIVAL, DEPARTURE)
+_MAX_SENTENCES_APART = 2  # Words further from a mention than this do not say what it shows.
+
+
+def _span(doc: Doc, start: int, end: int, label: str = "", number: object = "") -> Span:
+    span = doc.char_span(start, end, label, str(number), alignment_mode="expand")
+    assert span is not None
+    return span
+
+
+def _writers(doc: Doc, labels: Labels) -> list[Span]:
+    """A section's writer comes after the whole text's, and so overrides it."""
+    whole = [(0, len(doc.text), n) for n, each in enumerate(labels.people) if each.is_narrator]
+    parts = [(each.start, each.end, each.writer) for each in labels.sections]
+    return [_span(doc, start, end, "", n) for start, end, n in whole + parts if n is not None]
+
+
+def _sightings(doc: Doc, labels: Labels) -> Iterator[Span]:
+    """Give each word that shows a stay to the nearest mention of the stay's place."""
+    sentence = sentence_numbers(doc)
+    for stay in labels.stays:
+        mentions = [_span(doc, *each) for each in labels.places[stay.place].mentions]
+        shown = []
+        for support in stay.support if mentions else ():
+            word = _span(doc, support.start, support.end).start
+            apart, _, n = min(
+                (abs(sentence[each.start] - sentence[word]), abs(each.start - word), n)
+                for n, each in enumerate(mentions)
+            )
+            shown.append((apart, n, support.role))
+        nearest = min(shown)[0] if shown else 0
+        for apart, n, role in shown:
+            if apart <= max(nearest, _MAX_SENTENCES_APART):
+                is_own = apart == min(gap for gap, other, _ in shown if other == n) <= 1
+                label = ABSENCE if stay.is_absence else role if is_own else "presence"
+                yield Span(doc, mentions[n].start, mentions[n].end, label, kb_id=str(stay.person))
+
+
+def _add_key(doc: Doc, labels: Labels) -> Doc:
+    for group, entities in ((WHO, labels.people), (WHERE, labels.places)):
+        doc.spans[group] = [
+            _span(doc, *mention, "", n) for n, each in enumerate(entities) for mention in each.mentions
+        ]
+    doc.spans[WHO_WRITES] = _writers(doc, labels)
+    rank = {label: n for n, label in enumerate(_PRECEDENCE)}
+    doc.spans[SIGHTINGS] = sorted(_sightings(doc, labels), key=lambda s: rank.get(s.label_, 9))
+    return doc
+
+
+def _add_labelled(doc: Doc, labels: Labels) -> Doc:
+    people, places = (
+        [tuple(_span(doc, *mention) for mention in sorted(each.mentions)) for each in entities]
+        for entities in (labels.people, labels.places)
+    )
+    references = [refer((own or [doc[:1]])[0], str(n)) for n, own in enumerate(people)]
+    set_people(
+        doc,
+        (
+            Person(reference, each.kind, own, tuple(references[n] for n in each.members))
+            for each, reference, own in zip(labels.people, references, people, strict=True)
+        ),
+    )
+    set_places(doc, (Place(own[0].text, own) for own in places if own))
+    WRITERS.write(doc, ((span, references[int(span.kb_id_)]) for span in _writers(doc, labels)))
+    return doc
+
+
+def convert_stays(
+    passages: Iterable[Passage], parse: Callable[[str], Doc], plain: Language
+) -> Iterator[Doc]:
+    """`plain` has the forms with no weights of `sections`, `people` and `places`."""
+    for passage in passages:
+        doc = parse(passage.text)
+        doc._.document_date, doc._.document_author = passage.date, passage.author
+        found = _add_key(plain(doc), passage.labels)
+        yield found
+        yield _add_labelled(found.copy(), passage.labels)

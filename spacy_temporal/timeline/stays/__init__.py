@@ -1,0 +1,1 @@
+"""Who was where: from pairs of a person and a mention of a place, to visits with dates."""

@@ -1,0 +1,137 @@
+"""The `stays` component: each person's itinerary, over the whole document."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import minibatch, registry
+from thinc.api import Model
+from torch import Tensor, nn
+
+from ...annotations.people import PEOPLE
+from ...annotations.places import PLACES
+from ...annotations.stays import MENTIONS, Stay, set_stays
+from ...annotations.tasks import Task, declare
+from ...errors import TemporalError
+from ...heads.model import LISTENER_CONFIG
+from ...heads.pipe import Head, Scorer
+from .beliefs import Belief, Thresholds, decide
+from .candidates import Company
+from .lessons import LABELS, SIGHTINGS, Key, score_stays
+from .model import Pairs, make_pairs
+from .nesting import Nesting
+from .sightings import find_sightings
+from .sites import Site, find_sites
+from .visits import find_stays
+
+_SITES_AT_ONCE = 512
+# A lesson depends on no weight, and takes longer to make than to learn from.
+_LESSONS: "WeakKeyDictionary[Doc, tuple[Pairs, Tensor] | None]" = WeakKeyDictionary()
+
+
+def _make_lesson(example: Example) -> tuple[Pairs, Tensor] | None:
+    if SIGHTINGS not in example.reference.spans:
+        return None
+    key, sites = Key(example.reference), find_sites(example.predicted)
+    candidates = list(map(Company(example.predicted).candidates, sites))
+    labels = [key.label(s, each) for s, own in zip(sites, candidates, strict=True) for each in own]
+    targets = torch.tensor(list(map(LABELS.index, labels)))
+    return (make_pairs(sites, candidates), targets) if labels else None
+
+
+class StayFinder(Head):
+    """Judges who is at each mention of a place. Exact code then makes the visits and their dates."""
+
+    widens_states = True
+
+    def __init__(
+        self,
+        nlp: Language,
+        model: Model[Any, Any],
+        name: str,
+        scorer: Scorer | None,
+        thresholds: Thresholds,
+    ) -> None:
+        super().__init__(nlp, model, name, scorer)
+        self.thresholds = thresholds
+
+    def find_labels(self, examples: Iterable[Example]) -> list[str]:
+        return list(LABELS)
+
+    def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
+        read = []
+        for example, own in zip(examples, states, strict=True):
+            if example.reference not in _LESSONS:
+                _LESSONS[example.reference] = _make_lesson(example)
+            if lesson := _LESSONS[example.reference]:
+                read.append((self.network(own, lesson[0]), lesson[1]))
+        if not read:
+            return None
+        logits, targets = map(torch.cat, zip(*read, strict=True))
+        return nn.functional.cross_entropy(logits, targets.to(logits.device))
+
+    def believe(self, doc: Doc, every: list[Site], states: Tensor) -> Iterator[Belief]:
+        company = Company(doc)
+        for sites in minibatch(every, _SITES_AT_ONCE):
+            candidates = list(map(company.candidates, sites))
+            pairs = [(s, each) for s, own in zip(sites, candidates, strict=True) for each in own]
+            if pairs:
+                rows = self.network(states, make_pairs(sites, candidates)).softmax(dim=1).tolist()
+                for pair, row in zip(pairs, rows, strict=True):
+                    yield Belief(*pair, dict(zip(self.labels, row, strict=True)))
+
+    def predict_doc(self, doc: Doc, states: Tensor) -> list[Stay]:
+        if not (PEOPLE.is_set(doc) and PLACES.is_set(doc)):
+            raise TemporalError(
+                f"'{self.name}' needs people and places. Put 'people' and 'places' before it, or "
+                "disable it too."
+            )
+        sites = find_sites(doc)
+        if not (findings := list(decide(doc, self.believe(doc, sites, states), self.thresholds))):
+            return []
+        nesting = Nesting(dict.fromkeys(site.place for site in sites))
+        sightings = find_sightings(doc, findings).items()
+        return [stay for person, own in sightings for stay in find_stays(person, own, nesting)]
+
+    def annotate(self, doc: Doc, prediction: list[Stay]) -> None:
+        MENTIONS.write(doc, [])
+        set_stays(doc, prediction)
+
+
+@registry.scorers("spacy_temporal.stay_scorer.v1")
+def make_stay_scorer() -> Scorer:
+    return score_stays
+
+
+@Language.factory(
+    "stays",
+    requires=["token.dep", "doc.spans"],
+    assigns=["doc.spans"],
+    default_config={
+        "model": {
+            "@architectures": "spacy_temporal.SightingClassifier.v1",
+            "tok2vec": LISTENER_CONFIG,
+        },
+        "scorer": {"@scorers": "spacy_temporal.stay_scorer.v1"},
+        "min_score": 0.4,
+        "min_minor_score": 0.6,
+    },
+    default_score_weights={"stays_f": 1.0, "stays_p": 0.0, "stays_r": 0.0},
+)
+def make_stays(
+    nlp: Language,
+    name: str,
+    model: Model,
+    scorer: Callable | None,
+    min_score: float,
+    min_minor_score: float,
+) -> StayFinder:
+    return StayFinder(nlp, model, name, scorer, Thresholds(min_score, min_minor_score))
+
+
+# Its form with no weights is the `itineraries` setting of `timeline`.
+declare(Task("stays", fills=("itineraries",), uses=("people", "places", "timeline")))
