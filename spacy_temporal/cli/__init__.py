@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ..errors import TemporalError
-from . import entries, models, passages, people, workflow
+from . import entries, models, passages, people, stays, workflow
 from .analyze import analyze, render, schema
 from .questions import where, who
 
@@ -19,7 +19,7 @@ app = typer.Typer(
 )
 for _function in (analyze, render, where, who, schema):
     app.command()(_function)
-for _command in (*workflow.COMMANDS, *passages.COMMANDS, *entries.COMMANDS, *people.COMMANDS):
+for _command in (*workflow.COMMANDS, *passages.COMMANDS, *entries.COMMANDS, *stays.COMMANDS, *people.COMMANDS):
     # `train` takes any setting of its config as an option.
     _open = dict.fromkeys(
         ("allow_extra_args", "ignore_unknown_options"), _command is workflow.train

@@ -1,10 +1,10 @@
 """The labelled passages, as Docs from which the `stays` component learns.
 
-Each passage comes twice. One copy has its labelled people and places, and the other those that
-the forms with no weights find, so that the head also meets false and unjoined mentions.
+A training passage comes twice. One copy has its labelled people and places, and the other those
+that a model finds, so that the head also meets false and unjoined mentions.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -12,7 +12,8 @@ from spacy.tokens import Doc, Span
 from ..annotations.people import WRITERS, Person, refer, set_people
 from ..annotations.places import Place, set_places
 from ..annotations.sentences import sentence_numbers
-from ..timeline.stays.lessons import ABSENCE, ARRIVAL, DEPARTURE, SIGHTINGS, WHERE, WHO, WHO_WRITES
+from ..timeline.stays.lessons import SIGHTINGS, WHERE, WHO, WHO_WRITES
+from ..timeline.stays.sites import ABSENCE, ARRIVAL, DEPARTURE
 from .passages.labels import Labels, Passage
 
 # Where one mention shows several things, the first of these is its label.
@@ -57,7 +58,9 @@ def _sightings(doc: Doc, labels: Labels) -> Iterator[Span]:
 def _add_key(doc: Doc, labels: Labels) -> Doc:
     for group, entities in ((WHO, labels.people), (WHERE, labels.places)):
         doc.spans[group] = [
-            _span(doc, *mention, "", n) for n, each in enumerate(entities) for mention in each.mentions
+            _span(doc, *mention, "", n)
+            for n, each in enumerate(entities)
+            for mention in each.mentions
         ]
     doc.spans[WHO_WRITES] = _writers(doc, labels)
     rank = {label: n for n, label in enumerate(_PRECEDENCE)}
@@ -83,13 +86,12 @@ def _add_labelled(doc: Doc, labels: Labels) -> Doc:
     return doc
 
 
-def convert_stays(
-    passages: Iterable[Passage], parse: Callable[[str], Doc], plain: Language
-) -> Iterator[Doc]:
-    """`plain` has the forms with no weights of `sections`, `people` and `places`."""
+def convert_stays(passages: Iterable[Passage], nlp: Language, with_labelled: bool) -> Iterator[Doc]:
+    """`nlp` finds sections, people and places."""
     for passage in passages:
-        doc = parse(passage.text)
+        doc = nlp.make_doc(passage.text)
         doc._.document_date, doc._.document_author = passage.date, passage.author
-        found = _add_key(plain(doc), passage.labels)
+        found = _add_key(nlp(doc), passage.labels)
         yield found
-        yield _add_labelled(found.copy(), passage.labels)
+        if with_labelled:
+            yield _add_labelled(found.copy(), passage.labels)

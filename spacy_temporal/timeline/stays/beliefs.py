@@ -7,24 +7,13 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ...annotations.storage import NEGATED
 from ...annotations.structure import SECTION_PLACES
 from ...annotations.tables import ends
 from ...errors import TemporalError
-from ...grammar.clauses import lemma
-from ...grammar.status import status_of
 from .candidates import Candidate, is_named
-from .lessons import ABSENCE, ARRIVAL, DEPARTURE, NONE, PRESENCE
-from .sites import Site, is_proper
+from .sites import ABSENCE, ARRIVAL, DEPARTURE, NONE, PRESENCE, Site, is_proper
 
 _ROLES = (ARRIVAL, PRESENCE, DEPARTURE)
-# Denied, each of these verbs with one of its links says that its subject was not at the place.
-_BEING_THERE = {
-    "be": {"in", "at", "to", "inside", "advmod"},
-    **dict.fromkeys(["go", "come", "travel", "return"], {"to", "into", "advmod"}),  # noqa: RUF024
-    **dict.fromkeys(["visit", "enter", "reach"], {"dobj"}),  # noqa: RUF024
-    **dict.fromkeys(["set", "live", "arrive"], {"in", "at", "advmod"}),  # noqa: RUF024
-}
 
 
 class Belief(NamedTuple):
@@ -69,16 +58,6 @@ class Thresholds:
         return self.main if is_main else self.minor
 
 
-def _is_denied(site: Site, candidate: Candidate) -> bool:
-    """The labels hold few absences, so the plainest kind is also found by its grammar."""
-    verb, mention = site.verb, candidate.through
-    if verb is None or site.link not in _BEING_THERE.get(lemma(verb), ()):
-        return False
-    is_subject = mention.root == site.subject if mention and site.subject else candidate.is_writer
-    is_verbs = site.governor == verb or site.governor.lower_ in ("present", "foot")
-    return is_subject and is_verbs and status_of(verb) == NEGATED
-
-
 def decide(doc: Doc, beliefs: Iterable[Belief], thresholds: Thresholds) -> Iterator[Finding]:
     """Yield each absence, and for each person who is at a place the mentions that show it."""
     datelines = {ends(place) for _, place in SECTION_PLACES.read(doc)}
@@ -87,7 +66,7 @@ def decide(doc: Doc, beliefs: Iterable[Belief], thresholds: Thresholds) -> Itera
         site, candidate, chances = belief
         if candidate.is_writer and ends(site.span) in datelines:
             belief = belief._replace(chances=dict.fromkeys(chances, 0.0) | {PRESENCE: 1.0})
-        elif chances[ABSENCE] > 0.5 or _is_denied(site, candidate):
+        elif chances[ABSENCE] > 0.5 or candidate.stated == ABSENCE:
             yield Finding(site, candidate, ABSENCE)
             continue
         by_pair[candidate.person, site.place].append(belief)

@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span, Token
 from ...annotations.people import Person, get_people, person_key, writers_by_token
 from ...annotations.sentences import sentence_numbers
 from .sites import Site, bucket, climb, is_proper
+from .statements import stated_role
 
 _REACH = 400  # Tokens on either side within which someone must be mentioned.
 _N_NEAREST, _N_NAMED, _N_SALIENT = 5, 4, 2
@@ -20,6 +21,7 @@ class Candidate(NamedTuple):
     own: Span | None  # Their nearest mention. A writer may have none.
     through: Span | None  # That, or a nearer one of their group or ship.
     is_writer: bool
+    stated: str | None  # What a plain clause states of them and the place.
     cues: tuple[object, ...]
 
 
@@ -31,6 +33,10 @@ class _Mention(NamedTuple):
 
 def is_named(person: Person) -> bool:
     return any(map(is_proper, person.mentions))
+
+
+def _first_partner(word: Token) -> Token:
+    return next((each for each in climb(word) if each.dep_ not in ("conj", "appos")), word)
 
 
 def _path(start: Token, end: list[Token]) -> tuple[str, ...] | None:
@@ -64,10 +70,19 @@ class Company:
         reference = self.writers[word]
         return self.by_key.get(person_key(reference)) if reference else None
 
+    @staticmethod
+    def _is_subject(mention: _Mention | None, site: Site) -> bool:
+        return mention is not None and _first_partner(mention.head) == site.subject
+
+    @staticmethod
+    def _is_own(site: Site) -> bool:
+        """Say whether the clause leaves its subject out, as a diary's "Reached Lyon" does."""
+        return bool(site.verb and not site.subject and _first_partner(site.verb).is_sent_start)
+
     def _distance(self, mention: _Mention, site: Site, line: list[Token]) -> float:
         """Grammar counts in the sentence itself. Elsewhere an earlier subject is nearest."""
         head, gap = mention.head, mention.head.i - site.span.start
-        if head == site.subject:
+        if self._is_subject(mention, site):
             return 0
         if self.sentence[head.i] == self.sentence[site.span.start]:
             return len(_path(head, line) or line) + abs(gap) / 100
@@ -93,15 +108,24 @@ class Company:
         named = [person for person in through if person in self.named]
         chosen = [
             *filter(None, [writer := self.writer_at(at)]),
-            *(p for p, mention in through.items() if ranks[p] < _N_NEAREST or mention is near[0][1]),
+            *(
+                p
+                for p, mention in through.items()
+                if ranks[p] < _N_NEAREST or mention is near[0][1]
+            ),
             *named[: _N_UNDER_HEADING if site.heading else _N_NAMED],
             *list(salience)[:_N_SALIENT],
         ]
-        found = []
+        found, role = [], stated_role(site)
         for person in dict.fromkeys(chosen):
             mention, nearest = own.get(person), through.get(person)
             kind = person.kind, person is writer, person is writer or person in self.named
+            is_subject = self._is_subject(nearest, site) or (
+                person is writer and self._is_own(site)
+            )
+            stated = role if is_subject else None
             cues = (
+                (role, is_subject, mention is nearest),
                 kind,
                 (kind, site.heading is not None, site.subject is None),
                 (kind[2], min(ranks.get(person, 9), 9)),
@@ -111,21 +135,23 @@ class Company:
                 *self._cues(nearest, site, line),
             )
             spans = (each and each.span for each in (mention, nearest))
-            found.append(Candidate(person, *spans, person is writer, cues))
+            found.append(Candidate(person, *spans, person is writer, stated, cues))
         return found
 
     def _cues(self, mention: _Mention | None, site: Site, line: list[Token]) -> tuple[object, ...]:
         if mention is None:
-            return (None,) * 9
+            return (None,) * 11
         head, at = mention.head, site.span.start
         apart = bucket(self.sentence[head.i] - self.sentence[at])
         path = None if apart else _path(head, line)
         turn = path.index("^") if path else 0
-        partner = next((each for each in climb(head) if each.dep_ not in ("conj", "appos")), head)
+        partner = _first_partner(head)
         is_under = site.heading is not None and site.heading.start <= head.i < site.heading.end
         return (
             (apart, head.dep_),
             bucket(head.i - at),
+            (site.roles.get(head.i), site.roles.get(site.span.root.i)),
+            (site.roles.get(head.i), head.dep_, apart == 0),
             path if path and len(path) < 7 else bool(path),
             path and path[:turn][-3:],
             path and path[turn:][:3],

@@ -12,17 +12,8 @@ from ...annotations.people import get_people, person_key, writers_by_token
 from ...annotations.stays import get_stays
 from ...heads.scoring import prf
 from .candidates import Candidate
-from .sites import Site
+from .sites import ABSENCE, ELSEWHERE, NONE, Site
 
-# ELSEWHERE is for someone who is at the place, but at another of its mentions.
-NONE, ARRIVAL, PRESENCE, DEPARTURE, ELSEWHERE, ABSENCE = LABELS = (
-    "none",
-    "arrival",
-    "presence",
-    "departure",
-    "elsewhere",
-    "absence",
-)
 # Span groups. A span's `kb_id` is the number of a labelled person or place.
 WHO, WHO_WRITES, WHERE = "labelled_people", "labelled_writers", "labelled_places"
 SIGHTINGS = "labelled_sightings"  # On a place's mention, with a label and the person's number.

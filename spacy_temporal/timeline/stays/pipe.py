@@ -21,11 +21,11 @@ from ...heads.model import LISTENER_CONFIG
 from ...heads.pipe import Head, Scorer
 from .beliefs import Belief, Thresholds, decide
 from .candidates import Company
-from .lessons import LABELS, SIGHTINGS, Key, score_stays
+from .lessons import SIGHTINGS, Key, score_stays
 from .model import Pairs, make_pairs
 from .nesting import Nesting
 from .sightings import find_sightings
-from .sites import Site, find_sites
+from .sites import LABELS, Site, find_sites
 from .visits import find_stays
 
 _SITES_AT_ONCE = 512

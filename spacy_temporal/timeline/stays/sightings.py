@@ -17,8 +17,7 @@ from ...grammar import clauses
 from ...grammar.status import status_of
 from ..dating import Dater, ending
 from .beliefs import Finding
-from .lessons import ABSENCE, ARRIVAL, DEPARTURE, PRESENCE
-from .sites import Site, subject_of
+from .sites import ABSENCE, ARRIVAL, DEPARTURE, PRESENCE, Site, subject_of
 
 # With no place of their own, these verbs speak of the place where their subject last was.
 _SEQUELS = {
@@ -69,12 +68,18 @@ class Witness:
             return site.governor
         at = site.span.start
         n = bisect.bisect(self._events, at)
-        near = (i for i in self._events[max(0, n - 1) : n + 1] if self._sentence[i] == self._sentence[at])
+        near = (
+            i
+            for i in self._events[max(0, n - 1) : n + 1]
+            if self._sentence[i] == self._sentence[at]
+        )
         return site.verb or self.doc[min(near, key=lambda i: abs(i - at), default=site.governor.i)]
 
     def _sighting(self, site: Site, role: str, word: Token, words: Span) -> Sighting:
         _, _, when, until, length = self._dating(word)
-        return Sighting(site, role, when, until, length, words, self._speakers.get(word.i), (), word)
+        return Sighting(
+            site, role, when, until, length, words, self._speakers.get(word.i), (), word
+        )
 
     def sighting(self, finding: Finding) -> Sighting:
         site, (_, _, mention, *_), role = finding
@@ -141,6 +146,8 @@ def find_sightings(doc: Doc, findings: Iterable[Finding]) -> dict[Person, list[S
     for finding in findings:
         found[finding.candidate.person].append(witness.sighting(finding))
     return {
-        person: _in_story_order(_with_sequels(witness, person, sorted(found[person], key=text_order)))
+        person: _in_story_order(
+            _with_sequels(witness, person, sorted(found[person], key=text_order))
+        )
         for person in sorted(found, key=lambda person: person.reference.start)
     }

@@ -10,10 +10,9 @@ from ...annotations.places import Place
 from ...annotations.stays import Stay
 from ...annotations.whens import OPEN, Bounds
 from ..dating import Claim, ending
-from .lessons import ABSENCE, ARRIVAL, DEPARTURE
 from .nesting import Nesting
 from .sightings import Sighting
-from .sites import is_proper
+from .sites import ABSENCE, ARRIVAL, DEPARTURE, is_proper
 
 _MAX_OPEN = 12  # Only this many of the latest visits wait for a move that closes them.
 
@@ -107,7 +106,9 @@ def _departure(visit: Visit, arrival: Bounds) -> Bounds:
     last = visit.sightings[-1]
     own = last.when if last.role == DEPARTURE else last.until if last.until.latest else OPEN
     if last.role != DEPARTURE and last.length and (arrival.earliest or own is OPEN):
-        own = ending(Claim(length=last.length), arrival._replace(latest=arrival.earliest and arrival.latest))
+        own = ending(
+            Claim(length=last.length), arrival._replace(latest=arrival.earliest and arrival.latest)
+        )
     own = _within(own, _not_before(each.when for each in visit.sightings))
     return _within(own, _by([visit.moved_on.when])) if visit.moved_on else own
 
@@ -116,7 +117,9 @@ def _name(place: Place, sightings: list[Sighting]) -> Span:
     """Return the visit's own name for the place, or else the text's."""
     own = [each.site.span for each in sightings]
     spelt = (each for each in place.mentions if " ".join(each.text.split()) == place.name)
-    named = sorted(filter(is_proper, own), key=lambda each: (each.text != place.name, each.text.isupper()))
+    named = sorted(
+        filter(is_proper, own), key=lambda each: (each.text != place.name, each.text.isupper())
+    )
     return next(iter(named), None) or next(spelt, own[0])
 
 
