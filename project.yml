@@ -43,6 +43,8 @@ workflows:
     - train-dates
     - convert-entries
     - train-entries
+    - convert-stays
+    - train-stays
     - assemble
     - score-trained
   fast:
@@ -52,6 +54,7 @@ workflows:
     - distil
     - train-fast-heads
     - train-fast-entries
+    - train-fast-stays
     - assemble-fast
   template: [fetch, convert, teacher, knowledge, student, score-student]
 
@@ -162,6 +165,29 @@ commands:
     deps: [work/corpus/dates, work/training/temporal/model-best, configs/time_anchors.cfg, configs/story_clock.cfg]
     no_skip: true
 
+  - name: convert-stays
+    help: Join the passages' labelled stays to their texts, with predicted roles, people and places
+    script:
+      - >-
+        python -m spacy_temporal assemble work/training/temporal/model-best work/training/roles/model-best
+        work/training/people/model-best work/training/places/model-best
+        -o work/training/before-stays --cache work/states --gpu-id ${vars.gpu}
+      - python -m spacy_temporal convert-stays work/training/before-stays --cache work/states --gpu-id ${vars.gpu}
+    deps:
+      - assets/passages
+      - work/training/roles/model-best
+      - work/training/people/model-best
+      - work/training/places/model-best
+      - spacy_temporal/corpora/stays.py
+    outputs: [work/corpus/stays]
+
+  - name: train-stays
+    help: Train who is at each mention of a place on the frozen encoder
+    script:
+      - python -m spacy_temporal train configs/stays.cfg -o work/training/stays --gpu-id ${vars.gpu}
+    deps: [work/corpus/stays, work/training/temporal/model-best, configs/stays.cfg]
+    no_skip: true
+
   - name: assemble
     help: Gather the components into work/model, and with the SVMs into work/model-svm
     script:
@@ -171,6 +197,7 @@ commands:
         work/training/spatial/model-best work/training/time-links/model-best
         work/training/places/model-best
         work/training/entries/model-best
+        work/training/stays/model-best
         work/training/time-anchors/model-best work/training/story-clock/model-best
         -o work/model --cache work/states --gpu-id ${vars.gpu}
       - >-
@@ -179,6 +206,7 @@ commands:
         work/training/spatial-svm/model-best work/training/time-links/model-best
         work/training/places/model-best
         work/training/entries/model-best
+        work/training/stays/model-best
         work/training/time-anchors/model-best work/training/story-clock/model-best
         -o work/model-svm --cache work/states --gpu-id ${vars.gpu}
     deps: [work/training/spatial/model-best, work/training/spatial-svm/model-best]
@@ -250,6 +278,16 @@ commands:
     deps: [assets/passages, work/training/fast/model-best, configs/entries.cfg]
     no_skip: true
 
+  - name: train-fast-stays
+    help: Train stays on the small model's frozen encoder
+    script:
+      - python -m spacy_temporal convert-stays "${vars.model}" --cache work/states --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_temporal train configs/stays.cfg --paths.encoder work/training/fast/model-best
+        -o work/training/fast-stays --gpu-id ${vars.gpu}
+    deps: [assets/passages, work/training/fast/model-best, configs/stays.cfg]
+    no_skip: true
+
   - name: assemble-fast
     help: Gather the small model into work/model-fast, and score it
     script:
@@ -257,6 +295,7 @@ commands:
         python -m spacy_temporal assemble work/training/fast/model-best work/training/fast-spatial/model-best
         work/training/time-anchors/model-best work/training/fast-story-clock/model-best
         work/training/fast-time-links/model-best work/training/fast-entries/model-best
+        work/training/fast-stays/model-best
         -o work/model-fast --cache work/states --gpu-id ${vars.gpu}
       - python -m spacy_temporal evaluate work/model-fast --cache work/states -o work/metrics/fast.json --gpu-id ${vars.gpu}
     deps: [work/training/fast-spatial/model-best, work/training/fast-time-links/model-best]

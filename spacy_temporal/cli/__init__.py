@@ -19,7 +19,13 @@ app = typer.Typer(
 )
 for _function in (analyze, render, where, who, schema):
     app.command()(_function)
-for _command in (*workflow.COMMANDS, *passages.COMMANDS, *entries.COMMANDS, *stays.COMMANDS, *people.COMMANDS):
+for _command in (
+    *workflow.COMMANDS,
+    *passages.COMMANDS,
+    *entries.COMMANDS,
+    *stays.COMMANDS,
+    *people.COMMANDS,
+):
     # `train` takes any setting of its config as an option.
     _open = dict.fromkeys(
         ("allow_extra_args", "ignore_unknown_options"), _command is workflow.train

@@ -14,6 +14,7 @@ from .candidates import Candidate, is_named
 from .sites import ABSENCE, ARRIVAL, DEPARTURE, NONE, PRESENCE, Site, is_proper
 
 _ROLES = (ARRIVAL, PRESENCE, DEPARTURE)
+_STATED = 0.7
 
 
 class Belief(NamedTuple):
@@ -69,6 +70,9 @@ def decide(doc: Doc, beliefs: Iterable[Belief], thresholds: Thresholds) -> Itera
         elif chances[ABSENCE] > 0.5 or candidate.stated == ABSENCE:
             yield Finding(site, candidate, ABSENCE)
             continue
+        elif candidate.stated and chances[candidate.stated] < _STATED:
+            rest = {label: chance * (1 - _STATED) for label, chance in chances.items()}
+            belief = belief._replace(chances=rest | {candidate.stated: _STATED})
         by_pair[candidate.person, site.place].append(belief)
     for own in by_pair.values():
         best = max(own, key=lambda belief: belief.shown)

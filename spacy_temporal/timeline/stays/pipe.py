@@ -44,7 +44,7 @@ def _make_lesson(example: Example) -> tuple[Pairs, Tensor] | None:
 
 
 class StayFinder(Head):
-    """Judges who is at each mention of a place. Exact code then makes the visits and their dates."""
+    """Judges who is at each mention of a place. Exact code then makes and dates the visits."""
 
     widens_states = True
 

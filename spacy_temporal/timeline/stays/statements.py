@@ -26,7 +26,7 @@ _SHOWN = {
     for link in links
 }
 # "Did not work in Leeds" and "did not leave Leeds" deny nothing of being there.
-_DENIABLE = {"be", "come", "go", "travel", "return", "visit", "enter", "reach", "arrive"}
+_DENIABLE = {"be", "come", "go", "travel", "visit", "enter", "reach", "arrive"}
 _BEING_THERE = ("present", "foot")  # "was not present at", "never set foot in"
 
 
