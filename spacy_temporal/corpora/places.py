@@ -20,7 +20,7 @@ from .travel_places import read_travel_places
 
 _CATEGORIES = ("place", "GPE", "LOC", "FAC")
 # They teach names alone, so a part is enough, and the rest need not be encoded.
-_N_LITBANK_SAMPLES, _TRAVEL_STRIDE = 12, 3
+_N_GUIDES, _N_LITBANK_SAMPLES, _TRAVEL_STRIDE = 4, 2, 10
 
 
 def _span(doc: Doc, start: int, end: int) -> Span:
@@ -92,5 +92,6 @@ def convert_places(raw: Path, assets: Path, nlp: Language) -> Iterator[tuple[str
     yield "travel", list(travel_docs(raw, "train", nlp, _TRAVEL_STRIDE))
     for split in ("train", "dev"):
         yield split, [label_passage(nlp(p.text), p) for p in read_passages(raw, assets, split)]
-    sources = chain(read_coreference(raw, "train"), read_litbank(raw, "train", _N_LITBANK_SAMPLES))
+    guides = (each for each in read_coreference(raw, "train") if "_voyage_" in each.name)
+    sources = chain(islice(guides, _N_GUIDES), read_litbank(raw, "train", _N_LITBANK_SAMPLES))
     yield "entities", [_label_entities(nlp(source.text), source) for source in sources]

@@ -15,16 +15,17 @@ from ..annotations.tables import cell
 from ..corpora.passages import Passage, read_passages
 from ..corpora.places import label_passage, travel_docs
 from ..corpora.toponyms import CORPORA, Article, Toponym, read_toponyms
+from ..places.evidence import Name
 from ..places.gazetteer.entries import kilometres
 from ..places.gazetteer.index import Gazetteer, open_gazetteer
-from ..places.homonyms import NEAR_KM, Name, resolve
+from ..places.homonyms import NEAR_KM, resolve
 from ..places.joining import document_names
 from ..places.mentions import PLACE_TYPES, Mention, complete, split_name
 from ..places.scorer import score_places
 from ..pretrained.loading import OUR_FACTORIES, pipes_of, unneeded_pipes
 from .running import named
 
-_N_RAW_ARTICLES = 25  # Of each corpus, evenly spaced.
+_N_RAW_ARTICLES = 20  # Of each corpus, evenly spaced.
 _NAMES = {"place_names_p": "names, precision", "place_names_r": "names, recall"}
 _MENTIONS = {
     "place_names_f": "names, exact span F1",
@@ -45,7 +46,9 @@ def _shares(prefix: str, outcomes: dict[str, list[bool]]) -> dict[str, float]:
 
 
 def _largest(name: Name) -> Any:
-    return max((m.entry for m in name.matches), key=lambda e: e.population, default=None)
+    return max(
+        (m.entry for m in name.matches if not m.fit), key=lambda e: e.population, default=None
+    )
 
 
 def given_names(
@@ -85,11 +88,17 @@ def _positions(docs: Iterable[tuple[Doc, list[Toponym]]]) -> dict[str, list[bool
     return {"positions, precision": right, "positions, recall": recalled}
 
 
-def _labelled_positions(passage: Passage) -> list[Toponym]:
-    """Return each place once, at its first mention with a capital."""
+def _stayed_at(passage: Passage) -> list[Toponym]:
+    stays = (stay for stay in passage.labels.stays if stay.is_main and not stay.is_absence)
+    return _labelled_positions(passage, (stay.place for stay in stays))
+
+
+def _labelled_positions(passage: Passage, numbers: Iterable[int] | None = None) -> list[Toponym]:
+    """Return the places, or those numbered, each at its first mention with a capital."""
+    places = passage.labels.places
     return [
         Toponym(*mention, place.lat, place.lon)
-        for place in passage.labels.places
+        for place in (places if numbers is None else (places[n] for n in numbers))
         if place.lat is not None and place.lon is not None
         for mention in [m for m in place.mentions if passage.text[m.start].isupper()][:1]
     ]
@@ -135,6 +144,8 @@ def place_figures(nlp: Language, raw: Path, assets: Path, split: str) -> dict[st
     figures = _mention_figures("Passages' places, ", docs, references)
     pairs = zip(docs, map(_labelled_positions, passages), strict=True)
     figures |= _shares("Passages' places, ", _positions(pairs))
+    pairs = zip(docs, map(_stayed_at, passages), strict=True)
+    figures |= _shares("Passages' places of main stays, ", _positions(pairs))
     if split == "test":
         with nlp.select_pipes(disable=pipes_of(nlp, OUR_FACTORIES)):
             references = list(travel_docs(raw, split, nlp))

@@ -110,7 +110,7 @@ def find_options(mentions: list[Mention], gazetteer: Gazetteer) -> Iterator[list
         near = {*range(max(0, n - N_BACK), min(n + N_AHEAD + 1, len(mentions)))}
         near = {*near, *headings, last_ending.get(own.last, n)} - {n}
         last_ending[own.last] = n
-        kind = own.entry and own.entry.kind
+        kind, form = own.entry and own.entry.kind, _hashed(own.form)
         options = [Option(None, [_hashed(("none", cue)) for cue in (own.form, own.last, kind)])]
         for m in sorted(near):
             span, other = mentions[m].span, facts[m]
@@ -132,8 +132,9 @@ def find_options(mentions: list[Mention], gazetteer: Gazetteer) -> Iterator[list
                     span.root.head.lemma_ in MOVING or span.root.head.head.lemma_ in MOVING,
                 ),
             )
-            crossed = [*enumerate(cues), *((own.form, *cue) for cue in enumerate(cues))]
-            crossed += [(own.last, other_kind)] if not mention.is_named else []
-            options.append(Option(m, list(map(_hashed, crossed))))
+            hashed = list(map(_hashed, enumerate(cues)))
+            hashed += [(cue + form) % N_BUCKETS for cue in hashed]
+            hashed += [_hashed((own.last, other_kind))] if not mention.is_named else []
+            options.append(Option(m, hashed))
         headings.extend([n] if own.is_heading else [])
         yield options

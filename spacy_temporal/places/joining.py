@@ -6,17 +6,20 @@ from collections.abc import Hashable, Iterator
 from scipy.cluster.hierarchy import DisjointSet
 
 from ..annotations.places import Geo, Place
-from .gazetteer.entries import Entry, kilometres, name_key
-from .gazetteer.index import Gazetteer, Match
-from .homonyms import NEAR_KM, Choice, Name, resolve
-from .matching import find_matches, is_part, spelling
+from .evidence import Name
+from .gazetteer.entries import Entry, name_key
+from .gazetteer.index import Fit, Gazetteer, Match
+from .holders import borrow_position, find_holders
+from .homonyms import Choice, resolve
+from .matching import find_matches, follows_article, is_part, spelling
 from .mentions import Mention, holding
 
 
 def _in_qualifier(mention: Mention, gazetteer: Gazetteer) -> list[tuple[Match, Match]]:
     assert mention.qualifier is not None
     own = find_matches(gazetteer, mention.span)
-    return holding(own, gazetteer.find(spelling(mention.qualifier.span)))
+    pairs = holding(own, gazetteer.find(spelling(mention.qualifier.span)))
+    return [pair for pair in pairs if pair[0].fit != Fit.SOUND] or pairs
 
 
 def _senses(mentions: list[Mention], gazetteer: Gazetteer) -> Iterator[tuple[list[Mention], Name]]:
@@ -27,8 +30,10 @@ def _senses(mentions: list[Mention], gazetteer: Gazetteer) -> Iterator[tuple[lis
     for mention in reversed(named):
         if mention.qualifier:
             pairs = _in_qualifier(mention, gazetteer)
-            if pairs:
-                narrowed.setdefault(mention.qualifier, tuple(dict.fromkeys(b for _, b in pairs)))
+            outer = [b for _, b in pairs] or [
+                m for m in gazetteer.find(spelling(mention.qualifier.span)) if m.entry.radius_km
+            ]
+            narrowed.setdefault(mention.qualifier, tuple(dict.fromkeys(outer)))
             own = [a for a, _ in pairs] or [
                 m for m in gazetteer.find(mention.span.text) if m.is_chosen
             ]
@@ -41,8 +46,10 @@ def _senses(mentions: list[Mention], gazetteer: Gazetteer) -> Iterator[tuple[lis
         groups[key, narrowed.get(mention, latest.get(key))].append(mention)
     for (_, certain), group in groups.items():
         matches = find_matches(gazetteer, group[0].span) if certain is None else list(certain)
-        is_certain = certain is not None or any(match.is_chosen for match in matches)
-        yield group, Name(matches, [each.span.start_char for each in group], is_certain)
+        offsets = [each.span.start_char for each in group]
+        has_article = 2 * sum(follows_article(each.span) for each in group) > len(group)
+        is_certain = any(m.is_chosen or (certain and m.fit <= Fit.PART) for m in matches)
+        yield group, Name(matches, offsets, is_certain, has_article)
 
 
 def document_names(
@@ -114,37 +121,6 @@ def _name(mentions: list[Mention]) -> str:
     return max(spellings, key=lambda name: (not name.isupper(), spellings[name]))
 
 
-def _may_hold(outer: Choice | None, inner: Choice | None) -> bool:
-    if not (outer and inner):
-        return True
-    a, b = outer.entry, inner.entry
-    is_near = kilometres(a.lat, a.lon, b.lat, b.lon) < a.radius_km + NEAR_KM / 8
-    is_larger = (a.radius_km, a.population) > (b.radius_km, b.population)
-    return a.holds(b) or (not a.code and bool(is_near) and is_larger)
-
-
-def _holders(groups: list[list[Mention]], choices: list[Choice | None]) -> list[int | None]:
-    """Return each place's smallest holder, by the text's word or else the gazetteer's."""
-    number = {mention: n for n, group in enumerate(groups) for mention in group}
-    entries = {n: choice.entry for n, choice in enumerate(choices) if choice}
-    coded = {entry.code: n for n, entry in entries.items() if entry.code}
-    round_ones = [n for n, e in entries.items() if e.kind == "region" and not e.code and e.country]
-    holders: list[int | None] = [None] * len(groups)
-
-    def is_above(n: int, other: int | None) -> bool:
-        return other is not None and (other == n or is_above(n, holders[other]))
-
-    for n, group in enumerate(groups):
-        votes = Counter(number[each.holder] for each in group if each.holder in number)
-        options = [m for m, _ in votes.most_common() if _may_hold(choices[m], choices[n])]
-        if entry := entries.get(n):
-            options += (coded[code] for code in entry.inside.split() if code in coded)
-            options += (m for m in round_ones if entries[m].holds(entry))
-            options.sort(key=lambda m: entries[m].radius_km if m in entries else float("inf"))
-        holders[n] = next((m for m in options if not is_above(n, m)), None)
-    return holders
-
-
 def _geo(choice: Choice) -> Geo:
     entry, score = choice.entry, round(min(choice.score, 1.0), 3)
     return Geo(entry.name, entry.country, entry.kind, entry.lat, entry.lon, entry.source, score)
@@ -158,12 +134,13 @@ def join_places(mentions: list[Mention], gazetteer: Gazetteer, min_score: float)
         joined[clusters.sets[mention]].append(mention)
     groups = [group for group in joined.values() if any(not each.is_pointer for each in group)]
     choices = [clusters.choice(group[0]) for group in groups]
-    return [
-        Place(
-            _name(group),
-            tuple(mention.whole for mention in group),
-            None if holder is None else groups[holder][0].whole,
-            _geo(choice) if choice else None,
-        )
-        for group, choice, holder in zip(groups, choices, _holders(groups, choices), strict=True)
-    ]
+    holders = find_holders(groups, choices)
+    places = []
+    for group, choice, holder in zip(groups, choices, holders, strict=True):
+        name = _name(group)
+        if not choice and holder is not None and any(each.is_named for each in group):
+            choice = borrow_position(name, choices[holder])
+        geo = _geo(choice) if choice and choice.score >= min_score else None
+        within = None if holder is None else groups[holder][0].whole
+        places.append(Place(name, tuple(mention.whole for mention in group), within, geo))
+    return places

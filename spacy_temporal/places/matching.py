@@ -1,35 +1,49 @@
 """Find the entries that a name may mean, even when the gazetteer lacks it as it is written."""
 
 import re
+from collections.abc import Iterator
 
 from spacy.tokens import Span
 
 from ..grammar.lexicon import PLACE, is_a
 from .gazetteer.entries import Rank
-from .gazetteer.index import Gazetteer, Match
+from .gazetteer.index import Fit, Gazetteer, Match
 
 # The tokeniser leaves a footnote's mark, or a dash and the next word, on the word before.
-_STUCK = re.compile(r"(?<=\w)[.,;]?(\[|--|\u2014).*", re.DOTALL)
+_STUCK = re.compile(r"(?<=\w)[.,;:\"]?(\[|--|\u2014).*|_", re.DOTALL)
 # Words around the name of the place itself, or of a part of it.
 _DESCRIBED = re.compile(
     r"^(?:(?:city|town|village|state|province|county|island|isle|kingdom) of|county|co\.|central"
-    r"|(?:north|south|(?:north|south)?-?(?:east|west))ern|downtown|greater) "
-    r"| (?:city|town|township|village|county|parish|province|state|district|region|territory)$",
+    r"|(?:north|south|(?:north|south)?-?(?:east|west))ern|downtown|greater|upper|lower|village) "
+    r"| (?:city|town|township|village|county|co\.?|parish|province|state|district|region"
+    r"|territory)$",
     re.IGNORECASE,
 )
-# Words around the name of the town at which another place lies.
-_BESIDE = re.compile(
-    r"^(?:university|museum|cathedral|port|harbou?r|bay|gulf|lake) of "
-    r"| (?:(?:international )?airport|station|harbou?r|bay|pass|valley|university|college|cathedral"
-    r"|high school|(?:general )?hospital|museum|gallery|castle|fort|prison|stadium)$",
-    re.IGNORECASE,
-)
-_LENDS_ITS_NAME = 20_000  # People. Many smaller towns bear the surname that a hospital does.
-_MIN_LETTERS_BY_SOUND = 6
+_INSTITUTIONS = (
+    "academy airport arena athenaeum base castle cathedral cemetery centre center college "
+    "conservatoire conservatory court docks gallery gaol hospital infirmary institute jail library "
+    "mission museum observatory prison school stadium station theatre university zoo"
+).split()
+_LANDMARKS = (
+    "abbey bay beach bridge camp cape falls ferry forest fort ft. gulf harbor harbour head heights "
+    "hill hills island islands isle lake mount mountains mt. park pass peninsula point port raf "
+    "river sound valley east north south west national"
+).split()
+_LINKS = ("of", "de", "di", "at")
+_MAX_RADIUS_KM = 150  # The University of Texas is too seldom near that state's centre.
+_MIN_LETTERS_BY_SOUND = 5
+_WELL_KNOWN = 20_000  # People. A name that such a place bears is no misspelling.
 
 
 def spelling(span: Span) -> str:
     return " ".join(_STUCK.sub("", span.text).split())
+
+
+def follows_article(span: Span) -> bool:
+    """Say whether "the" belongs to the name, as it does in "the Jordan" and not "the Bath road"."""
+    doc = span.doc
+    ends = span.end == len(doc) or doc[span.end].is_stop or not doc[span.end].is_alpha
+    return ends and span.start > 0 and doc[span.start - 1].lower_ == "the"
 
 
 def is_part(name: str, gazetteer: Gazetteer) -> bool:
@@ -37,19 +51,50 @@ def is_part(name: str, gazetteer: Gazetteer) -> bool:
     return not gazetteer.find(name) and _DESCRIBED.search(name) is not None
 
 
+def _lenders(name: str) -> Iterator[tuple[str, Fit]]:
+    """Yield the names in this one that may be of the place at which it lies, the longest first."""
+    words = name.split()
+    lower = name.lower().split()
+    link = next((n for n, word in enumerate(lower) if word in _LINKS), len(words))
+    if link and lower[link - 1] in _INSTITUTIONS:
+        yield " ".join(words[link + 1 :]), Fit.INSTITUTION
+        yield from ((" ".join(words[:end]), Fit.INSTITUTION) for end in range(link - 1, 0, -1))
+    elif own := [n for n, word in enumerate(lower) if word not in (*_LANDMARKS, *_LINKS)]:
+        for start, end in ((0, own[-1] + 1), (own[0], len(words)), (own[0], own[-1] + 1)):
+            yield " ".join(words[start:end]), Fit.LANDMARK
+
+
+def _well_named(gazetteer: Gazetteer, name: str) -> list[Match]:
+    return [match for match in gazetteer.find(name) if match.rank < Rank.OTHER]
+
+
+def _by_its_words(gazetteer: Gazetteer, name: str) -> list[Match]:
+    if (core := _DESCRIBED.sub("", name)) != name and (found := _well_named(gazetteer, core)):
+        return [match._replace(fit=Fit.PART, is_chosen=False) for match in found]
+    for core, fit in _lenders(name):
+        near = [m for m in _well_named(gazetteer, core) if m.entry.radius_km < _MAX_RADIUS_KM]
+        if near:
+            own = {"name": name, "kind": "other", "code": ""}
+            return [Match(m.entry._replace(**own), m.rank, fit=fit) for m in near]
+    return []
+
+
 def find_matches(gazetteer: Gazetteer, span: Span) -> list[Match]:
+    """Return the entries that bear the name, and then those that it may stand for."""
     name = spelling(span)
     found = gazetteer.find(name)
-    after_article = span.start and span.doc[span.start - 1].lower_ == "the"
-    if after_article and len(span) == 1 and is_a(span[0], PLACE):
-        # "The Bay" is not the Somali region of that name.
-        return [m for m in found if m.is_chosen or m.entry.source == "spacy-temporal"]
-    if found:
+    if any(match.is_chosen for match in found):
         return found
-    if (core := _DESCRIBED.sub("", name)) != name:
-        return [m._replace(rank=Rank.OTHER) for m in gazetteer.find(core) if m.rank < Rank.OTHER]
-    if (core := _BESIDE.sub("", name)) != name:
-        towns = (m for m in gazetteer.find(core) if m.entry.kind == "town" and m.rank < Rank.OTHER)
-        towns = (m for m in towns if m.entry.population >= _LENDS_ITS_NAME)
-        return [Match(m.entry._replace(name=name, kind="other"), Rank.OTHER) for m in towns]
-    return gazetteer.find_by_sound(name) if len(name) >= _MIN_LETTERS_BY_SOUND else []
+    if any(match.entry.kind == "sea" for match in found):  # Provinces are named Red Sea too.
+        found = [match for match in found if match.entry.kind != "region"]
+    if follows_article(span):
+        if len(span) == 1 and is_a(span[0], PLACE):  # "The Bay" is not the Somali region.
+            return [match for match in found if match.entry.source == "spacy-temporal"]
+        found = [*found, *(m for m in gazetteer.find(f"{name} River") if m not in found)]
+    plain = (match.entry for match in found if match.is_plain)
+    is_known = any(entry.population >= _WELL_KNOWN or entry.radius_km for entry in plain)
+    if is_known or len(name) < _MIN_LETTERS_BY_SOUND:
+        return found
+    entries = {match.entry for match in found}
+    alike = [match for match in gazetteer.find_by_sound(name) if match.entry not in entries]
+    return [*(found or _by_its_words(gazetteer, name)), *alike]

@@ -9,9 +9,9 @@ from spacy.util import filter_spans
 
 from ..annotations.given import given_spans
 from ..annotations.places import DESCRIPTION, PLACE_MENTIONS
-from .gazetteer.entries import Rank
-from .gazetteer.index import Gazetteer, Match
-from .homonyms import is_named_after_town
+from .evidence import is_named_after_town
+from .gazetteer.entries import Entry, Rank, kilometres
+from .gazetteer.index import Fit, Gazetteer, Match
 from .matching import find_matches, spelling
 
 PLACE_TYPES = ("GPE", "LOC", "FAC")
@@ -21,6 +21,7 @@ MOVING = frozenset(
     "arrive come cycle depart drive emigrate flee fly go journey march move relocate return ride "
     "sail travel walk".split()
 )
+_COUNTY_KM = 60
 _LARGE_TOWN = 100_000
 # These point at a place, and are none by themselves.
 POINTERS = ("there", "here", "thither", "hither", "thence", "hence", "where", "it", "its")
@@ -63,7 +64,7 @@ def trimmed(span: Span) -> Span:
 
 
 def _is_famous(matches: list[Match]) -> bool:
-    return any(m.rank <= Rank.FORMER and m.entry.population >= _LARGE_TOWN for m in matches)
+    return any(m.is_plain and m.entry.population >= _LARGE_TOWN for m in matches)
 
 
 def split_name(span: Span) -> Iterator[Span]:
@@ -111,7 +112,30 @@ def _chosen_names(doc: Doc, gazetteer: Gazetteer) -> Iterator[Span]:
 
 
 def holding(inner: list[Match], outer: list[Match]) -> list[tuple[Match, Match]]:
-    return [(a, b) for b in outer if b.entry.radius_km for a in inner if b.entry.holds(a.entry)]
+    """Pair entries with those that hold them, or nearly do: counties' borders have moved."""
+    pairs = [(a, b) for b in outer if b.entry.radius_km for a in inner]
+    return [(a, b) for a, b in pairs if b.entry.holds(a.entry)] or [
+        (a, b) for a, b in pairs if _borders(b.entry, a.entry)
+    ]
+
+
+def _borders(region: Entry, town: Entry) -> bool:
+    if (region.kind, town.kind, region.country) != ("region", "town", town.country):
+        return False
+    distance = kilometres(region.lat, region.lon, town.lat, town.lon)
+    return region.radius_km < _COUNTY_KM and bool(distance < 1.5 * region.radius_km)
+
+
+def _list_goes_on(mention: Mention, starts: dict[int, Mention]) -> bool:
+    end = mention.span.end
+    after = [token.lower_ for token in mention.span.doc[end : end + 2]]
+    return not {"and", "or"}.isdisjoint(after) or (after[:1] == [","] and end + 1 in starts)
+
+
+def _follows_a_name(mention: Mention, starts: dict[int, Mention]) -> bool:
+    comma = mention.span.start - 1
+    earlier = (starts[n] for n in range(comma - _MAX_NAME_WORDS, comma) if n in starts)
+    return any(each.span.end == comma for each in earlier) and mention.span.doc[comma].text == ","
 
 
 def _qualifier(
@@ -123,19 +147,19 @@ def _qualifier(
         return None
     if doc[start].is_space and doc[start].text.count("\n") < 2:
         start += 1
-    own = find_matches(gazetteer, mention.span)
+    own = [m for m in find_matches(gazetteer, mention.span) if m.fit != Fit.SOUND]
     if found := starts.get(start):
         outer = gazetteer.find(spelling(found.span)) if found.is_named else []
         is_area = bool(outer) and outer[0].entry.kind in ("region", "country")
         is_area = is_area and not is_named_after_town(outer[0].entry, outer)
-        after = [token.lower_ for token in doc[found.span.end : found.span.end + 2]]
-        is_list = not {"and", "or"}.isdisjoint(after) or found.span.end + 1 in starts
+        is_list = _list_goes_on(found, starts)
         if is_list and own and (own[0].entry.radius_km or _is_famous(own[:1])):
             own = own[:1]  # "Paris, Texas and Ohio" is rarer than "Delaware, Ohio and Texas".
         is_area_too = bool(own) and own[0].entry.kind == "country"
         if holding(own[:1] if is_area_too else own, outer):
             return found
         is_obscure = not _is_famous(own) and not any(m.entry.radius_km for m in own)
+        is_list = is_list or _follows_a_name(mention, starts)
         return found if is_area and is_obscure and not is_list else None
     for end in range(min(start + _MAX_NAME_WORDS, len(doc)), start, -1):
         span = doc[start:end]

@@ -136,3 +136,31 @@ def test_each_mention_has_one_place_and_none_holds_itself(place, parts):
         for _ in within:
             key = within.get(key)
         assert key is None
+
+
+@pytest.mark.parametrize(
+    ("text", "listed"),
+    [
+        ("From [Munich] we drove by [Rosenheim] to [Saltzbourg].", "Salzburg"),
+        ("From [Tehran] we rode by [Zanjan] to [Tabreez].", "Tabriz"),
+        ("We left [Glasgow] and sailed down the [Clyde].", "Clyde"),
+    ],
+)
+def test_old_spellings_and_rivers_are_placed(place, text, listed):
+    assert place(text).places[-1].geo.name == listed
+
+
+def test_a_building_lies_at_the_town_that_lends_it_a_name(place):
+    *_, infirmary = place("From [York] he was taken to [Leeds General Infirmary].").places
+    geo = infirmary.geo
+    assert (geo.name, geo.kind, round(geo.lat, 1)) == ("Leeds General Infirmary", "other", 53.8)
+
+
+def test_an_unlisted_place_borrows_only_a_small_holders_position(place):
+    near, _, far, _ = place("He left [Wexbury Magna], [Dorset] for [Quillon], [Brazil].").places
+    assert (near.geo.name, near.geo.country, far.geo) == ("Wexbury Magna, Dorset", "GB", None)
+
+
+def test_a_list_goes_on_past_a_regions_name(place):
+    result = place("There were trips to [Belgium], [Deal], [Yorkshire]; and one to [Dover].")
+    assert countries(result)["Deal"] == "GB"

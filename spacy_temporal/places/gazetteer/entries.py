@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from enum import IntEnum
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy
@@ -16,7 +15,10 @@ _LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"}
     | dict.fromkeys("'`\u2018\u2019\u02bb\u02bf\u00ad" + "".join(map(chr, range(0x300, 0x370))))
 )
-_SOUNDS = "tch>ch sch>sh ck>k ph>f tz>z kh>h ee>i oo>u ou>u ue>u ey>i ei>i y>i w>v mb>nb"
+_CHANGES = "tch>ch sch>sh ck>k ph>f tz>z kh>h ee>i oo>u ou>u ue>u ey>i ei>i y>i w>v mb>nb"
+_SOUNDS = [change.split(">") for change in _CHANGES.split()]
+_CONSONANTS = str.maketrans("bdcqgzxvm", "ptkkkssfn", "aeiouhj")
+_DOUBLED = re.compile(r"(.)(?=\1)")
 _INITIAL = re.compile(r"\b(\w)\. ?(?=\w\b)")
 _WORD = re.compile(r"[^\W_]+|&")
 
@@ -70,12 +72,16 @@ def name_key(name: str) -> str:
     return " ".join([_SHORT_FORMS.get(word, word) for word in words])
 
 
-def sound_key(name: str) -> str:
-    """Spell a name so that older spellings meet today's: Dantzig and Danzig, Tabreez and Tabriz."""
-    key = name_key(name).replace(" ", "")
-    for change in _SOUNDS.split():
-        key = key.replace(*change.partition(">")[::2])
-    return "~" + "".join(letter for letter, _ in groupby(key))
+def sound_key(key: str) -> str:
+    """Respell a `name_key` so that old spellings meet today's: Tabreez and Tabriz.
+
+    The consonants come first, each as its class, so that like names sort together.
+    """
+    sounds = key.replace(" ", "")
+    for old, new in _SOUNDS:
+        sounds = sounds.replace(old, new)
+    consonants = _DOUBLED.sub("", sounds.replace("ch", "s").translate(_CONSONANTS))
+    return f"~{consonants} {_DOUBLED.sub('', sounds)}"
 
 
 def kilometres(

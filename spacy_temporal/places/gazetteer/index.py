@@ -6,6 +6,8 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from difflib import SequenceMatcher
+from enum import IntEnum
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -24,17 +26,37 @@ _MAX_HOMONYMS = 60
 # A file this short was made for its texts. A longer one has a farm named Paris in it somewhere.
 _CHOSEN_ROWS = 5000
 _SAME_PLACE_KM = 25
-_KNOWN_BY_SOUND = 20_000  # People. A smaller place must be spelt as the gazetteer spells it.
+# People. A smaller place must be spelt as it is listed. A larger one's every name may be misspelt.
+_KNOWN_BY_SOUND, _ALL_KNOWN_BY_SOUND = 1000, 100_000
+_MIN_LIKENESS, _MAX_BY_SOUND = 0.75, 8
 _FIND = f"""
     SELECT entries.*, rank FROM names JOIN entries ON entries.rowid = entry WHERE key = ?
     ORDER BY population / (1 + rank * rank * rank) DESC, entry LIMIT {_MAX_HOMONYMS}
 """
+_KEYS = "SELECT DISTINCT key FROM names WHERE key >= ? AND key < ?"
+
+
+class Fit(IntEnum):
+    """How a text's name stands to the name of an entry."""
+
+    SAME = 0
+    PART = 1  # "Northern Italy"
+    INSTITUTION = 2  # "Leeds General Infirmary"
+    LANDMARK = 3  # "Dover Beach"
+    SOUND = 4  # "Tabreez"
 
 
 class Match(NamedTuple):
     entry: Entry
     rank: Rank
     is_chosen: bool = False  # The user says that the name means this.
+    fit: Fit = Fit.SAME
+    likeness: float = 1.0  # Of the two names' sounds.
+
+    @property
+    def is_plain(self) -> bool:
+        """Say whether the text has one of the names by which the entry is best known."""
+        return self.rank < Rank.OTHER and self.fit == Fit.SAME
 
 
 def _write(path: Path, entries: Iterable[Named]) -> None:
@@ -51,9 +73,9 @@ def _write(path: Path, entries: Iterable[Named]) -> None:
             row = index.execute(add_entry, entry).lastrowid
             ranked = [*names.items(), (entry.name, Rank.OWN)]
             keyed = {(key, row, int(rank)) for name, rank in ranked if (key := name_key(name))}
-            if entry.population >= _KNOWN_BY_SOUND:
-                best = (name for name, rank in ranked if rank < Rank.OTHER)
-                keyed |= {(sound_key(name), row, int(Rank.OTHER)) for name in best}
+            if entry.population >= _KNOWN_BY_SOUND or entry.radius_km:
+                worst = Rank.OTHER if entry.population >= _ALL_KNOWN_BY_SOUND else Rank.FORMER
+                keyed |= {(sound_key(key), row, rank) for key, _, rank in keyed if rank <= worst}
             index.executemany("INSERT INTO unsorted VALUES (?, ?, ?)", keyed)
         index.execute("INSERT INTO names SELECT key, entry, min(rank) FROM unsorted GROUP BY 1, 2")
 
@@ -136,7 +158,19 @@ class Gazetteer:
         return self._found[name]
 
     def find_by_sound(self, name: str) -> list[Match]:
-        return self._read(self._built_in, sound_key(name))
+        """Return the entries with a name of like consonants and mostly the same letters."""
+        key = sound_key(name_key(name))
+        if key not in self._found:
+            start, _, sounds = key.partition(" ")
+            matcher, alike = SequenceMatcher(b=sounds), []
+            for (other,) in self._built_in.execute(_KEYS, (f"{start} ", f"{start}!")):
+                matcher.set_seq1(other.partition(" ")[2])
+                if matcher.quick_ratio() >= _MIN_LIKENESS and matcher.ratio() >= _MIN_LIKENESS:
+                    facts = {"fit": Fit.SOUND, "likeness": matcher.ratio()}
+                    alike += (m._replace(**facts) for m in self._read(self._built_in, other))
+            alike.sort(key=lambda m: (m.entry.population + 1000) * m.likeness**20)
+            self._found[key] = list({m.entry: m for m in alike[-_MAX_BY_SOUND:]}.values())[::-1]
+        return self._found[key]
 
     @staticmethod
     def _read(index: sqlite3.Connection, key: str, is_chosen: bool = False) -> list[Match]:
