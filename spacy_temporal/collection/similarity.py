@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Hashable, Iterable, Sequence
 
 import numpy
+from numpy import ndarray
 from scipy.sparse import csr_array
 
 from .documents import Document
@@ -12,6 +13,8 @@ from .words import terms
 N_NEIGHBOURS = 20
 _MAX_SHARERS = 400  # A word in more documents than this finds no neighbours.
 _PRIOR_DOCUMENTS = 200  # So that in a small folder a word that all its files share still counts.
+_N_CLOSEST = 8  # Two documents that share these are of one story, whatever their own words.
+_UNRELATED = 0.05
 _ROWS_AT_ONCE = 500
 
 
@@ -27,7 +30,7 @@ def count_matrix(rows: Iterable[Iterable[Hashable]], columns: dict) -> csr_array
     return matrix
 
 
-def row_products(matrix: csr_array, first: numpy.ndarray, second: numpy.ndarray) -> numpy.ndarray:
+def row_products(matrix: csr_array, first: ndarray, second: ndarray) -> ndarray:
     return matrix[first].multiply(matrix[second]).sum(axis=1)
 
 
@@ -45,31 +48,57 @@ class Similarity:
         self._n_sharers = numpy.bincount(counts.indices, minlength=counts.shape[1])
         self._n_documents = len(documents)
         self.documents = self._weighted(counts)
-        self.neighbours = self._find_neighbours()
+        self.neighbours, self._company = self._find_neighbours()
 
     def vectors(self, texts: Iterable[Iterable[str]]) -> csr_array:
-        return self._weighted(count_matrix(texts, self._columns))
+        known = (filter(self._columns.__contains__, text) for text in texts)
+        return self._weighted(count_matrix(known, self._columns))
 
     def _weighted(self, counts: csr_array) -> csr_array:
-        n_sharers = numpy.zeros(counts.shape[1], "f")
-        n_sharers[: len(self._n_sharers)] = self._n_sharers
-        rarity = numpy.log((self._n_documents + _PRIOR_DOCUMENTS) / (n_sharers + 1))
+        rarity = numpy.log((self._n_documents + _PRIOR_DOCUMENTS) / (self._n_sharers + 1), dtype="f")
         counts.data = (1 + numpy.log(counts.data)) * rarity[counts.indices]
         lengths = numpy.sqrt(counts.multiply(counts).sum(axis=1))
         counts.data /= numpy.repeat(lengths, numpy.diff(counts.indptr))
         return counts
 
-    def _find_neighbours(self) -> list[list[int]]:
-        """Return for each document those most like it, and those that have it among theirs."""
+    def _find_neighbours(self) -> tuple[list[list[int]], csr_array]:
+        """Return for each document those most like it, with those that have it among theirs.
+
+        The matrix has only the closest.
+        """
         telling = self.documents[:, numpy.flatnonzero(self._n_sharers <= _MAX_SHARERS)]
         found: list[set[int]] = [set() for _ in range(self._n_documents)]
+        closest: list[list[int]] = []
         transposed = telling.T.tocsr()
         for start in range(0, self._n_documents, _ROWS_AT_ONCE):
             alike = telling[start : start + _ROWS_AT_ONCE] @ transposed
             for row in range(alike.shape[0]):
                 own = slice(alike.indptr[row], alike.indptr[row + 1])
                 best = numpy.argsort(-alike.data[own], kind="stable")[: N_NEIGHBOURS + 1]
-                for other in alike.indices[own][best].tolist():
+                others = alike.indices[own][best].tolist()
+                closest.append(others[: min(_N_CLOSEST, (alike.data[own] > _UNRELATED).sum())])
+                for other in others:
                     found[start + row].add(other)
                     found[other].add(start + row)
-        return [sorted(others - {number}) for number, others in enumerate(found)]
+        company = count_matrix(closest, {n: n for n in range(self._n_documents)})
+        return [sorted(others - {number}) for number, others in enumerate(found)], company
+
+    def compare(self, first: ndarray, second: ndarray) -> tuple[ndarray, ndarray]:
+        """Return how alike pairs of documents are in their words, and in their closest others."""
+        both = first.astype("q") * self._n_documents + second
+        both, back = numpy.unique(both, return_inverse=True)
+        a, b = divmod(both, self._n_documents)
+        sizes = numpy.diff(self._company.indptr).clip(min=1)
+        company = row_products(self._company, a, b) / numpy.sqrt(sizes[a] * sizes[b])
+        return row_products(self.documents, a, b)[back], company[back]
+
+    def themes(self, documents: ndarray, roots: Sequence[str]) -> ndarray:
+        """Return how much each root weighs in the documents closest to its own."""
+        columns = numpy.array([self._columns.get(each, -1) for each in roots])
+        closest = self._company[documents].tocoo()
+        if not closest.nnz:
+            return numpy.zeros(len(roots))
+        own = columns[closest.row]
+        weights = self.documents[closest.col, own] * (own >= 0)
+        sizes = numpy.bincount(closest.row, minlength=len(roots)).clip(min=1)
+        return numpy.sqrt(numpy.bincount(closest.row, weights, len(roots)) / sizes)
