@@ -26,7 +26,7 @@ vars:
 directories: [assets, configs, work]
 
 workflows:
-  evaluate: [fetch, convert, convert-people, score, score-passages]
+  evaluate: [fetch, convert, convert-people, score, score-passages, score-happenings]
   all:
     - fetch
     - convert
@@ -45,6 +45,7 @@ workflows:
     - train-entries
     - convert-stays
     - train-stays
+    - fit-happenings
     - assemble
     - score-trained
   fast:
@@ -188,6 +189,13 @@ commands:
     deps: [work/corpus/stays, work/training/temporal/model-best, configs/stays.cfg]
     no_skip: true
 
+  - name: fit-happenings
+    help: Fit on ECB+ the weights that `collect` ships as collection/weights.json
+    script:
+      - python -m spacy_temporal fit-happenings -o work/training/happenings/weights.json
+    deps: [work/raw, spacy_temporal/collection, spacy_temporal/training/happenings.py]
+    outputs: [work/training/happenings/weights.json]
+
   - name: assemble
     help: Gather the components into work/model, and with the SVMs into work/model-svm
     script:
@@ -224,6 +232,13 @@ commands:
     script:
       - python -m spacy_temporal evaluate-passages "${vars.model}" --cache work/states -o work/metrics/passages.json --gpu-id ${vars.gpu}
     deps: [work/raw, assets/passages]
+    no_skip: true
+
+  - name: score-happenings
+    help: Score the joining of happenings across documents on ECB+, given events and from raw text
+    script:
+      - python -m spacy_temporal evaluate-happenings "${vars.model}" --cache work/states -o work/metrics/happenings.json --gpu-id ${vars.gpu}
+    deps: [work/raw]
     no_skip: true
 
   - name: score-trained

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ..errors import TemporalError
-from . import entries, models, passages, people, stays, workflow
+from . import entries, happenings, models, passages, people, stays, workflow
 from .analyze import analyze, render, schema
 from .questions import where, who
 
@@ -24,6 +24,7 @@ for _command in (
     *passages.COMMANDS,
     *entries.COMMANDS,
     *stays.COMMANDS,
+    *happenings.COMMANDS,
     *people.COMMANDS,
 ):
     # `train` takes any setting of its config as an option.

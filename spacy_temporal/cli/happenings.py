@@ -34,9 +34,13 @@ def evaluate_happenings(
 
     use_gpu(gpu_id)
     articles = read_articles(raw, split)
-    figures = happenings.given_figures(articles) | happenings.lemma_figures(load_english(), articles)
+    figures = happenings.given_figures(articles) | happenings.lemma_figures(
+        load_english(), articles
+    )
     if model:
-        figures |= happenings.raw_figures(cache_states(load(model, only=["entries"]), cache), articles)
+        figures |= happenings.raw_figures(
+            cache_states(load(model, only=["entries"]), cache), articles
+        )
     report(figures, output)
 
 

@@ -15,7 +15,7 @@ from .similarity import Similarity
 from .sources import group_copies
 from .words import folded
 
-LIKELY = 0.4  # The mean likelihood at which two groups are one. Chosen on ECB+'s dev topics.
+LIKELY = 0.45  # The mean likelihood at which two groups are one. Chosen on ECB+'s dev topics.
 _MAX_GROUP = 150
 _PAIRS_AT_ONCE, _ROWS_AT_ONCE = 200_000, 200
 _OWN_REACH = 5_000  # Characters, within which one document's own tellings are compared.

@@ -55,7 +55,9 @@ class Similarity:
         return self._weighted(count_matrix(known, self._columns))
 
     def _weighted(self, counts: csr_array) -> csr_array:
-        rarity = numpy.log((self._n_documents + _PRIOR_DOCUMENTS) / (self._n_sharers + 1), dtype="f")
+        rarity = numpy.log(
+            (self._n_documents + _PRIOR_DOCUMENTS) / (self._n_sharers + 1), dtype="f"
+        )
         counts.data = (1 + numpy.log(counts.data)) * rarity[counts.indices]
         lengths = numpy.sqrt(counts.multiply(counts).sum(axis=1))
         counts.data /= numpy.repeat(lengths, numpy.diff(counts.indptr))

@@ -37,7 +37,11 @@ class Article(NamedTuple):
 
         unknown = dict.fromkeys(("earliest", "latest", "basis"))
         events = [
-            {"id": f"e{n}", **span(*mention), "sentence": span(*self.sentence(mention[0]) or mention)}
+            {
+                "id": f"e{n}",
+                **span(*mention),
+                "sentence": span(*self.sentence(mention[0]) or mention),
+            }
             | {"status": "happened", "when": unknown, "until": unknown}
             for n, mention in enumerate(self.events, start=1)
         ]

@@ -59,7 +59,9 @@ def given_figures(articles: Sequence[Article]) -> Json:
 
 def raw_figures(nlp: "Language", articles: Sequence[Article]) -> Json:
     docs = nlp.pipe(each.text for each in articles)
-    results = [doc._.temporal.to_json() | {"id": a.id} for doc, a in zip(docs, articles, strict=True)]
+    results = [
+        doc._.temporal.to_json() | {"id": a.id} for doc, a in zip(docs, articles, strict=True)
+    ]
     return _joined(results, articles, "from raw text")
 
 
@@ -71,7 +73,9 @@ def lemma_figures(english: "Language", articles: Sequence[Article]) -> Json:
         for (first, last), doc in zip(article.sentences, docs, strict=True):
             for start, end in (each for each in article.events if first <= each[0] < last):
                 span = doc.char_span(start - first, end - first, alignment_mode="expand")
-                lemmas.append((article, (article.id, start, end), span and span.root.lemma_.lower()))
+                lemmas.append(
+                    (article, (article.id, start, end), span and span.root.lemma_.lower())
+                )
     scopes: dict[str, Callable[[Article], Hashable]] = {
         "told each article's story": lambda article: article.story,
         "by topic": lambda article: article.topic,

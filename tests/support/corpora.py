@@ -8,6 +8,7 @@ from itertools import count
 
 from spacy_temporal.corpora.fetch import Source
 from spacy_temporal.corpora.splits import SPLITS, split_by_name
+from support.ecb import write_ecb
 from support.passages import write_passages
 from support.people import write_coreference
 from support.places import write_places
@@ -131,6 +132,7 @@ def write_corpora(raw, assets):
     _write_biographies(raw, assets)
     write_passages(assets)
     write_places(raw)
+    write_ecb(raw, write)
     write_coreference(raw, write)
     _write_times(raw)
     _write_temporal(raw)
