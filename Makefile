@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo lint check test
+.PHONY: install demo lint lint-page check test
 
 install: .venv/installed
 
@@ -21,6 +21,13 @@ lint: install
 check: lint
 	$(BIN)/pytest -m "not slow"
 
-test: lint
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
+
+lint-page: node_modules/.package-lock.json
+	npm run --silent lint
+	npm run --silent types
+
+test: lint lint-page
 	$(BIN)/mypy
 	$(BIN)/pytest

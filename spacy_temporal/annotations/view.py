@@ -110,7 +110,9 @@ class TemporalView(Parts):
         """Show that page in a notebook, in a frame that keeps its script and style apart."""
         style = "width:100%;height:640px;border:0"
         page = html.escape(self.to_html())
-        return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+        allowed = "allow-scripts allow-downloads allow-modals"  # The last is for printing.
+        attributes = f'title="Chronology" sandbox="{allowed}" style="{style}"'
+        return f'<iframe {attributes} srcdoc="{page}"></iframe>'
 
     def to_json(self) -> dict[str, Any]:
         """Return the whole result as plain data. Offsets count characters, end exclusive."""

@@ -26,9 +26,9 @@ def results(read):
 
 @pytest.fixture
 def render(tmp_path):
-    def render(results, form, name="out"):
+    def render(results, form, name="out", *flags):
         (tmp_path / "in.jsonl").write_text("".join(json.dumps(each) + "\n" for each in results))
-        invoke("render", tmp_path / "in.jsonl", "--format", form, "-o", tmp_path / name)
+        invoke("render", tmp_path / "in.jsonl", "--format", form, "-o", tmp_path / name, *flags)
         return tmp_path / name
 
     return render

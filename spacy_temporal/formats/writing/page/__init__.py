@@ -1,0 +1,41 @@
+"""Results as one web page that needs no network and no server."""
+
+import base64
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ....collection.correcting import Corrections
+from ....collection.detail import NORMAL
+from .bundling import bundled_script
+from .data import page_data
+
+_FOLDER = Path(__file__).parent
+_STYLES = ("base", "frame", "rows", "axis", "map", "source", "narrow", "print")
+
+
+def format_page(
+    results: Iterable[tuple[str, dict[str, Any]]],
+    *,
+    detail: str = NORMAL,
+    corrections: Corrections | None = None,
+) -> str:
+    """Return the page, which holds every detail and opens at `detail`.
+
+    `results` pairs each result with the name of its file. `corrections` are those that they have
+    been through, which the page saves again with the reader's own.
+    The users' text travels as JSON and is only set as text. One script may run.
+    """
+    script = bundled_script(_FOLDER / "main.js")
+    data = json.dumps(page_data(results, detail, corrections), separators=(",", ":"))
+    parts = {
+        "SCRIPT_HASH": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        "STYLE": "".join((_FOLDER / f"styles/{x}.css").read_text("utf-8") for x in _STYLES),
+        "SCRIPT": script,
+        "DATA": data.replace("<", "\\u003c"),
+    }
+    frame = (_FOLDER / "page.html").read_text("utf-8")
+    return re.sub(r"\{\{(\w+)\}\}", lambda found: parts[found[1]], frame)

@@ -1,0 +1,128 @@
+/** @import { Entry, Shown, View } from "../core/types.ts" */
+import { choose } from "../core/actions.js";
+import { saveEntries } from "../core/csv.js";
+import { data } from "../core/data.js";
+import { boundsOf, MONTHS, partsOf, sayClock, sayDays, sayUntil } from "../core/dates.js";
+import { counted, el, joined, link } from "../core/dom.js";
+import { appendList } from "../core/list.js";
+import { model } from "../core/model.js";
+import { state } from "../core/state.js";
+import {
+  basisOf,
+  citations,
+  explained,
+  nameLink,
+  nothing,
+  row,
+  tag,
+  tagsOf,
+} from "../parts/labels.js";
+
+/** @param {Entry} entry */
+function isDated({ days }) {
+  return boundsOf(days).length > 0;
+}
+
+/** The headings of its year, its month and its own date. @param {Entry | undefined} entry */
+function headingsOf(entry) {
+  if (!entry) return [];
+  const { year, month } = partsOf(Math.floor(entry.position));
+  const period = entry.unit === "year" ? "Wider dates" : `${MONTHS[month]} ${year}`;
+  return [`${year}`, period, sayDays(entry.days)];
+}
+
+/** @param {Entry} entry @param {string} heading The day's, if the entry is the first under it. @param {string} said What the headings have said of its date. */
+function entryRow(entry, heading = "", said = "") {
+  const { id, when, until, sources } = entry;
+  const [days, end] = [sayDays(entry.days), sayUntil(when, until)];
+  const names = [entry.people, entry.places].map(
+    (ids) => ids.length > 0 && el("span", "", ...joined(ids.map(nameLink), ", ")),
+  );
+  return row(
+    id,
+    `entry ${entry.status ?? ""} ${entry.review ?? ""} ${heading ? "first" : ""}`,
+    sources[0],
+    el(
+      "div",
+      `when ${basisOf(entry)}`,
+      heading && el("h4", "", heading),
+      days !== said && el("span", "", days),
+      when.clock && el("span", "clock", sayClock(when)),
+      end && el("span", "", `until ${end}`),
+    ),
+    el("span", `dot ${basisOf(entry)}`),
+    el(
+      "div",
+      "body",
+      el(
+        "p",
+        "",
+        link(entry.text, () => choose(id, sources[0]), "told"),
+        ...tagsOf(entry),
+      ),
+      el("p", "facts", ...joined([...names, citations(id, sources)], " · ")),
+    ),
+  );
+}
+
+/** @param {Entry[]} entries @param {number} index */
+function headedRow(entries, index) {
+  const [own, last] = [headingsOf(entries[index]), headingsOf(entries[index - 1])];
+  const isNew = own.map((_, n) => own.slice(0, n + 1).some((text, at) => text !== last[at]));
+  return el(
+    "div",
+    "headed",
+    isNew[0] && el("h2", "year", own[0]),
+    isNew[1] && el("h3", "month", own[1]),
+    entryRow(entries[index], isNew[2] ? own[2] : "", own[2]),
+  );
+}
+
+/** @param {Shown} shown */
+function count({ entries, possible }) {
+  const level = data.details.indexOf(state.detail);
+  const all = [...model.entries.values()].filter((entry) => entry.level <= level).length;
+  const part = entries.length < all ? `${entries.length.toLocaleString("en")} of ` : "";
+  const maybe = possible.length
+    ? `, and ${possible.length.toLocaleString("en")} that may fall here`
+    : "";
+  return `${part}${counted(all, "entry", "entries")}${maybe}`;
+}
+
+/** @type {View} */
+export const chronology = {
+  label: "Chronology",
+  hasAxis: true,
+  count,
+  save: saveEntries,
+  draw(pane, { entries, possible }) {
+    const dated = entries.filter(isDated);
+    const lists = [
+      { items: dated, reveal: appendList(pane, dated, (_, n) => headedRow(dated, n)) },
+    ];
+    const apart = {
+      "May fall in these dates": possible,
+      Undated: entries.filter((one) => !isDated(one)),
+    };
+    for (const [heading, items] of Object.entries(apart)) {
+      if (items.length) pane.append(el("h2", "year apart", heading));
+      lists.push({ items, reveal: appendList(pane, items, (entry) => entryRow(entry)) });
+    }
+    if (!entries.length && !possible.length) {
+      const hint = state.detail === data.details.at(-1) ? "" : " More detail may show some.";
+      pane.append(nothing(model.entries.size ? `No entry matches.${hint}` : "No event was found."));
+    }
+    return {
+      reveal(id) {
+        for (const { items, reveal } of lists) reveal(items.findIndex((one) => one.id === id));
+      },
+    };
+  },
+  legend: () => [
+    explained(el("span", "dot stated"), "date stated"),
+    explained(el("span", "dot carried"), "date carried from the context"),
+    explained(el("span", "", el("span", "dot inferred"), " ", tag("inferred")), ""),
+    explained(tag("claim", "according to"), "someone’s claim"),
+    ...["negated", "scheduled", "hypothetical", "conflict"].map((kind) => explained(tag(kind), "")),
+  ],
+};
