@@ -14,6 +14,7 @@ from .words import BOUNDING, DATING
 
 _REACH = 60  # A row's words lie this near to its verb, so a run-on text costs linear time.
 _DATING_PREPOSITIONS = ("at", "in", "on", "upon")
+_DEICTIC = ("last", "yesterday", "today", "tonight")
 _OPENERS = {"(": ")", "[": "]"}
 _MAX_BRACKETED, _MAX_TITLE = 40, 10
 
@@ -56,6 +57,8 @@ def _date_phrase(time: Span, adjuncts: dict[int, Span]) -> Span | None:
         before = doc[start - 1]
         if not (before.lower_ in DATING or before.is_space) or before.dep_ == "prt":
             break
+        if before.lower_ in ("in", "on") and doc[start].lower_ in _DEICTIC:  # "came in last night"
+            return doc[start : phrase.end]
         start -= 1
     first, following = doc[start], [word.lower_ for word in doc[phrase.end : phrase.end + 2]]
     if first.pos_ in ("ADP", "SCONJ") or first.lower_ in BOUNDING:
@@ -106,6 +109,14 @@ class Context:
         """Return the tokens of the word's sentence that a row about it may use."""
         words = self._sentences[self._numbers[word.i]] if self._sentences else [word.i]
         return range(max(words[0], word.i - _REACH), min(words[-1], word.i + _REACH) + 1)
+
+    def place_meant(self, word: Token) -> str | None:
+        """Return the name of the place that "here", "there" or "where" stands for."""
+        at = word.i
+        if word.lower_ == "where":
+            at -= 2 if at > 1 and self.doc[at - 1].text == "," else 1
+        place = self.places.get(at) if word.lower_ in ("here", "there", "where") else None
+        return place.name if place and place.name.lower() not in ("here", "there") else None
 
     def is_name(self, word: Token) -> bool:
         return word.i not in self.times and (word.pos_ == "PROPN" or word.i in self.places)

@@ -38,6 +38,8 @@ def _joins_clauses(words: Words, at: int) -> bool:
     after = next((w for w in words[at + 1 :] if w.pos_ not in ("ADV", "PUNCT")), None)
     if after is None or after.lower_ in NOMINATIVES - {"i"} or after.pos_ in ("AUX", "SCONJ"):
         return True
+    if at and words[at - 1].pos_ == after.pos_ == "ADJ":
+        return False
     if word.lower_ in ("but", "yet", "so"):
         return words[at + 1].lower_ != "not"
     if after.pos_ == "VERB" and after.dep_ != "amod":
@@ -50,7 +52,11 @@ def _opens_clause(words: Words, at: int) -> bool:
     word = words[at]
     if word.lower_ in SUBORDINATORS:
         return True
+    if word.lower_ == "as" and "as" in (each.lower_ for each in words[max(0, at - 3) : at]):
+        return False
     if word.dep_ == "mark" and word.lower_ in ("after", "as", "before", "for", "since", "so"):
+        return True
+    if [each.lower_ for each in words[at : at + 3]] == ["as", "soon", "as"]:
         return True
     following = words[at + 1] if at + 1 < len(words) else word
     if word.pos_ == "ADP" and following.lower_ in ("which", "whom", "whose"):
@@ -75,6 +81,10 @@ def _is_listed(before: Token, after: Words) -> bool:
     ):
         return False
     if before.dep_ == "amod" and before.head.i > before.i:
+        return True
+    if before.pos_ == "PROPN" and all(w.is_title or w.pos_ == "CCONJ" for w in after):
+        return True
+    if before.pos_ in ("ADJ", "ADV") and after[0].pos_ == "ADJ":
         return True
     head = next(
         (w for w in after if w.head.i < after[0].i and w.pos_ not in ("CCONJ", "PUNCT")), None
@@ -101,7 +111,7 @@ def _parts(words: Words, context: Context) -> list[Words]:
 
 def _pieces(part: Words, last_needed: int, context: Context) -> Iterator[Words]:
     """Yield a part's phrases and subordinate clauses, as far as the next main clause."""
-    start, end, awaits_verb = 0, len(part), False
+    start, end, awaits_verb, is_subordinate = 0, len(part), False, False
     for at, word in enumerate(part):
         awaits_verb = awaits_verb and not is_verb(part[at - 1])
         if word.i <= last_needed or word.i in context.unbreakable or awaits_verb:
@@ -110,7 +120,8 @@ def _pieces(part: Words, last_needed: int, context: Context) -> Iterator[Words]:
             end = at
             break
         awaits_verb = _opens_clause(part, at)
-        if at and (awaits_verb or _opens_phrase(part, at)):
+        is_subordinate = is_subordinate or awaits_verb
+        if at and (awaits_verb or (not is_subordinate and _opens_phrase(part, at))):
             yield part[start:at]
             start = at
     yield part[start:end]
@@ -125,7 +136,10 @@ def _adds_to(part: Words, kept: Words, context: Context) -> bool:
         return True
     if words[0].pos_ == "ADP" and not any(w.tag_ in FINITE for w in words[:5]):
         is_range = words[0].lower_ in ("to", "until") and words[-1].i in context.times
-        return not n_words(kept) or is_range or any(w.i in context.places for w in words[:8])
+        is_named = any(w.i in context.places or context.is_name(w) for w in words[:8])
+        return words[0].lower_ != "according" and (n_words(kept) < 3 or is_range or is_named)
+    if words[0].tag_ == "TO" or words[0].lower_ == "that":
+        return n_words(kept) < 8
     is_name = len(words) < 5 and all(word.is_title for word in words)
     return is_name and bool(kept) and kept[-1].pos_ == "NOUN"
 
@@ -134,9 +148,12 @@ def _belongs(piece: Words, kept: Words, room: int) -> bool:
     """A subordinate clause has its own row, unless it says which thing is meant: "the man who"."""
     if not n_words(piece) or piece[0].lower_ in CONDITIONS:
         return True
+    if piece[0].lower_ == "according":
+        return False
     if _opens_clause(piece, 0) and n_words(kept):
         is_relative = any(word.lower_ in RELATIVES for word in piece[:2])
-        if not (is_relative and kept[-1].pos_ in ("NOUN", "NUM", "PRON")):
+        is_whole = any(word.pos_ in ("VERB", "AUX") for word in piece)
+        if not (is_relative and is_whole and kept[-1].pos_ in ("NOUN", "NUM", "PRON")):
             return False
     is_first_phrase = not n_words(kept) and not _opens_clause(piece, 0)
     return is_first_phrase or n_words(kept) + n_words(piece) <= room
@@ -149,7 +166,7 @@ def cut(words: Words, needed: Collection[int], room: int, context: Context) -> W
     n_skipped = 0
     for number, part in enumerate(_parts(words, context)):
         if number and not any(w.i in needed for w in part) and not _adds_to(part, kept, context):
-            is_aside = len(part) < 6 and not any(w.pos_ in ("VERB", "AUX", "CCONJ") for w in part)
+            is_aside = len(part) < 8 and not any(w.tag_ in (*FINITE, "CC") for w in part)
             if part[0].i > last_needed and (n_skipped or not is_aside):
                 break
             n_skipped += bool(n_words(part))

@@ -13,7 +13,7 @@ from .context import Context
 from .governors import is_finite, withholds
 from .plain import Judgement
 from .wording import Wording, find_wording
-from .words import SAYING
+from .words import HEARING, SAYING
 
 _MIN_JOIN = 0.5
 _MAX_MENTIONS = 30
@@ -62,16 +62,16 @@ def _tellings(doc: Doc, scores: list[float], context: Context) -> list[Telling]:
 
 def _is_mere_saying(verb: Token, score: float, events: set[int], context: Context) -> bool:
     """Say whether the event only credits someone with other events, which have their own rows."""
-    if lemma(verb) not in SAYING or not is_verb(verb) or withholds(verb):
+    if lemma(verb) not in SAYING | HEARING or not is_verb(verb) or withholds(verb):
         return False
-    if score >= _NEWS and lemma(verb) != "say":
+    if score >= _NEWS and lemma(verb) not in ("say", *HEARING):
         return False
     said = [role.root for role in context.roles.get(verb.i, ()) if role.label_ == "ARG1"]
     said += (child for child in verb.children if child.dep_ in ("ccomp", "dobj", "xcomp"))
     clauses = [each for each in said if is_verb(each) and is_finite(each)]
     if verb.dep_ == "parataxis" or any(c.i < verb.i and c.i in context.speakers for c in clauses):
         return True
-    if not said:  # It introduces a quotation.
+    if not said and lemma(verb) in SAYING:  # It introduces a quotation.
         speakers = {context.speakers.get(i) for i in context.reach(verb)}
         return lemma(verb) == "say" or (len(speakers) > 1 and verb.i not in context.speakers)
     reach = context.reach(verb)

@@ -5,65 +5,98 @@ from itertools import pairwise
 
 from spacy.tokens import Span, Token
 
-from ...annotations.people import person_key
-from ...people.words import FIRST, PRONOUNS, WE, YOU
+from ...annotations.people import Person, person_key
+from ...people.words import FIRST, HE, PRONOUNS, SHE, THEY, TITLES, WE, YOU
 from .context import Context
+from .inflection import past, third_person
 from .wording import Wording
 
-_POSSESSIVES = {"my", "mine", "our", "ours", "your", "yours", "his", "hers", "their", "theirs"}
-_THEY = {"we": "they", "us": "them", "our": "their", "ours": "theirs", "ourselves": "themselves"}
-_THIRD_PERSON = {"am": "is", "'m": "is", "are": "is", "'re": "is", "have": "has", "'ve": "has"}
+# Each person's subject, object, possessive, independent possessive and reflexive.
+_FORMS = {
+    FIRST: ("i", "me", "my", "mine", "myself"),
+    YOU: ("you", "you", "your", "yours", "yourself"),
+    WE: ("we", "us", "our", "ours", "ourselves"),
+    HE: ("he", "him", "his", "his", "himself"),
+    SHE: ("she", "her", "her", "hers", "herself"),
+    THEY: ("they", "them", "their", "theirs", "themselves"),
+}
+_POSSESSIVES = {form for forms in _FORMS.values() for form in forms[2:4]} - {"her"}
 _SPELT_OUT = {"'ll": "will", "'ve": "have", "'re": "are"}
 _DANGLING = {"CCONJ", "SCONJ", "DET"}
+_DETERMINED = re.compile(r"(The|An?|His|Her|Their|This|That|These|Those) [a-z]")
 _DASH = re.compile("--+|\u2014")
 _FOOTNOTE = re.compile(r"\[\d+\]?|(?<!\w)_+|_+(?!\w)")
 
 
-def _third_person(verb: Token) -> str:
-    word = verb.lower_.replace("\u2019", "'")
-    if word in _THIRD_PERSON or verb.tag_ != "VBP":
-        return _THIRD_PERSON.get(word, "was" if word == "were" else verb.text)
-    if re.search(r"[^aeiou]y$", word):
-        return f"{word[:-1]}ies"
-    return f"{word}es" if re.search(r"(s|x|z|ch|sh|o)$", word) else f"{word}s"
+def _recast(word: Token, kind: str) -> str:
+    """Return "her" for "my", if the kind is SHE."""
+    forms = _FORMS[PRONOUNS[word.lower_]]
+    case = forms.index(word.lower_) if word.lower_ in forms else 4
+    return _FORMS[kind][1 if word.lower_ == "you" and "subj" not in word.dep_ else case]
+
+
+def _gender(person: Person) -> str | None:
+    words = (PRONOUNS.get(mention.text.lower()) for mention in person.mentions[:50])
+    title = TITLES.get(person.name.lower().partition(" ")[0].rstrip("."))
+    return next((each for each in (title, *words) if each in (HE, SHE)), None)
 
 
 class _Namer:
     """Names each person once in a row. After that, "he" and "her" are clear."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, writer: Span | None) -> None:
         self.context = context
-        self.named: set[object] = set()
+        self.named = [person_key(writer)] if writer is not None else []
+
+    def _again(self, word: Token, person: Person) -> str | None:
+        """Return a pronoun for someone whom the row has named, if one is clear."""
+        kind = PRONOUNS[word.lower_]
+        if kind not in (FIRST, YOU) or person.kind != "person":
+            return _recast(word, THEY) if kind in (WE, YOU) else word.text
+        if (gender := _gender(person)) and len(self.named) == 1:
+            return _recast(word, gender)
+        is_own = word.lower_ in _POSSESSIVES and len(self.named) == 1
+        if word.lower_.endswith("self") or (is_own and person.name[:1].islower()):
+            return _recast(word, gender or THEY).replace("selves", "self")
+        return None
 
     def name(self, word: Token) -> str | None:
-        person, kind = self.context.people.get(word.i), PRONOUNS.get(word.lower_)
+        person = self.context.people.get(word.i)
         if person is None:
             return None
-        key = person_key(person.reference)
-        is_known = key in self.named
-        self.named.add(key)
-        if kind is None or word.text == "US" or (word.lower_ == "mine" and word.pos_ != "PRON"):
+        is_known = (key := person_key(person.reference)) in self.named
+        self.named += [] if is_known else [key]
+        is_other = word.text == "US" or (word.lower_ == "mine" and word.pos_ != "PRON")
+        if word.lower_ not in PRONOUNS or is_other or person.name.lower() in PRONOUNS:
             return None
-        name = person.name.rstrip(",")
-        if kind == WE:
-            if is_known:
-                return _THEY[word.lower_]
-            if word.lower_ not in ("we", "us"):
-                self.named.remove(key)
-                return None
-        elif is_known and kind not in (FIRST, YOU):
+        if is_known and (pronoun := self._again(word, person)):
+            return None if pronoun == word.text else pronoun
+        if word.lower_.endswith(("self", "selves")):
             return None
+        name = _FOOTNOTE.sub("", person.name).rstrip(",")
+        if _DETERMINED.match(name):
+            name = name[0].lower() + name[1:]
         elif is_known and name[:1].isupper():
             name = name.split(",")[0].split()[-1]
-        if PRONOUNS.get(name.lower()) or word.lower_.endswith(("self", "selves")):
-            return None
-        return f"{name}'s" if word.lower_ in _POSSESSIVES or word.tag_ == "PRP$" else name
+        if word.lower_ in _POSSESSIVES or word.tag_ == "PRP$":
+            return f"{name}'" if person.kind == "group" and name.endswith("s") else f"{name}'s"
+        return name
+
+
+def _is_plural(subject: list[Token]) -> bool:
+    tops = [word for word in subject if word.head not in subject or word.head == word]
+    head = max(tops, key=lambda word: sum(map(word.is_ancestor, subject)))
+    is_joined = any(child.dep_ == "conj" and child in subject for child in head.rights)
+    is_many = head.tag_ in ("NNS", "NNPS") or (head.pos_ == "NUM" and head.lower_ != "one")
+    return is_joined or is_many or PRONOUNS.get(head.lower_) in (WE, THEY)
 
 
 def _is_common(word: Token, wording: Wording) -> bool:
     """Say whether a word has its capital only because it opened a sentence."""
-    is_opener = word.is_sent_start and word.pos_ in ("ADP", "DET", "SCONJ", "ADV")
-    return is_opener or word in wording.rest[:1] or word == wording.head
+    if word.pos_ == "PROPN" or word.text == "I":
+        return False
+    is_opener = word.is_sent_start and word.pos_ != "ADJ"
+    return is_opener or (word.pos_ in ("VERB", "AUX") and word in (wording.rest[0], wording.head))
 
 
 def _trimmed(words: list[Token]) -> list[Token]:
@@ -88,35 +121,43 @@ def _tidy(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def write(wording: Wording, writer: Span | None, context: Context) -> str:
-    """`writer` is the subject of a row that has none: "Walked to the castle"."""
-    words = _trimmed([*wording.opening, *_trimmed(wording.subject), *wording.rest])
-    namer, texts = _Namer(context), [word.text for word in words]
-    if writer is not None:
-        namer.named.add(person_key(writer))
-    subject = None
+def _texts(words: list[Token], wording: Wording, namer: _Namer) -> list[str]:
+    context, texts, subject = namer.context, [word.text for word in words], None
     for n, word in enumerate(words):
-        place = context.places.get(word.i)
-        if (name := namer.name(word)) is not None:
+        follows_name = n and texts[n - 1] != words[n - 1].text and words[n - 1].pos_ == "PRON"
+        if word == wording.participle:
+            texts[n], subject = past(word, _is_plural(wording.subject)), None
+        elif (name := namer.name(word)) is not None:
             texts[n] = name
             is_alone = n == 0 or words[n - 1].pos_ != "CCONJ"
             is_one = word.lower_ in ("i", "you") or context.people[word.i].kind == "person"
             subject = word if is_one and is_alone and word.dep_.startswith("nsubj") else subject
-        elif place and word.lower_ in ("there", "here") and place.name.lower() != word.lower_:
-            texts[n] = f"{word.lower_} [{place.name}]"
+        elif (place := context.place_meant(word)) and (word.lower_ != "where" or word == words[-1]):
+            texts[n] = f"{word.lower_.replace('where', 'there')} [{place}]"
         elif subject is not None and word.tag_ in ("VBP", "VBD", "VBZ", "MD"):
-            texts[n], subject = _third_person(word), None
-        elif (n or writer) and word.is_title and _is_common(word, wording):
+            texts[n], subject = third_person(word), None
+        elif follows_name and words[n - 1].lower_ == "we" and word.pos_ == "NUM":  # "We three"
+            texts[n] = ""
+        elif word.is_title and _is_common(word, wording):
             texts[n] = word.lower_
-        if n and texts[n - 1] != words[n - 1].text:
+        if follows_name:
             texts[n] = _SPELT_OUT.get(texts[n].replace("\u2019", "'"), texts[n])
-    about = [word for word in words if word in wording.subject]
-    if [word.text for word in about].count(",") == 1 and not any(w.dep_ == "cc" for w in about):
-        texts[words.index(about[-1])] += "," * (about[-1] != words[-1])  # "Her son, Tom, left"
+    return texts
+
+
+def write(wording: Wording, writer: Span | None, context: Context) -> str:
+    """`writer` is the subject of a row that has none: "Walked to the castle"."""
+    about = _trimmed(wording.subject)
+    words = _trimmed([*wording.opening, *about, *wording.rest])
+    texts = _texts(words, wording, _Namer(context, writer))
+    is_aside = [w.text for w in about].count(",") == 1 and not any(w.dep_ == "cc" for w in about)
+    if is_aside and about[-1] in words[:-1]:
+        texts[words.index(about[-1])] += ","  # "Her son, Tom, left"
     texts[0] = _DASH.split(texts[0])[-1] or texts[0]  # The tokeniser leaves "9th.--We" whole.
+    texts[-1] = _DASH.split(texts[-1])[0] if words[-1].text[-1].islower() else texts[-1]
     text = f"{writer.kb_id_} {texts[0]}" if writer is not None else texts[0]
     for (before, word), own in zip(pairwise(words), texts[1:], strict=True):
         is_close = before.i + 1 == word.i and not before.whitespace_
-        is_close = is_close and (own == word.text or not own[0].isalpha() or before.is_punct)
+        is_close = is_close and (own == word.text or not own[:1].isalpha() or before.is_punct)
         text += own if is_close or own in (",", "n't") else f" {own}"
     return _tidy(text)

@@ -11,13 +11,14 @@ from ...annotations.storage import HYPOTHETICAL
 from ...annotations.tables import read_spans
 from ...annotations.whens import OPEN, TIMELINE, Bounds
 from ...grammar.clauses import is_verb
+from .clarity import clarity
 from .context import Context
-from .cutting import Words, n_words
+from .cutting import Words
 from .happenings import Telling, find_happenings, plainest
 from .naming import write
 from .plain import Judgement
 from .subjects import unspoken_subject
-from .wording import find_wording
+from .wording import CLAUSE, find_wording
 
 # A text with fewer rows than this gets more, down to this score.
 _MIN_ROWS, _MIN_SHORT_SCORE = 8, 0.01
@@ -46,12 +47,12 @@ def _row(group: list[Telling], context: Context) -> _Row:
         in_clause, key=lambda each: (each is lead and not lead.is_own, len(each.wording.words))
     )
     wording = find_wording(told.event, dated.when if is_one else OPEN, context)
-    writer = unspoken_subject(wording.head, wording.words, context) if not wording.subject else None
+    is_unspoken = wording.form == CLAUSE and not wording.subject
+    writer = unspoken_subject(wording.head, wording.words, context) if is_unspoken else None
     people = [context.people[w.i].reference for w in wording.words if w.i in context.people]
     places = [context.places[w.i] for w in wording.words if w.i in context.places]
     word = lead.event.root
     speakers = (context.speakers.get(each.i) for each in (word, *wording.subject[:1]))
-    is_bare = not wording.is_clause and n_words(wording.words) < 3  # "The visit" tells nothing.
     entry = Entry(
         (lead.event, *(each.event for each in group if each is not lead)),
         write(wording, writer, context),
@@ -61,7 +62,7 @@ def _row(group: list[Telling], context: Context) -> _Row:
         tuple({person_key(each): each for each in filter(None, [writer, *people])}.values()),
         tuple(place.mentions[0] for place in dict.fromkeys(places)),
         next(filter(None, speakers), None),
-        max(each.score for each in group) * (0.5 if is_bare else 1),
+        max(each.score for each in group) * clarity(wording, context),
     )
     return _Row(entry, dated.event, wording.words)
 

@@ -11,7 +11,7 @@ CORE_ROLES = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4")
 
 _SUBJECTS = ("nsubj", "nsubjpass", "expl", "csubj")
 _LISTED = ("ADJ", "CCONJ", "DET", "NOUN", "NUM", "PRON", "PROPN", "PUNCT")
-_ROOM = 9
+_ROOM = 12
 _MAX_STEPS = 8
 
 
@@ -25,7 +25,8 @@ def _extent(noun: Token, verb: Token) -> Span:
 
 def _is_nominal(span: Span) -> bool:
     is_led = span[0].pos_ in ("ADP", "SCONJ") and span[0].lower_ not in ("at", "about", "over")
-    return not is_led and span[0].lower_ not in RELATIVES - {"that"} and not is_verb(span.root)
+    is_pointer = span[0].lower_ in RELATIVES - {"that"} or span[0].lower_.endswith("self")
+    return not (is_led or is_pointer or is_verb(span.root))
 
 
 def is_passive(verb: Token) -> bool:
@@ -48,6 +49,10 @@ def antecedent(verb: Token) -> Span | None:
 
 def _own_subject(verb: Token, context: Context) -> Span | None:
     subjects = [child for child in verb.children if child.dep_ in _SUBJECTS]
+    subjects = [each for each in subjects if not each.lower_.endswith("self")]
+    above = next((each for each in verb.ancestors if is_verb(each)), verb)
+    if above.i > verb.i and not subjects and verb.dep_ in ("advcl", "pcomp"):
+        return None  # "After reading it, she left" has its subject still to come.
     parsed = next((each for each in reversed(subjects) if each.i < verb.i), None)
     roles = fronted_roles(verb, context)
     if parsed is not None and parsed.lower_ in RELATIVES and verb.dep_ != "ROOT":
@@ -81,7 +86,9 @@ def _words_before(verb: Token, context: Context) -> Span | None:
 
 def _inherited(verb: Token, context: Context) -> Span | None:
     for _ in range(_MAX_STEPS):
-        if (subject := _own_subject(verb, context) or _words_before(verb, context)) is not None:
+        subject = _own_subject(verb, context) or _words_before(verb, context)
+        is_when = subject and verb.dep_ == "conj" and all(w.i in context.times for w in subject)
+        if subject is not None and not is_when:
             return subject
         above = next((each for each in verb.ancestors if is_verb(each)), None)
         if above is None or verb.dep_ not in ("conj", "advcl", "xcomp", "pcomp", "dep"):

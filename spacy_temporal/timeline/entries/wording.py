@@ -1,23 +1,27 @@
 """Choose the words of the source that tell an event, in the order of a plain statement."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
 from ...annotations.storage import HAPPENED
 from ...annotations.whens import Bounds
-from ...grammar.clauses import auxiliaries, is_verb, lemma, shares_auxiliaries
-from ...grammar.status import has_until, is_denied, status_of
+from ...grammar.clauses import is_verb, lemma
+from ...grammar.status import status_of
 from .context import Context
-from .cutting import Words, cut, is_stop, n_words
+from .cutting import Words, is_stop, n_words
+from .fronted import circumstances, fronted_object, link
 from .governors import path_up
-from .subjects import CORE_ROLES, antecedent, find_subject, fronted_roles, shorten
-from .words import CLOCK, CONDITIONS, FALSELY, HEDGES, LINKERS, RELATIVES, SAYING
+from .subjects import find_subject, shorten, unspoken_subject
+from .tails import find_tail, is_shown
+from .verbs import opening, participle, verb_group
+from .words import COMPLEMENTS, FINITE, LINKERS, RELATIVES, SAYING
 
-_ROOM = 13  # For the words after the verb.
-_NEAR = 14
-_COMPLEMENTS = {"acomp", "agent", "attr", "dative", "dobj", "oprd", "prt", "xcomp"}
+_NEAR, _FAR = 14, 26
+_NO_SUBJECTS = {"me", "him", "us", "them", *RELATIVES - {"that"}}
+
+# A passage is the source's words in their own order, where no plain statement could be made.
+CLAUSE, PASSAGE, NOUN = "clause", "passage", "noun"
 
 
 class Wording(NamedTuple):
@@ -25,135 +29,48 @@ class Wording(NamedTuple):
     opening: Words  # Such as "if" or "perhaps".
     subject: Words
     rest: Words
+    form: str = CLAUSE
+    participle: Token | None = None  # The word to put in the past tense.
 
-    is_clause: bool = True
+    @property
+    def is_clause(self) -> bool:
+        return self.form != NOUN
 
     @property
     def words(self) -> Words:
         return [*self.opening, *self.subject, *self.rest]
 
 
-def _needed(verb: Token, context: Context, depth: int = 0) -> Iterator[int]:
-    """Yield the heads of the verb's complements, and of theirs."""
-    roles = [r for r in context.roles.get(verb.i, ()) if r.start > verb.i]
-    heads = [role.root for role in roles if role.label_ in (*CORE_ROLES, "ARGM-PRR")]
-    first_comma = next((w.i for w in verb.doc[verb.i : verb.i + _NEAR] if w.text == ","), None)
-    for child in verb.rights:
-        is_before_comma = first_comma is None or child.i < first_comma
-        if is_before_comma and (child.dep_ in _COMPLEMENTS or child.dep_ == "ccomp"):
-            heads.append(child)
-    for head in heads:
-        if head.i - verb.i <= _NEAR + 6:
-            yield head.i
-            if head.pos_ == "ADP":
-                yield from (c.i for c in head.rights if c.dep_ in ("pobj", "pcomp"))
-            elif is_verb(head) and depth < 2:
-                yield from _needed(head, context, depth + 1)
-
-
-def _end(word: Token, context: Context) -> int:
-    """Return where the clause must end: at a stop, or where the one that holds it goes on."""
-    end = context.reach(word).stop
-    for above in word.ancestors:
-        if above.i > word.i and is_verb(above):
-            own = [each.left_edge.i for each in above.lefts if each.left_edge.i > word.i]
-            end = min(end, above.i, *own)
-    is_inside = word.i in context.brackets
-    stops = (
-        w.i
-        for w in word.doc[word.i + 1 : end]
-        if (is_stop(w) and w.i not in context.unbreakable and w.i not in context.brackets)
-        or (is_inside and w.text in (")", "]"))
-    )
-    return next(stops, end)
-
-
-def _is_shown(phrase: Span, word: Token, when: Bounds) -> bool:
-    """Say whether the row's date says what this phrase does."""
-    if not (when.earliest and when.latest) or phrase.start <= word.i < phrase.end:
-        return False
-    is_clock = any(CLOCK.search(each.text) for each in phrase) and not when.clock
-    if when.time is not None and phrase.start <= when.time.start < phrase.end:
-        return not is_clock
-    is_own = not any(map(is_verb, word.doc[word.i + 1 : phrase.start]))
-    has_figure = any(character.isdigit() for character in phrase.text)
-    return is_own and not is_clock and (not has_figure or bool(when.clock))
-
-
-def _tail(head: Token, path: Words, left_out: set[int], when: Bounds, context: Context) -> Words:
-    """Return the words after `head`, through each word of `path` and its complements."""
-    word, end = path[0], _end(path[0], context)
-    needed = {each.i for each in path if each.i > head.i}
-    needed.update(i for i in _needed(word, context) if i < end)
-    if is_verb(word) and is_denied(word) and has_until(word):
-        needed.update(w.i + 1 for w in word.doc[word.i : end] if w.lower_ in ("until", "till"))
-    own = context.brackets.get(word.i)
+def _passage(path: Words, tail: Words, when: Bounds, context: Context) -> Wording:
+    """Start where a reader would: after the last stop, or failing that at a comma."""
+    verb, first = path[-1], min(path)
+    start = max(context.reach(verb).start, first.i - _FAR)
+    before = verb.doc[start : first.i]
+    breaks = [w.i + 1 for w in before if is_stop(w) or w.i in context.headings]
+    if not breaks and start > context.reach(verb).start:
+        breaks = [w.i + 1 for w in before if w.text == ","][:1]
+    own = context.brackets.get(verb.i)
     words = [
         w
-        for w in head.doc[head.i + 1 : end]
-        if not (w.is_space or w.i in left_out or context.brackets.get(w.i, own) != own)
-        and not (w.i in context.dates and _is_shown(context.dates[w.i], word, when))
+        for w in verb.doc[max(breaks, default=start) : verb.i + 1]
+        if not w.is_space and context.brackets.get(w.i, own) == own
+        if not (w.i in context.dates and is_shown(context.dates[w.i], verb, when))
     ]
-    return cut(words, needed - left_out, _ROOM, context)
+    while words[1:] and (words[0].lower_ in LINKERS or words[0].pos_ in ("CCONJ", "PUNCT")):
+        del words[0]
+    return Wording(verb, [], [], words + tail, PASSAGE)
 
 
-def _verb_group(verb: Token, subject: Span | None) -> Words:
-    """Return the verb after its auxiliaries, negation and adverbs, shared ones included."""
-    group = {verb, *auxiliaries(verb)}
-    for word in reversed(verb.doc[max(0, verb.i - 5) : verb.i]):
-        is_hyphenated = word.text == "-" or word.nbor().text == "-"
-        if word.pos_ not in ("AUX", "ADV", "SPACE") and word.dep_ != "neg" and not is_hyphenated:
-            break
-        if word.pos_ != "AUX" and word.head not in (verb, *verb.lefts) and not is_hyphenated:
-            break
-        group.add(word)
-    group.update(w for w in verb.lefts if w.dep_ == "neg" or w.lower_ in HEDGES | FALSELY)
-    first = verb
-    while shares_auxiliaries(first):
-        first = first.head
-    if first != verb and is_denied(verb):
-        group.update(w for w in first.lefts if w.dep_ == "neg")
-    kept = (w for w in group if w == verb or not (w.is_space or w.lower_ in LINKERS))
-    start = (
-        subject.end
-        if subject is not None and subject.end <= min(auxiliaries(verb) or [verb]).i
-        else 0
-    )
-    return sorted(w for w in kept if w.i >= start and (w.tag_ != "WRB" or w == verb))
+def _is_tensed(group: Words, verb: Token) -> bool:
+    """A tagger takes many a past tense for a participle, or a present for an infinitive."""
+    verbs = [word for word in group if word.pos_ == "AUX" or word == verb]
+    is_plain = verbs == [verb] and verb.tag_ not in ("VBG", "VB")
+    return is_plain or (verbs[0].tag_ in FINITE and not any(w.tag_ == "VBD" for w in verbs[1:-1]))
 
 
-def _opening(verb: Token, group: Words) -> Words:
-    found = (w for w in verb.lefts if w.dep_ in ("mark", "advmod", "neg", "cc", "preconj"))
-    return [w for w in found if w.lower_ in CONDITIONS | HEDGES and w not in group]
-
-
-def _fronted(verb: Token, subject: Span | None, tail: Words, context: Context) -> Words:
-    """Return what stands before the verb, and belongs after it: an object, a place, a condition."""
-    found: list[Span] = []
-    if any(w.lower_ in RELATIVES and w.dep_ == "dobj" for w in verb.lefts) or (
-        verb.dep_ == "relcl" and not n_words(tail)
-    ):
-        found += filter(None, [antecedent(verb)])
-    found = [role for role in fronted_roles(verb, context) if role.label_ == "ARG1"] or found
-    found = [
-        each
-        for each in found[:1]
-        if subject is not None and each.end <= subject.start and each.text.lower() not in RELATIVES
-        if not any(child.dep_ == "dobj" for child in verb.rights)
-    ]
-    return [word for each in found for word in shorten(each, context)]
-
-
-def _circumstances(verb: Token, tail: Words, context: Context) -> Iterator[Token]:
-    for child in verb.lefts:
-        phrase = verb.doc[child.left_edge.i : child.right_edge.i + 1]
-        is_place = child.lower_ in ("at", "in", "from", "near", "off") and len(phrase) <= 7
-        if is_place and not any(w.i in context.places for w in tail):
-            own = {word.i for word in phrase}
-            if own & context.places.keys() and not own & context.times:
-                yield from shorten(phrase, context)
-        elif child.dep_ == "advcl" and phrase[0].lower_ in CONDITIONS and len(phrase) <= _NEAR:
-            yield from (word for word in phrase if not word.is_space)
+def _is_subject(span: Span, verb: Token, context: Context) -> bool:
+    is_when = all(word.i in context.times or word.is_punct for word in span)
+    return not (is_when or span[0].lower_ in _NO_SUBJECTS or span.start <= verb.i < span.end)
 
 
 def _clause(path: Words, when: Bounds, context: Context) -> Wording:
@@ -162,16 +79,24 @@ def _clause(path: Words, when: Bounds, context: Context) -> Wording:
     subject = find_subject(verb, context)
     left_out = set(range(subject.start, subject.end)) if subject is not None else set()
     told = [word for word in path if word.i >= verb.i]
-    tail = _tail(verb, told, left_out, when, context)
-    group = _verb_group(verb, subject)
-    moved = _fronted(verb, subject, tail, context)
-    n_particles = sum(word.dep_ == "prt" for word in tail[:1])
-    while tail and tail[-1].text in (".", ","):
-        tail.pop()
-    rest = [*group, *tail[:n_particles], *moved, *tail[n_particles:]]
-    rest += _circumstances(verb, tail, context)
+    tail = find_tail(verb, told, left_out, when, context)
+    group = verb_group(verb, subject)
+    moved = fronted_object(verb, subject, tail, context)
     about = shorten(subject, context) if subject is not None else []
-    return Wording(verb, _opening(verb, group), about, rest)
+    n_particles = sum(word.dep_ == "prt" for word in tail[:1])
+    rest = [*group, *tail[:n_particles], *moved, *tail[n_particles:]]
+    added = circumstances(verb, subject, about + rest, context)
+    if subject is None:
+        changed, is_sound = None, unspoken_subject(verb, rest, context) is not None
+    else:
+        changed = participle(verb, subject, group, context)
+        is_tensed = changed is not None or _is_tensed(group, verb)
+        is_sound = is_tensed and _is_subject(subject, verb, context)
+        is_stranded = link(subject, context) in ("which", "whom") and verb.i - subject.end < 4
+        is_sound = is_sound and not (is_stranded and not moved and not added)
+    if not is_sound:
+        return _passage(path, find_tail(verb, told, set(), when, context), when, context)
+    return Wording(verb, opening(verb, group), about, rest + added, CLAUSE, changed)
 
 
 def _noun_phrase(noun: Token, when: Bounds, context: Context) -> Wording:
@@ -180,29 +105,44 @@ def _noun_phrase(noun: Token, when: Bounds, context: Context) -> Wording:
     ]
     start = max(min((w.left_edge.i for w in modifiers), default=noun.i), noun.i - 8)
     words = [word for word in noun.doc[start : noun.i + 1] if not word.is_space]
-    tail = _tail(noun, [noun], set(), when, context)
+    tail = find_tail(noun, [noun], set(), when, context)
     is_own = bool(tail) and (tail[0].pos_ == "ADP" or noun.is_ancestor(tail[0]))
-    return Wording(noun, [], [], words + tail if is_own else words, is_clause=False)
+    is_own = is_own and tail[0].lower_ not in ("as", "than")
+    return Wording(noun, [], [], words + tail if is_own else words, NOUN)
+
+
+def is_bare(words: Words, context: Context) -> bool:
+    """Say whether a noun's phrase names no one and no place: "the visit" tells nothing."""
+    is_named = any(context.is_name(word) or word.i in context.people for word in words)
+    return n_words(words) < 2 or (not is_named and n_words(words) < 6)
+
+
+def _verb_wording(word: Token, when: Bounds, context: Context) -> Wording:
+    wording = _clause(path_up(word), when, context)
+    is_vague = any(w.lower_ in ("it", "them") and w.i not in context.people for w in wording.rest)
+    first = wording.head.head
+    is_near = wording.head.dep_ == "conj" and 0 < word.i - first.i <= _NEAR and is_verb(first)
+    if is_vague and is_near and not any(map(is_stop, word.doc[first.i : word.i])):
+        return _clause([word, *path_up(first)], when, context)  # "wrote a note and sent it"
+    return wording
 
 
 def find_wording(event: Span, when: Bounds, context: Context) -> Wording:
     """A row leaves out the words that give its date, `when`."""
     word = event.root
     if is_verb(word) or (word.i in context.roles and word.dep_ != "amod"):
-        wording = _clause(path_up(word), when, context)
-        is_vague = any(
-            w.lower_ in ("it", "them") and w.i not in context.people for w in wording.rest
-        )
-        first = wording.head.head
-        is_near = wording.head.dep_ == "conj" and 0 < word.i - first.i <= _NEAR and is_verb(first)
-        if is_vague and is_near and not any(map(is_stop, word.doc[first.i : word.i])):
-            return _clause([word, *path_up(first)], when, context)  # "wrote a note and sent it"
-        return wording
+        return _verb_wording(word, when, context)
     noun = word.head if word.dep_ in ("amod", "compound") else word
+    phrase = _noun_phrase(noun, when, context)
     verb = next((each for each in noun.ancestors if is_verb(each)), None)
-    if verb is not None and abs(verb.i - noun.i) <= _NEAR:
-        is_argument = noun.head == verb and not (noun.dep_ == "nsubj" and lemma(verb) in SAYING)
-        is_argument = is_argument and noun.dep_ in (*_COMPLEMENTS, "nsubj", "nsubjpass")
-        if is_argument or (noun.i > verb.i and status_of(word) != HAPPENED):
-            return _clause([noun, *path_up(verb)], when, context)
-    return _noun_phrase(noun, when, context)
+    if verb is None or abs(verb.i - noun.i) > _NEAR:
+        return phrase
+    is_argument = noun.head == verb and not (noun.dep_ == "nsubj" and lemma(verb) in SAYING)
+    is_argument = is_argument and noun.dep_ in (*COMPLEMENTS, "nsubj", "nsubjpass")
+    is_after = noun.i > verb.i and not any(map(is_stop, noun.doc[verb.i : noun.i]))
+    needs_verb = status_of(word) != HAPPENED or (
+        is_bare(phrase.words, context) and lemma(verb) not in SAYING
+    )
+    if is_argument or (is_after and needs_verb):
+        return _clause([noun, *path_up(verb)], when, context)
+    return phrase

@@ -14,6 +14,12 @@ MOVES = set(
 )
 IMPERSONAL = set("be blow clear continue freeze hail lighten rain snow thaw thunder".split())
 
+# These tell a whole happening with nothing after them.
+COMPLETE = set(
+    "abdicate arrive bear begin close collapse crash die drown end explode fail fall graduate kill "
+    "marry open recover reopen resign retire return sail sink surrender".split()
+)
+
 # With a clause or a quotation, these only credit it to someone.
 SAYING = set(
     "acknowledge add admit affirm allege announce answer argue assert assure claim comment concede "
@@ -21,6 +27,7 @@ SAYING = set(
     "observe quote recall remark reply report respond reveal say state tell testify tweet "
     "write".split()
 )
+HEARING = {"hear", "learn"}
 # A clause is not put forward as true under these, so its row keeps them.
 DOUBTING = set(
     "appear ask assume believe chance deny dispute doubt dream expect false fancy fear guess hope "
@@ -50,3 +57,4 @@ NOMINATIVES = {"i", "we", "he", "she", "they"}
 # A time after one of these is more than the row's date.
 BOUNDING = set("after before between by for from of since than through till to until".split())
 DATING = set("about approximately around at back early earlier in late later on upon".split())
+COMPLEMENTS = {"acomp", "agent", "attr", "dative", "dobj", "oprd", "prt", "xcomp"}  # Labels.

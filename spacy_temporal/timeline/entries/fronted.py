@@ -1,0 +1,96 @@
+"""What stands before a verb, and belongs after it in a row: an object, a place, a condition."""
+
+from collections.abc import Iterator
+
+from spacy.tokens import Span, Token
+
+from .context import Context
+from .cutting import Words, is_stop, n_words
+from .subjects import antecedent, fronted_roles, shorten
+from .words import CONDITIONS, RELATIVES
+
+_LOCATING = ("at", "in", "from", "near", "off", "to", "on", "aboard", "outside")
+_MAX_PLACE, _MAX_CONDITION = 8, 20
+
+
+def fronted_object(verb: Token, subject: Span | None, tail: Words, context: Context) -> Words:
+    """Return "the mill" for "the mill, which Voss bought"."""
+    if subject is None or any(child.dep_ == "dobj" for child in verb.rights):
+        return []
+    found = [role for role in fronted_roles(verb, context) if role.label_ == "ARG1"]
+    has_relative = any(w.lower_ in RELATIVES and w.dep_ == "dobj" for w in verb.lefts)
+    if not found and (has_relative or (verb.dep_ == "relcl" and not n_words(tail))):
+        found += filter(None, [None if link(subject, context) == "where" else antecedent(verb)])
+    if found and found[0].end <= subject.start and found[0].text.lower() not in RELATIVES:
+        return shorten(found[0], context)
+    return []
+
+
+def link(subject: Span, context: Context) -> str:
+    """Return the word just before the subject, which may tie its clause to a noun."""
+    before = subject.doc[max(subject.start - 2, context.reach(subject.root).start) : subject.start]
+    return next((word.lower_ for word in reversed(before) if not word.is_space), "")
+
+
+def _place_before(at: int, context: Context) -> Words:
+    """Return the preposition and the place that end just before token `at`."""
+    doc = context.doc
+    while at and (doc[at - 1].text == "," or doc[at - 1].is_space):
+        at -= 1
+    if not at or at - 1 not in context.places or at - 1 in context.headings:
+        return []
+    words: Words = []
+    for word in reversed(doc[max(0, at - _MAX_PLACE) : at]):
+        if word.pos_ == "VERB" or is_stop(word) or word.i in context.times:
+            break
+        words.insert(0, word)
+        if word.lower_ in _LOCATING:
+            return [each for each in words if not each.is_space]
+    return []
+
+
+def _relative(verb: Token, subject: Span, context: Context) -> Words:
+    """Return "in Paris" for "in Paris, where he stayed", and "for Ann" for "Ann, for whom"."""
+    doc, word = verb.doc, link(subject, context)
+    if word == "where" and subject.start > 1:
+        place = _place_before(subject.start - 1, context)
+        if place and place[0].lower_ in ("at", "in", "near", "off", "on"):
+            return place
+        return [doc[subject.start - 1]] if context.place_meant(doc[subject.start - 1]) else []
+    if word in ("which", "whom") and subject.start > 2 and doc[subject.start - 2].pos_ == "ADP":
+        noun = antecedent(verb)
+        return [doc[subject.start - 2], *shorten(noun, context)] if noun is not None else []
+    return []
+
+
+def _places(verb: Token, subject: Span | None, context: Context) -> Iterator[Words]:
+    if subject is not None and subject.end <= verb.i:
+        yield _relative(verb, subject, context)
+    for child in verb.lefts:
+        phrase = verb.doc[child.left_edge.i : child.right_edge.i + 1]
+        own = {word.i for word in phrase}
+        if own & context.places.keys() and not own & (context.times | context.headings):
+            if child.lower_ in _LOCATING and len(phrase) <= _MAX_PLACE:
+                yield shorten(phrase, context)
+            elif child.lower_ in ("here", "there") and child.dep_ == "advmod":
+                yield [child]
+    if subject is not None and subject.end <= verb.i <= subject.end + 3:
+        place = _place_before(subject.start, context)
+        opener = place[0].i - 1 if place else 0
+        if opener not in context.reach(verb) or verb.doc[opener].pos_ in ("ADV", "CCONJ", "PUNCT"):
+            yield place
+
+
+def circumstances(verb: Token, subject: Span | None, told: Words, context: Context) -> Words:
+    """Return the place and the condition that stand before the verb, and are not yet `told`."""
+    places = (each for each in _places(verb, subject, context) if not set(each) & set(told))
+    words = next(filter(None, places), [])
+    for child in verb.lefts:
+        phrase = verb.doc[child.left_edge.i : child.right_edge.i + 1]
+        if (
+            child.dep_ == "advcl"
+            and phrase[0].lower_ in CONDITIONS
+            and len(phrase) <= _MAX_CONDITION
+        ):
+            words += (word for word in phrase if not word.is_space)
+    return words

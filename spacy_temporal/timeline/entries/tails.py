@@ -1,0 +1,85 @@
+"""The words of a row that follow its verb."""
+
+from collections.abc import Iterator
+
+from spacy.tokens import Span, Token
+
+from ...annotations.whens import Bounds
+from ...grammar.clauses import is_verb
+from ...grammar.status import has_until, is_denied
+from .context import Context
+from .cutting import Words, cut, is_stop
+from .subjects import CORE_ROLES
+from .words import CLOCK, COMPLEMENTS
+
+_ROOM = 20
+_NEAR = 14
+
+
+def _needed(verb: Token, context: Context, depth: int = 0) -> Iterator[int]:
+    """Yield the heads of the verb's complements, and of theirs."""
+    roles = [r for r in context.roles.get(verb.i, ()) if r.start > verb.i]
+    heads = [role.root for role in roles if role.label_ in (*CORE_ROLES, "ARGM-PRR")]
+    first_comma = next((w.i for w in verb.doc[verb.i : verb.i + _NEAR] if w.text == ","), None)
+    for child in verb.rights:
+        is_before_comma = first_comma is None or child.i < first_comma
+        if is_before_comma and (child.dep_ in COMPLEMENTS or child.dep_ == "ccomp"):
+            heads.append(child)
+    for head in heads:
+        if head.i - verb.i <= _NEAR + 6:
+            yield head.i
+            if head.pos_ == "ADP":
+                yield from (c.i for c in head.rights if c.dep_ in ("pobj", "pcomp"))
+            elif is_verb(head) and depth < 2:
+                yield from _needed(head, context, depth + 1)
+
+
+def _end(word: Token, context: Context) -> int:
+    """Return where the clause must end: at a stop, or where the one that holds it goes on."""
+    end = context.reach(word).stop
+    for above in word.ancestors:
+        if above.i > word.i and is_verb(above):
+            own = [each.left_edge.i for each in above.lefts if each.left_edge.i > word.i]
+            end = min(end, above.i, *own)
+    is_inside = word.i in context.brackets
+    stops = (
+        w.i
+        for w in word.doc[word.i + 1 : end]
+        if (is_stop(w) and w.i not in context.unbreakable and w.i not in context.brackets)
+        or (is_inside and w.text in (")", "]"))
+    )
+    return next(stops, end)
+
+
+def is_shown(phrase: Span, word: Token, when: Bounds) -> bool:
+    """Say whether the row's date says what this phrase does."""
+    if not (when.earliest and when.latest) or phrase.start <= word.i < phrase.end:
+        return False
+    is_clock = any(CLOCK.search(each.text) for each in phrase) and not when.clock
+    if when.time is not None and phrase.start <= when.time.start < phrase.end:
+        return not is_clock
+    is_own = not any(map(is_verb, word.doc[word.i + 1 : phrase.start]))
+    has_figure = any(character.isdigit() for character in phrase.text)
+    return is_own and not is_clock and (not has_figure or bool(when.clock))
+
+
+def find_tail(
+    head: Token, path: Words, left_out: set[int], when: Bounds, context: Context
+) -> Words:
+    """Return the words after `head`, through each word of `path` and its complements."""
+    word, end = path[0], _end(path[0], context)
+    needed = {each.i for each in path if each.i > head.i}
+    needed.update(i for i in _needed(word, context) if i < end)
+    if is_verb(word) and is_denied(word) and has_until(word):
+        needed.update(w.i + 1 for w in word.doc[word.i : end] if w.lower_ in ("until", "till"))
+    own = context.brackets.get(word.i)
+    words = [
+        w
+        for w in head.doc[head.i + 1 : end]
+        if not (w.is_space or w.i in left_out or context.brackets.get(w.i, own) != own)
+        and not (w.i in context.dates and is_shown(context.dates[w.i], word, when))
+    ]
+    words = cut(words, needed - left_out, _ROOM, context)
+    while words and words[-1].text in (".", ","):
+        words.pop()
+    return words

@@ -1,0 +1,52 @@
+"""A row's verb, with the words that say whether it happened."""
+
+from spacy.tokens import Span, Token
+
+from ...grammar.clauses import auxiliaries, lemma, shares_auxiliaries
+from ...grammar.status import is_denied
+from .context import Context
+from .cutting import Words
+from .governors import is_past_participle
+from .words import CONDITIONS, FALSELY, HEDGES, LINKERS, MOVES
+
+
+def verb_group(verb: Token, subject: Span | None) -> Words:
+    """Return the verb after its auxiliaries, negation and adverbs, shared ones included."""
+    group = {verb, *(w for w in auxiliaries(verb) if w.tag_ != "MD" or verb.tag_ != "VBD")}
+    for word in reversed(verb.doc[max(0, verb.i - 5) : verb.i]):
+        is_hyphenated = word.text == "-" or word.nbor().text == "-"
+        if word.pos_ not in ("AUX", "ADV", "SPACE") and word.dep_ != "neg" and not is_hyphenated:
+            break
+        if word.pos_ != "AUX" and word.head not in (verb, *verb.lefts) and not is_hyphenated:
+            break
+        group.add(word)
+    group.update(w for w in verb.lefts if w.dep_ == "neg" or w.lower_ in HEDGES | FALSELY)
+    first = verb
+    while shares_auxiliaries(first):
+        first = first.head
+    if first != verb and is_denied(verb):
+        group.update(w for w in first.lefts if w.dep_ == "neg")
+    kept = (w for w in group if w == verb or not (w.is_space or w.lower_ in LINKERS))
+    start = (
+        subject.end
+        if subject is not None and subject.end <= min(auxiliaries(verb) or [verb]).i
+        else 0
+    )
+    return sorted(w for w in kept if w.i >= start and (w.tag_ != "WRB" or w == verb))
+
+
+def opening(verb: Token, group: Words) -> Words:
+    found = (w for w in verb.lefts if w.dep_ in ("mark", "advmod", "neg", "cc", "preconj"))
+    return [w for w in found if w.lower_ in CONDITIONS | HEDGES and w not in group]
+
+
+def participle(verb: Token, subject: Span, group: Words, context: Context) -> Token | None:
+    """Return the word of the group that must go into the past tense to make it a statement."""
+    if not is_past_participle(verb):
+        return None
+    first = next(word for word in group if word.pos_ == "AUX" or word == verb)
+    if first.tag_ == "VBG":
+        return first
+    roles = context.roles.get(verb.i, ())
+    is_agent = any(role.label_ == "ARG0" and role.start == subject.start for role in roles)
+    return None if is_agent or first != verb or lemma(verb) in (*MOVES, "die") else verb
