@@ -10,12 +10,13 @@ from ...annotations.whens import OPEN, Bounds, get_datings
 from ...grammar.clauses import is_verb, lemma
 from ...grammar.status import status_of
 from .context import Context
+from .cues import stem
 from .governors import is_finite, withholds
 from .plain import Judgement
 from .wording import Wording, find_wording
 from .words import HEARING, SAYING
 
-_MIN_JOIN = 0.5
+_MIN_JOIN, _MIN_SURE_JOIN = 0.5, 0.85
 _MAX_MENTIONS = 30
 _NEWS = 0.5  # With this score, a saying is itself the news.
 
@@ -101,6 +102,12 @@ def _clash(a: Telling, b: Telling) -> bool:
     return bool(is_apart or other_clock or is_other or a.status != b.status)
 
 
+def _are_two_deeds(a: Telling, b: Telling) -> bool:
+    """If "was elected" and "was crowned" were wrongly joined, the chronology would lose one."""
+    first, second = a.event.root, b.event.root
+    return all(is_verb(w) and is_finite(w) for w in (first, second)) and stem(first) != stem(second)
+
+
 def find_happenings(doc: Doc, judgement: Judgement, context: Context) -> list[list[Telling]]:
     """Join the likeliest pairs first. Then join those whose rows would be the same clause."""
     tellings = _tellings(doc, judgement.scores, context)
@@ -110,7 +117,9 @@ def find_happenings(doc: Doc, judgement: Judgement, context: Context) -> list[li
         for n, each in enumerate(tellings)
         if not _is_mere_saying(each.event.root, each.score, words, context)
     }
-    for _, a, b in sorted((j for j in judgement.joins if j[0] >= _MIN_JOIN), reverse=True):
+    for chance, a, b in sorted((j for j in judgement.joins if j[0] >= _MIN_JOIN), reverse=True):
+        if chance < _MIN_SURE_JOIN and _are_two_deeds(tellings[a], tellings[b]):
+            continue
         if a in groups and b in groups and groups[a] is not groups[b]:
             both = sorted(groups[a] + groups[b])
             clashes = (_clash(tellings[m], tellings[n]) for m in groups[a] for n in groups[b])

@@ -1,5 +1,6 @@
 """Make each happening a row, and choose the rows that matter."""
 
+from collections import defaultdict
 from datetime import date
 from typing import NamedTuple
 
@@ -13,12 +14,11 @@ from ...annotations.whens import OPEN, TIMELINE, Bounds
 from ...grammar.clauses import is_verb
 from .clarity import clarity
 from .context import Context
-from .cutting import Words
 from .happenings import Telling, find_happenings, plainest
 from .naming import write
 from .plain import Judgement
 from .subjects import unspoken_subject
-from .wording import CLAUSE, find_wording
+from .wording import CLAUSE, Wording, find_wording
 
 # A text with fewer rows than this gets more, down to this score.
 _MIN_ROWS, _MIN_SHORT_SCORE = 8, 0.01
@@ -27,7 +27,9 @@ _MIN_ROWS, _MIN_SHORT_SCORE = 8, 0.01
 class _Row(NamedTuple):
     entry: Entry
     dated: Span  # The event that places it in the timeline.
-    words: Words
+    wording: Wording
+    told: set[int]  # The tokens that it uses.
+    score: float
 
 
 def _looseness(when: Bounds) -> tuple[int, bool, bool]:
@@ -53,6 +55,7 @@ def _row(group: list[Telling], context: Context) -> _Row:
     places = [context.places[w.i] for w in wording.words if w.i in context.places]
     word = lead.event.root
     speakers = (context.speakers.get(each.i) for each in (word, *wording.subject[:1]))
+    score = max(each.score for each in group) * clarity(wording, context)
     entry = Entry(
         (lead.event, *(each.event for each in group if each is not lead)),
         write(wording, writer, context),
@@ -62,27 +65,48 @@ def _row(group: list[Telling], context: Context) -> _Row:
         tuple({person_key(each): each for each in filter(None, [writer, *people])}.values()),
         tuple(place.mentions[0] for place in dict.fromkeys(places)),
         next(filter(None, speakers), None),
-        max(each.score for each in group) * clarity(wording, context),
+        score,
     )
-    return _Row(entry, dated.event, wording.words)
+    return _Row(entry, dated.event, wording, {word.i for word in wording.words}, score)
 
 
-def _major(rows: list[_Row], min_score: float) -> set[int]:
-    """Return the rows above the cut. A short text has little to leave out, so its cut is lower."""
-    chosen: set[int] = set()
-    told: set[int] = set()
-    for n in sorted(range(len(rows)), key=lambda n: -(rows[n].entry.score or 0)):
-        entry, _, words = rows[n]
-        score, word = entry.score or 0, entry.events[0].root
+def _is_within(row: _Row, other: _Row) -> bool:
+    """Say whether the other row tells all that this one does, with the same date."""
+    a, b = row.entry, other.entry
+    is_alike = a.status == b.status and (a.when[:2] == b.when[:2] or a.when.basis != "stated")
+    return is_alike and {w.i for w in row.wording.words if w.is_alpha} <= other.told
+
+
+def _choose(rows: list[_Row], min_score: float) -> list[Entry]:
+    """Mark the rows under the cut as minor, and fold each that another tells into that one.
+
+    A short text has little to leave out, so its cut is lower.
+    """
+    chosen: list[int] = []
+    for n in sorted(range(len(rows)), key=lambda n: -rows[n].score):
+        entry = rows[n].entry
+        score, word = rows[n].score, entry.events[0].root
         if score < min_score:
             if len(chosen) >= _MIN_ROWS or score < _MIN_SHORT_SCORE:
                 break
             if not is_verb(word) or (entry.status == HYPOTHETICAL and entry.said_by is None):
                 continue
-        if not told.issuperset(each.i for each in words if each.is_alpha):
-            chosen.add(n)
-            told.update(each.i for each in words)
-    return chosen
+        chosen.append(n)
+    entries = {n: row.entry._replace(is_minor=True) for n, row in enumerate(rows)}
+    holders: dict[int, list[int]] = defaultdict(list)
+    for n in sorted(chosen, key=lambda n: -len(rows[n].told)):
+        row = rows[n]
+        others = (m for m in holders[row.wording.head.i] if _is_within(row, rows[m]))
+        m = next(others, None)
+        if m is None or (row.wording.form == CLAUSE and row.score > rows[m].score):
+            entries[n] = row.entry
+            for i in row.told:
+                holders[i].append(n)
+        else:
+            events = entries[m].events + entries.pop(n).events
+            score = max(entries[m].score or 0, row.score)
+            entries[m] = entries[m]._replace(events=events, score=score)
+    return list(entries.values())
 
 
 def make_entries(doc: Doc, judgement: Judgement, min_score: float) -> list[Entry]:
@@ -93,5 +117,4 @@ def make_entries(doc: Doc, judgement: Judgement, min_score: float) -> list[Entry
     rows = [_row(group, context) for group in find_happenings(doc, judgement, context)]
     order = {event.start: n for n, event in enumerate(read_spans(doc, TIMELINE))}
     rows.sort(key=lambda row: (order.get(row.dated.start, 0), row.dated.start))
-    major = _major(rows, min_score)
-    return [row.entry._replace(is_minor=n not in major) for n, row in enumerate(rows)]
+    return _choose(rows, min_score)
