@@ -19,6 +19,7 @@ from ..errors import TemporalError
 from .dating import Dater
 from .itineraries import date_verbs, find_itineraries
 from .lives import add_lives
+from .presences import add_presences
 from .scheduling import schedule
 
 
@@ -40,6 +41,7 @@ class Timeline:
                 "such as en_core_web_sm before it, or disable it too."
             )
         add_lives(doc)
+        add_presences(doc)
         dater = Dater(doc, self.min_link_score)
         found = schedule(doc, dater, self.min_bound_score)
         set_datings(doc, found.datings)

@@ -57,6 +57,11 @@ def row_of(result, word):
         ("Voss wrote a will and burned it.", "burned", "Voss wrote a will and burned it"),
         ("Ada Voss sang. She sold her piano.", "sold", "Ada Voss sold her piano"),
         ("If it snows, the race will stop.", "stop", "The race will stop if it snows"),
+        ("Voss fled to Ghent, leaving his books behind.", "leaving", "Voss left his books behind"),
+        ("Voss saw the play staged by Ada Lind.", "saw", "Voss saw the play staged by Ada Lind"),
+        ("Voss moved to a flat in Paris, where he died.", "died", "Voss died in Paris"),
+        ("From Genoa Voss sailed with his son.", "sailed", "Voss sailed with his son from Genoa"),
+        ("The barge sank at dawn. It blocked the lock.", "blocked", "The barge blocked the lock"),
     ],
 )
 def test_a_row_stands_alone_and_says_no_more_than_its_sentence(read, text, word, expected):
@@ -89,6 +94,22 @@ def test_what_is_denied_or_doubted_never_reads_as_fact(read, verb):
     row = row_of(read(f"Rudd {verb} that the mayor took a bribe on 9 May 2011."), "took")
     assert row.text.startswith(f"Rudd {verb} that the mayor took a bribe")
     assert (row.status, row.said_by is None) != ("happened", True) or row.events[0].text != "took"
+
+
+def test_where_someone_was_or_was_not_is_a_row(read):
+    result = read("On 9 May 2011 Ann Rudd was not in France. She was in Spain.")
+    assert [(row.text, row.status, str(row.when.latest)) for row in result.entries] == [
+        ("Ann Rudd was not in France", "negated", "2011-05-09"),
+        ("Ann Rudd was in Spain", "happened", "2011-05-09"),
+    ]
+
+
+def test_life_dates_are_a_birth_and_a_death(read):
+    result = read("Ida Roe (4 May 1801 - 2 June 1874) was a Welsh poet.")
+    assert [(row.text, row.when.latest.year) for row in result.entries] == [
+        ("Ida Roe was born", 1801),
+        ("Ida Roe died", 1874),
+    ]
 
 
 def test_a_verb_and_its_noun_are_one_happening(read):
@@ -135,9 +156,10 @@ def test_any_parse_gives_rows_made_of_the_texts_words(english):
         doc.spans["events"] = [doc[t.i : t.i + 1] for t in doc if t.is_alpha and rng.random() < 0.4]
         for row in rows(plain(doc)._.temporal):
             assert row.text
-            assert set(re.findall(r"\w+", row.text.lower())) <= set(
+            new = set(re.findall(r"\w+", row.text.lower())) - set(
                 re.findall(r"\w+", doc.text.lower())
             )
+            assert new <= {"was", "were", "there"}
 
 
 def test_it_names_what_it_needs(english):

@@ -5,6 +5,7 @@ from spacy.tokens import Token
 from ...grammar.clauses import lemma
 from ...people.words import PRONOUNS
 from .context import Context
+from .cutting import n_words
 from .wording import CLAUSE, NOUN, Wording, is_bare
 from .words import COMPLETE
 
@@ -20,6 +21,10 @@ def _points_outside(word: Token, context: Context) -> bool:
 
 def clarity(wording: Wording, context: Context) -> float:
     """Return the factor, up to 1, by which a row's score is multiplied."""
+    if wording.implied:
+        return 1.0
+    if n_words(wording.words) < 2 and wording.form != CLAUSE:
+        return 0.005
     if wording.form == NOUN:
         return 0.15 if is_bare(wording.words, context) else 0.7
     told = [word for word in wording.rest if word.i != wording.head.i and not word.is_punct]

@@ -100,7 +100,8 @@ class Context:
         self.times = _covered(times)
         self.dates = {i: span for span in filter(None, phrases) for i in _covered([span])}
         self.brackets = {i: span.start for span in _bracketed(doc) for i in _covered([span])}
-        names = (ent for ent in doc.ents if len(ent) < 8 and not any(map(is_verb, ent)))
+        names = [ent for ent in doc.ents if len(ent) < 8 and not any(map(is_verb, ent))]
+        self._names = {name.end - 1: name.text for name in names if name.root.pos_ == "PROPN"}
         whole = [*times, *names, *(mention for mention, _ in mentions), *_titles(doc)]
         self.unbreakable = _covered(whole, skip=1)  # No row ends just before one of these.
         self._sentences, self._numbers = sentence_words(doc), sentence_numbers(doc)
@@ -115,6 +116,8 @@ class Context:
         at = word.i
         if word.lower_ == "where":
             at -= 2 if at > 1 and self.doc[at - 1].text == "," else 1
+        if word.lower_ == "where" and at not in self.places:
+            return self._names.get(at)
         place = self.places.get(at) if word.lower_ in ("here", "there", "where") else None
         return place.name if place and place.name.lower() not in ("here", "there") else None
 

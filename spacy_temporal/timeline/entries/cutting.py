@@ -15,6 +15,7 @@ from .words import CONDITIONS, FINITE, NOMINATIVES, RELATIVES, SUBORDINATORS
 Words = list[Token]
 
 _NOUNS = ("NOUN", "PROPN", "NUM", "PRON")
+_UNITS = ("minute", "hour", "day", "week", "month", "year")
 _UNFINISHED = ("ADP", "CCONJ", "SCONJ", "DET", "PART", "AUX", "VERB", "ADJ")
 
 
@@ -53,6 +54,8 @@ def _opens_clause(words: Words, at: int) -> bool:
     if word.lower_ in SUBORDINATORS:
         return True
     if word.lower_ == "as" and "as" in (each.lower_ for each in words[max(0, at - 3) : at]):
+        return False
+    if word.lower_ in ("after", "before") and at and words[at - 1].lemma_ in _UNITS:
         return False
     if word.dep_ == "mark" and word.lower_ in ("after", "as", "before", "for", "since", "so"):
         return True

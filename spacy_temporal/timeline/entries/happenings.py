@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Doc, Span
 
-from ...annotations.storage import HAPPENED, HYPOTHETICAL, get_events
+from ...annotations.storage import HAPPENED, HYPOTHETICAL, NEGATED, get_events
 from ...annotations.whens import OPEN, Bounds, get_datings
 from ...grammar.clauses import is_verb, lemma
 from ...grammar.status import status_of
+from ..lives import BIRTH, DEATH
+from ..presences import PRESENCE
 from .context import Context
 from .cues import stem
 from .governors import is_finite, withholds
@@ -18,6 +20,8 @@ from .words import HEARING, SAYING
 
 _MIN_JOIN, _MIN_SURE_JOIN = 0.5, 0.85
 _MAX_MENTIONS = 30
+_ADDED, _ADDED_DATED = 0.15, 0.5  # For the events that the timeline adds, which no head has seen.
+_ALSO_DEEDS = ("continue", "cry", "respond", "testify")
 _NEWS = 0.5  # With this score, a saying is itself the news.
 
 
@@ -54,6 +58,9 @@ def _tellings(doc: Doc, scores: list[float], context: Context) -> list[Telling]:
         word, dating = event.root, datings.get(event.start)
         status, when, until = dating[1:4] if dating else (status_of(word), OPEN, OPEN)
         wording = find_wording(event, when, context)
+        if event.kb_id_ in (BIRTH, DEATH, PRESENCE):
+            is_pointed = when.basis == "stated" or status == NEGATED
+            score = max(score, _ADDED_DATED if is_pointed else _ADDED)
         is_doubted = word != wording.head and is_verb(word) and is_finite(word)
         if status == HAPPENED and is_doubted and withholds(wording.head):
             status = HYPOTHETICAL
@@ -61,10 +68,13 @@ def _tellings(doc: Doc, scores: list[float], context: Context) -> list[Telling]:
     return found
 
 
-def _is_mere_saying(verb: Token, score: float, events: set[int], context: Context) -> bool:
+def _is_mere_saying(telling: Telling, events: set[int], context: Context) -> bool:
     """Say whether the event only credits someone with other events, which have their own rows."""
+    verb, score = telling.event.root, telling.score
     if lemma(verb) not in SAYING | HEARING or not is_verb(verb) or withholds(verb):
         return False
+    if telling.wording.words[-1] == verb and telling.is_own and lemma(verb) not in _ALSO_DEEDS:
+        return True  # "Ann wrote:"
     if score >= _NEWS and lemma(verb) not in ("say", *HEARING):
         return False
     said = [role.root for role in context.roles.get(verb.i, ()) if role.label_ == "ARG1"]
@@ -99,6 +109,8 @@ def _clash(a: Telling, b: Telling) -> bool:
     other_clock = a.when.clock and b.when.clock and a.when.clock != b.when.clock
     first, second = _particulars(a), _particulars(b)
     is_other = first and second and first.isdisjoint(second) and a.wording.head != b.wording.head
+    if {a.event.kb_id_, b.event.kb_id_} & {BIRTH, DEATH, PRESENCE}:
+        return True
     return bool(is_apart or other_clock or is_other or a.status != b.status)
 
 
@@ -113,9 +125,7 @@ def find_happenings(doc: Doc, judgement: Judgement, context: Context) -> list[li
     tellings = _tellings(doc, judgement.scores, context)
     words = {each.event.root.i for each in tellings}
     groups = {
-        n: [n]
-        for n, each in enumerate(tellings)
-        if not _is_mere_saying(each.event.root, each.score, words, context)
+        n: [n] for n, each in enumerate(tellings) if not _is_mere_saying(each, words, context)
     }
     for chance, a, b in sorted((j for j in judgement.joins if j[0] >= _MIN_JOIN), reverse=True):
         if chance < _MIN_SURE_JOIN and _are_two_deeds(tellings[a], tellings[b]):

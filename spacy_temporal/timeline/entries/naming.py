@@ -36,9 +36,11 @@ def _recast(word: Token, kind: str) -> str:
 
 
 def _gender(person: Person) -> str | None:
-    words = (PRONOUNS.get(mention.text.lower()) for mention in person.mentions[:50])
-    title = TITLES.get(person.name.lower().partition(" ")[0].rstrip("."))
-    return next((each for each in (title, *words) if each in (HE, SHE)), None)
+    """Return HE or SHE if a title or a pronoun shows which. A first name does not."""
+    texts = (person.name, *(mention.text for mention in person.mentions[:50]))
+    words = (text.lower().partition(" ") for text in texts)
+    found = ((TITLES if rest else PRONOUNS).get(first.rstrip(".")) for first, _, rest in words)
+    return next((each for each in found if each in (HE, SHE)), None)
 
 
 class _Namer:
@@ -96,7 +98,7 @@ def _is_common(word: Token, wording: Wording) -> bool:
     if word.pos_ == "PROPN" or word.text == "I":
         return False
     is_opener = word.is_sent_start and word.pos_ != "ADJ"
-    return is_opener or (word.pos_ in ("VERB", "AUX") and word in (wording.rest[0], wording.head))
+    return is_opener or (word.pos_ in ("VERB", "AUX") and word in (*wording.rest[:1], wording.head))
 
 
 def _trimmed(words: list[Token]) -> list[Token]:
@@ -160,4 +162,4 @@ def write(wording: Wording, writer: Span | None, context: Context) -> str:
         is_close = before.i + 1 == word.i and not before.whitespace_
         is_close = is_close and (own == word.text or not own[:1].isalpha() or before.is_punct)
         text += own if is_close or own in (",", "n't") else f" {own}"
-    return _tidy(text)
+    return _tidy(f"{text} {wording.implied}")

@@ -5,7 +5,7 @@ from spacy.tokens import Span, Token
 from ...grammar.clauses import auxiliaries, is_verb, lemma
 from .context import Context
 from .cutting import Words, cut, is_stop
-from .words import FINITE, IMPERSONAL, MOVES, RELATIVES
+from .words import DOUBTING, FINITE, IMPERSONAL, MOVES, RELATIVES
 
 CORE_ROLES = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4")
 
@@ -97,12 +97,34 @@ def _inherited(verb: Token, context: Context) -> Span | None:
     return None
 
 
+def _thing_meant(it: Token, verb: Token, context: Context) -> Span | None:
+    """Return the subject of the sentence before, for an "It" that opens one and means a thing."""
+    labels = {child.dep_ for child in verb.children}
+    is_empty = lemma(verb) in IMPERSONAL | DOUBTING or labels & {"ccomp", "xcomp"}
+    if is_empty or it.i != context.reach(it).start or it.i < 2 or is_stop(it.nbor(-1)):
+        return None
+    before = context.reach(it.nbor(-2))
+    main = next((w for w in it.doc[before.start : before.stop] if w.dep_ == "ROOT"), None)
+    if main is None or main.i > it.i:
+        return None
+    subject = _own_subject(main, context)
+    if subject is None or subject.root.tag_ != "NN" or subject.root.i in context.times:
+        return None
+    person = context.people.get(subject.root.i)
+    has_rival = any(child.dep_ in ("dobj", "attr") for child in main.children)
+    return None if has_rival or (person and person.kind == "person") else subject
+
+
 def find_subject(verb: Token, context: Context) -> Span | None:
     """A verb with none of its own has that of the verb that it is joined to, or hangs on.
 
     A date that opens a line is no part of it.
     """
     subject = _inherited(verb, context)
+    if subject is not None and subject.text.lower() == "it":
+        subject = _thing_meant(subject[0], verb, context) or subject
+    while subject and subject.end in context.unbreakable and subject.end < verb.i:
+        subject = verb.doc[subject.start : subject.end + 1]
     while subject and (
         subject.start in context.headings
         or (subject[0].is_punct and not subject[0].is_quote)

@@ -5,9 +5,10 @@ from typing import NamedTuple
 from spacy.tokens import Span, Token
 
 from ...annotations.storage import HAPPENED
-from ...annotations.whens import Bounds
+from ...annotations.whens import OPEN, Bounds
 from ...grammar.clauses import is_verb, lemma
 from ...grammar.status import status_of
+from ..lives import BIRTH, DEATH
 from .context import Context
 from .cutting import Words, is_stop, n_words
 from .fronted import circumstances, fronted_object, link
@@ -18,6 +19,7 @@ from .verbs import opening, participle, verb_group
 from .words import COMPLEMENTS, FINITE, LINKERS, RELATIVES, SAYING
 
 _NEAR, _FAR = 14, 26
+_LIVES = {BIRTH: "was born", DEATH: "died"}
 _NO_SUBJECTS = {"me", "him", "us", "them", *RELATIVES - {"that"}}
 
 # A passage is the source's words in their own order, where no plain statement could be made.
@@ -31,6 +33,7 @@ class Wording(NamedTuple):
     rest: Words
     form: str = CLAUSE
     participle: Token | None = None  # The word to put in the past tense.
+    implied: str = ""  # A verb that the text leaves to its reader.
 
     @property
     def is_clause(self) -> bool:
@@ -95,6 +98,7 @@ def _clause(path: Words, when: Bounds, context: Context) -> Wording:
         is_stranded = link(subject, context) in ("which", "whom") and verb.i - subject.end < 4
         is_sound = is_sound and not (is_stranded and not moved and not added)
     if not is_sound:
+        when = when if n_words(about + rest) > 2 else OPEN  # "Checked in 3 May" needs its date.
         return _passage(path, find_tail(verb, told, set(), when, context), when, context)
     return Wording(verb, opening(verb, group), about, rest + added, CLAUSE, changed)
 
@@ -127,9 +131,20 @@ def _verb_wording(word: Token, when: Bounds, context: Context) -> Wording:
     return wording
 
 
+def _bearer(dates: Span, context: Context) -> Words:
+    """Return the name before the bracket that holds life dates."""
+    doc, end = dates.doc, context.brackets.get(dates.start, dates.start)
+    start = end - 1
+    while start and (start in context.unbreakable or doc[start - 1].pos_ == "PROPN"):
+        start -= 1
+    return [word for word in doc[max(start, 0) : end] if not word.is_space] or list(dates)
+
+
 def find_wording(event: Span, when: Bounds, context: Context) -> Wording:
     """A row leaves out the words that give its date, `when`."""
     word = event.root
+    if event.kb_id_ in _LIVES:
+        return Wording(word, [], _bearer(event, context), [], implied=_LIVES[event.kb_id_])
     if is_verb(word) or (word.i in context.roles and word.dep_ != "amod"):
         return _verb_wording(word, when, context)
     noun = word.head if word.dep_ in ("amod", "compound") else word
