@@ -33,7 +33,8 @@ def add_presences(doc: Doc) -> None:
     for verb in verbs:
         clause = verb.head if verb.dep_ == "conj" else verb
         subjects = [c for each in (verb, clause) for c in each.lefts if c.dep_ == "nsubj"]
-        if verb.i not in taken and subjects and subjects[0].i in people and _locates(verb, places):
+        subject = subjects[0].i if subjects else verb.i - 1
+        if verb.i not in taken and subject in people and _locates(verb, places):
             found.append(Span(doc, verb.i, verb.i + 1, "STATE", kb_id=PRESENCE))
     if found:
         put_spans(doc, EVENTS, in_text_order([*events, *found]))

@@ -60,7 +60,7 @@ def row_of(result, word):
         ("Voss fled to Ghent, leaving his books behind.", "leaving", "Voss left his books behind"),
         ("Voss saw the play staged by Ada Lind.", "saw", "Voss saw the play staged by Ada Lind"),
         ("Voss moved to a flat in Paris, where he died.", "died", "Voss died in Paris"),
-        ("From Genoa Voss sailed with his son.", "sailed", "Voss sailed with his son from Genoa"),
+        ("In Spain, Voss hired a cook.", "hired", "Voss hired a cook in Spain"),
         ("The barge sank at dawn. It blocked the lock.", "blocked", "The barge blocked the lock"),
     ],
 )

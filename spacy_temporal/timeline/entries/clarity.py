@@ -26,7 +26,7 @@ def clarity(wording: Wording, context: Context) -> float:
     if n_words(wording.words) < 2 and wording.form != CLAUSE:
         return 0.005
     if wording.form == NOUN:
-        return 0.15 if is_bare(wording.words, context) else 0.7
+        return 0.05 if is_bare(wording.words, context) else 0.7
     told = [word for word in wording.rest if word.i != wording.head.i and not word.is_punct]
     told = [word for word in told if word.pos_ not in ("AUX", "ADV", "PART")]
     faults = (

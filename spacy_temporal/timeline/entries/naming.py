@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from spacy.tokens import Span, Token
 
-from ...annotations.people import Person, person_key
+from ...annotations.people import Person
 from ...people.words import FIRST, HE, PRONOUNS, SHE, THEY, TITLES, WE, YOU
 from .context import Context
 from .inflection import past, third_person
@@ -21,7 +21,9 @@ _FORMS = {
     THEY: ("they", "them", "their", "theirs", "themselves"),
 }
 _POSSESSIVES = {form for forms in _FORMS.values() for form in forms[2:4]} - {"her"}
+_RECENT = 80  # Tokens.
 _SPELT_OUT = {"'ll": "will", "'ve": "have", "'re": "are"}
+_COUNTS = ("all", "both", "two", "three", "four", "five")
 _DANGLING = {"CCONJ", "SCONJ", "DET"}
 _DETERMINED = re.compile(r"(The|An?|His|Her|Their|This|That|These|Those) [a-z]")
 _DASH = re.compile("--+|\u2014")
@@ -48,7 +50,15 @@ class _Namer:
 
     def __init__(self, context: Context, writer: Span | None) -> None:
         self.context = context
-        self.named = [person_key(writer)] if writer is not None else []
+        self.named = [writer.kb_id_] if writer is not None else []
+
+    def _of_group(self, word: Token, group: Person) -> str:
+        """Who else "we" takes in is a guess, unless the text has just said."""
+        speaker = self.context.speakers.get(word.i) or self.context.writers[word.i]
+        is_listed = any(len(m) > 2 and 0 <= word.i - m.end < _RECENT for m in group.mentions)
+        if speaker is None or is_listed or speaker.kb_id_.lower() not in group.name.lower():
+            return group.name
+        return f"{speaker.kb_id_} and others" if " and " in group.name else group.name
 
     def _again(self, word: Token, person: Person) -> str | None:
         """Return a pronoun for someone whom the row has named, if one is clear."""
@@ -66,8 +76,8 @@ class _Namer:
         person = self.context.people.get(word.i)
         if person is None:
             return None
-        is_known = (key := person_key(person.reference)) in self.named
-        self.named += [] if is_known else [key]
+        is_known = person.name in self.named
+        self.named += [] if is_known else [person.name]
         is_other = word.text == "US" or (word.lower_ == "mine" and word.pos_ != "PRON")
         if word.lower_ not in PRONOUNS or is_other or person.name.lower() in PRONOUNS:
             return None
@@ -75,7 +85,8 @@ class _Namer:
             return None if pronoun == word.text else pronoun
         if word.lower_.endswith(("self", "selves")):
             return None
-        name = _FOOTNOTE.sub("", person.name).rstrip(",")
+        name = self._of_group(word, person) if PRONOUNS[word.lower_] == WE else person.name
+        name = _FOOTNOTE.sub("", name).rstrip(",")
         if _DETERMINED.match(name):
             name = name[0].lower() + name[1:]
         elif is_known and name[:1].isupper():
@@ -138,7 +149,7 @@ def _texts(words: list[Token], wording: Wording, namer: _Namer) -> list[str]:
             texts[n] = f"{word.lower_.replace('where', 'there')} [{place}]"
         elif subject is not None and word.tag_ in ("VBP", "VBD", "VBZ", "MD"):
             texts[n], subject = third_person(word), None
-        elif follows_name and words[n - 1].lower_ == "we" and word.pos_ == "NUM":  # "We three"
+        elif follows_name and words[n - 1].lower_ == "we" and word.lower_ in _COUNTS:  # "We three"
             texts[n] = ""
         elif word.is_title and _is_common(word, wording):
             texts[n] = word.lower_
@@ -152,7 +163,8 @@ def write(wording: Wording, writer: Span | None, context: Context) -> str:
     about = _trimmed(wording.subject)
     words = _trimmed([*wording.opening, *about, *wording.rest])
     texts = _texts(words, wording, _Namer(context, writer))
-    is_aside = [w.text for w in about].count(",") == 1 and not any(w.dep_ == "cc" for w in about)
+    commas = [before.pos_ for before, word in pairwise(about) if word.text == ","]
+    is_aside = commas in (["NOUN"], ["PROPN"]) and not any(w.dep_ == "cc" for w in about)
     if is_aside and about[-1] in words[:-1]:
         texts[words.index(about[-1])] += ","  # "Her son, Tom, left"
     texts[0] = _DASH.split(texts[0])[-1] or texts[0]  # The tokeniser leaves "9th.--We" whole.

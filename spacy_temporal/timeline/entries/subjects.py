@@ -56,7 +56,8 @@ def _own_subject(verb: Token, context: Context) -> Span | None:
     parsed = next((each for each in reversed(subjects) if each.i < verb.i), None)
     roles = fronted_roles(verb, context)
     if parsed is not None and parsed.lower_ in RELATIVES and verb.dep_ != "ROOT":
-        return roles[0] if roles and roles[0].text.lower() not in RELATIVES else antecedent(verb)
+        named = (r for r in roles if r.text.lower() not in RELATIVES and parsed.i - r.end < 12)
+        return next(named, None) or antecedent(verb) or verb.doc[parsed.i : parsed.i + 1]
     if parsed is not None:
         agreed = next((role for role in roles if role.start <= parsed.i < role.end), None)
         if agreed or parsed.pos_ == "PRON" or not roles or roles[0].end <= parsed.left_edge.i:

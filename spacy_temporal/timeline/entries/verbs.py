@@ -2,8 +2,9 @@
 
 from spacy.tokens import Span, Token
 
+from ...annotations.storage import HAPPENED
 from ...grammar.clauses import auxiliaries, lemma, shares_auxiliaries
-from ...grammar.status import is_denied
+from ...grammar.status import is_denied, status_of
 from .context import Context
 from .cutting import Words
 from .governors import is_past_participle
@@ -42,11 +43,14 @@ def opening(verb: Token, group: Words) -> Words:
 
 def participle(verb: Token, subject: Span, group: Words, context: Context) -> Token | None:
     """Return the word of the group that must go into the past tense to make it a statement."""
+    roles = context.roles.get(verb.i, ())
+    has_by = any(role.label_ == "ARG0" and role[0].lower_ == "by" for role in roles)
+    if has_by and verb.tag_ != "VBG" and not any(word.pos_ == "AUX" for word in group):
+        return verb if status_of(verb) == HAPPENED else None
     if not is_past_participle(verb):
         return None
     first = next(word for word in group if word.pos_ == "AUX" or word == verb)
     if first.tag_ == "VBG":
         return first
-    roles = context.roles.get(verb.i, ())
     is_agent = any(role.label_ == "ARG0" and role.start == subject.start for role in roles)
     return None if is_agent or first != verb or lemma(verb) in (*MOVES, "die") else verb

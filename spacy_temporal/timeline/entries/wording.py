@@ -16,7 +16,7 @@ from .governors import path_up
 from .subjects import find_subject, shorten, unspoken_subject
 from .tails import find_tail, is_shown
 from .verbs import opening, participle, verb_group
-from .words import COMPLEMENTS, FINITE, LINKERS, RELATIVES, SAYING
+from .words import COMPLEMENTS, FINITE, LIFE_EVENTS, LINKERS, RELATIVES, SAYING
 
 _NEAR, _FAR = 14, 26
 _LIVES = {BIRTH: "was born", DEATH: "died"}
@@ -67,7 +67,8 @@ def _passage(path: Words, tail: Words, when: Bounds, context: Context) -> Wordin
 def _is_tensed(group: Words, verb: Token) -> bool:
     """A tagger takes many a past tense for a participle, or a present for an infinitive."""
     verbs = [word for word in group if word.pos_ == "AUX" or word == verb]
-    is_plain = verbs == [verb] and verb.tag_ not in ("VBG", "VB")
+    is_participle = verb.tag_ == "VBN" and verb.lower_.endswith(("en", "wn", "ne", "rn"))
+    is_plain = verbs == [verb] and verb.tag_ not in ("VBG", "VB") and not is_participle
     return is_plain or (verbs[0].tag_ in FINITE and not any(w.tag_ == "VBD" for w in verbs[1:-1]))
 
 
@@ -117,8 +118,9 @@ def _noun_phrase(noun: Token, when: Bounds, context: Context) -> Wording:
 
 def is_bare(words: Words, context: Context) -> bool:
     """Say whether a noun's phrase names no one and no place: "the visit" tells nothing."""
-    is_named = any(context.is_name(word) or word.i in context.people for word in words)
-    return n_words(words) < 2 or (not is_named and n_words(words) < 6)
+    is_named = any(map(context.is_name, words))
+    is_life_event = any(w.i in context.people for w in words) and lemma(words[-1]) in LIFE_EVENTS
+    return n_words(words) < 2 or not (is_named or is_life_event or n_words(words) > 5)
 
 
 def _verb_wording(word: Token, when: Bounds, context: Context) -> Wording:

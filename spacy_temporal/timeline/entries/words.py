@@ -14,6 +14,7 @@ MOVES = set(
 )
 IMPERSONAL = set("be blow clear continue freeze hail lighten rain snow thaw thunder".split())
 
+LIFE_EVENTS = set("arrest birth death funeral marriage murder resignation wedding".split())
 # These tell a whole happening with nothing after them.
 COMPLETE = set(
     "abdicate arrive bear begin close collapse crash die drown end explode fail fall graduate kill "
