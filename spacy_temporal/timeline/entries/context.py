@@ -117,7 +117,8 @@ class Context:
         if word.lower_ == "where":
             at -= 2 if at > 1 and self.doc[at - 1].text == "," else 1
         if word.lower_ == "where" and at not in self.places:
-            return self._names.get(at)
+            is_name = at >= 0 and self.is_name(self.doc[at])
+            return self._names.get(at, self.doc[at].text) if is_name else None
         place = self.places.get(at) if word.lower_ in ("here", "there", "where") else None
         return place.name if place and place.name.lower() not in ("here", "there") else None
 

@@ -154,7 +154,7 @@ def _belongs(piece: Words, kept: Words, room: int) -> bool:
     if piece[0].lower_ == "according":
         return False
     if _opens_clause(piece, 0) and n_words(kept):
-        is_relative = any(word.lower_ in RELATIVES for word in piece[:2])
+        is_relative = any(word.lower_ in (*RELATIVES, "where") for word in piece[:2])
         is_whole = any(word.pos_ in ("VERB", "AUX") for word in piece)
         if not (is_relative and is_whole and kept[-1].pos_ in ("NOUN", "NUM", "PRON")):
             return False

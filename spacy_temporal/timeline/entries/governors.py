@@ -14,10 +14,11 @@ from ...grammar.clauses import (
 )
 from ...grammar.status import status_of
 from .cutting import Words, is_stop
-from .words import DOUBTING, FALSELY, FINITE
+from .words import DOUBTING, FALSELY, FINITE, SAYING
 
 _MAX_STEPS = 5
 _REACH = 40
+_QUANTIFIERS = ("all", "any", "each", "every", "no")
 _UNREAL = {"if", "instead", "never", "not", "than", "unless", "without"}
 _SEQUENCED = {("pcomp", word) for word in ("after", "before", "on", "since", "upon", "while")}
 
@@ -31,6 +32,9 @@ def withholds(governor: Token) -> bool:
     """Say whether a clause under this word is doubted, denied or unsaid."""
     is_false = any(child.lower_ in FALSELY for child in governor.children)
     is_unsaid = is_verb(governor) and status_of(governor) != HAPPENED
+    helpers = [each.lower_ for each in governor.lefts if each.dep_ in ("nsubj", "aux", "neg")]
+    if lemma(governor) in SAYING and helpers in (["i", "must"], ["i", "should"], ["i", "may"]):
+        return False
     return lemma(governor) in DOUBTING or is_false or is_unsaid
 
 
@@ -58,6 +62,7 @@ def is_past_participle(verb: Token) -> bool:
     if own.dep_ == "acl":  # Not "a chance of the pope being elected".
         has_governor = any(map(is_verb, own.ancestors))
         is_free = verb.tag_ == "VBN" or own.head.dep_ != "pobj"
+        is_free = is_free and not any(w.lower_ in _QUANTIFIERS for w in own.head.lefts)
         is_free = (
             is_free and not helpers and (has_governor or any(c.dep_ == "agent" for c in own.rights))
         )
@@ -78,7 +83,7 @@ def _governor(verb: Token) -> Token | None:
     if any(map(is_stop, verb.doc[above.i : own.i])):
         return None
     if is_finite(own):
-        is_content = own.dep_ in ("ccomp", "acl", "pcomp")
+        is_content = own.dep_ in ("ccomp", "acl", "pcomp") and own.head.lower_ != "fact"
         is_doubted = any(lemma(w) in DOUBTING for w in (own.head, *above.rights) if w.i < own.i)
         return above if is_content and (is_doubted or withholds(above)) else None
     return None if is_past_participle(verb) else above

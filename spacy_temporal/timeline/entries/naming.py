@@ -1,7 +1,7 @@
 """Write a row's words out, with names in place of pronouns."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from spacy.tokens import Span, Token
 
@@ -24,6 +24,7 @@ _POSSESSIVES = {form for forms in _FORMS.values() for form in forms[2:4]} - {"he
 _RECENT = 80  # Tokens.
 _SPELT_OUT = {"'ll": "will", "'ve": "have", "'re": "are"}
 _COUNTS = ("all", "both", "two", "three", "four", "five")
+_QUOTES = '"\u201c\u201d'
 _DANGLING = {"CCONJ", "SCONJ", "DET"}
 _DETERMINED = re.compile(r"(The|An?|His|Her|Their|This|That|These|Those) [a-z]")
 _DASH = re.compile("--+|\u2014")
@@ -58,7 +59,10 @@ class _Namer:
         is_listed = any(len(m) > 2 and 0 <= word.i - m.end < _RECENT for m in group.mentions)
         if speaker is None or is_listed or speaker.kb_id_.lower() not in group.name.lower():
             return group.name
-        return f"{speaker.kb_id_} and others" if " and " in group.name else group.name
+        if " and " not in group.name:
+            return group.name
+        self.named.append(speaker.kb_id_)
+        return f"{speaker.kb_id_} and others"
 
     def _again(self, word: Token, person: Person) -> str | None:
         """Return a pronoun for someone whom the row has named, if one is clear."""
@@ -72,18 +76,20 @@ class _Namer:
             return _recast(word, gender or THEY).replace("selves", "self")
         return None
 
-    def name(self, word: Token) -> str | None:
+    def name(self, word: Token, written: list[str]) -> str | None:
         person = self.context.people.get(word.i)
         if person is None:
             return None
-        is_known = person.name in self.named
+        is_known = person.name in self.named or (
+            PRONOUNS.get(word.lower_) in (HE, SHE) and person.name.rpartition(" ")[2] in written
+        )
         self.named += [] if is_known else [person.name]
         is_other = word.text == "US" or (word.lower_ == "mine" and word.pos_ != "PRON")
         if word.lower_ not in PRONOUNS or is_other or person.name.lower() in PRONOUNS:
             return None
         if is_known and (pronoun := self._again(word, person)):
             return None if pronoun == word.text else pronoun
-        if word.lower_.endswith(("self", "selves")):
+        if word.lower_.endswith(("self", "selves")) and word.dep_ != "conj":
             return None
         name = self._of_group(word, person) if PRONOUNS[word.lower_] == WE else person.name
         name = _FOOTNOTE.sub("", name).rstrip(",")
@@ -97,11 +103,10 @@ class _Namer:
 
 
 def _is_plural(subject: list[Token]) -> bool:
-    tops = [word for word in subject if word.head not in subject or word.head == word]
-    head = max(tops, key=lambda word: sum(map(word.is_ancestor, subject)))
-    is_joined = any(child.dep_ == "conj" and child in subject for child in head.rights)
+    own = list(takewhile(lambda word: word.pos_ != "ADP" and word.text != ",", subject)) or subject
+    head = next((w for w in reversed(own) if w.pos_ in ("NOUN", "PROPN", "PRON", "NUM")), own[-1])
     is_many = head.tag_ in ("NNS", "NNPS") or (head.pos_ == "NUM" and head.lower_ != "one")
-    return is_joined or is_many or PRONOUNS.get(head.lower_) in (WE, THEY)
+    return is_many or PRONOUNS.get(head.lower_) in (WE, THEY) or any(w.lower_ == "and" for w in own)
 
 
 def _is_common(word: Token, wording: Wording) -> bool:
@@ -128,6 +133,7 @@ def _trimmed(words: list[Token]) -> list[Token]:
 
 def _tidy(text: str) -> str:
     text = " ".join(_FOOTNOTE.sub("", text).split())
+    text = re.sub(r"[:;][-\u2014]*$", "", text)
     if sum(map(text.count, '"\u201c\u201d')) % 2:
         text = " ".join(re.sub('["\u201c\u201d]', "", text).split())
     text = re.sub(r'[,;.]+(["\u201d]?)$', lambda m: m[1] if m[0][0] != "." or m[1] else m[0], text)
@@ -140,7 +146,7 @@ def _texts(words: list[Token], wording: Wording, namer: _Namer) -> list[str]:
         follows_name = n and texts[n - 1] != words[n - 1].text and words[n - 1].pos_ == "PRON"
         if word == wording.participle:
             texts[n], subject = past(word, _is_plural(wording.subject)), None
-        elif (name := namer.name(word)) is not None:
+        elif (name := namer.name(word, texts[:n])) is not None:
             texts[n] = name
             is_alone = n == 0 or words[n - 1].pos_ != "CCONJ"
             is_one = word.lower_ in ("i", "you") or context.people[word.i].kind == "person"
@@ -160,15 +166,18 @@ def _texts(words: list[Token], wording: Wording, namer: _Namer) -> list[str]:
 
 def write(wording: Wording, writer: Span | None, context: Context) -> str:
     """`writer` is the subject of a row that has none: "Walked to the castle"."""
-    about = _trimmed(wording.subject)
+    is_open = sum(word.is_quote and word.tag_ != "POS" for word in wording.subject) % 2
+    about = _trimmed([w for w in wording.subject if not (is_open and w.text in _QUOTES)])
     words = _trimmed([*wording.opening, *about, *wording.rest])
     texts = _texts(words, wording, _Namer(context, writer))
     commas = [before.pos_ for before, word in pairwise(about) if word.text == ","]
     is_aside = commas in (["NOUN"], ["PROPN"]) and not any(w.dep_ == "cc" for w in about)
     if is_aside and about[-1] in words[:-1]:
         texts[words.index(about[-1])] += ","  # "Her son, Tom, left"
-    texts[0] = _DASH.split(texts[0])[-1] or texts[0]  # The tokeniser leaves "9th.--We" whole.
-    texts[-1] = _DASH.split(texts[-1])[0] if words[-1].text[-1].islower() else texts[-1]
+    if texts[0] == words[0].text:  # The tokeniser leaves "9th.--We" whole.
+        texts[0] = _DASH.split(texts[0])[-1] or texts[0]
+    if texts[-1] == words[-1].text and texts[-1][-1].islower():
+        texts[-1] = _DASH.split(texts[-1])[0]
     text = f"{writer.kb_id_} {texts[0]}" if writer is not None else texts[0]
     for (before, word), own in zip(pairwise(words), texts[1:], strict=True):
         is_close = before.i + 1 == word.i and not before.whitespace_

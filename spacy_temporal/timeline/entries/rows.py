@@ -73,7 +73,8 @@ def _row(group: list[Telling], context: Context) -> _Row:
 def _is_within(row: _Row, other: _Row) -> bool:
     """Say whether the other row tells all that this one does, with the same date."""
     a, b = row.entry, other.entry
-    is_alike = a.status == b.status and (a.when[:2] == b.when[:2] or a.when.basis != "stated")
+    is_then = (*a.when[:2], a.when.clock) == (*b.when[:2], b.when.clock)
+    is_alike = a.status == b.status and (is_then or "stated" not in (a.when.basis, b.when.basis))
     return is_alike and {w.i for w in row.wording.words if w.is_alpha} <= other.told
 
 
@@ -98,7 +99,8 @@ def _choose(rows: list[_Row], min_score: float) -> list[Entry]:
         row = rows[n]
         others = (m for m in holders[row.wording.head.i] if _is_within(row, rows[m]))
         m = next(others, None)
-        if m is None or (row.wording.form == CLAUSE and row.score > rows[m].score):
+        is_whole = row.wording.form == CLAUSE and row.wording.participle is None
+        if m is None or (is_whole and row.score > rows[m].score):
             entries[n] = row.entry
             for i in row.told:
                 holders[i].append(n)

@@ -122,6 +122,8 @@ def find_subject(verb: Token, context: Context) -> Span | None:
     A date that opens a line is no part of it.
     """
     subject = _inherited(verb, context)
+    if subject is not None and subject.start > verb.i + _ROOM // 3:
+        return None
     if subject is not None and subject.text.lower() == "it":
         subject = _thing_meant(subject[0], verb, context) or subject
     while subject and subject.end in context.unbreakable and subject.end < verb.i:

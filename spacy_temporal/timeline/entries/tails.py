@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from spacy.tokens import Span, Token
 
 from ...annotations.whens import Bounds
-from ...grammar.clauses import is_verb
+from ...grammar.clauses import is_verb, lemma
 from ...grammar.status import has_until, is_denied
 from .context import Context
 from .cutting import Words, cut, is_stop
@@ -46,6 +46,7 @@ def _end(word: Token, context: Context) -> int:
         w.i
         for w in word.doc[word.i + 1 : end]
         if (is_stop(w) and w.i not in context.unbreakable and w.i not in context.brackets)
+        or (w.is_title and w.pos_ in ("DET", "PRON", "VERB") and w.nbor(-1).lower_.endswith(".m."))
         or (is_inside and w.text in (")", "]"))
     )
     return next(stops, end)
@@ -55,12 +56,21 @@ def is_shown(phrase: Span, word: Token, when: Bounds) -> bool:
     """Say whether the row's date says what this phrase does."""
     if not (when.earliest and when.latest) or phrase.start <= word.i < phrase.end:
         return False
+    if lemma(word) in ("spend", "pass") and phrase.start == word.i + 1 and phrase[0].pos_ != "ADP":
+        return False
     is_clock = any(CLOCK.search(each.text) for each in phrase) and not when.clock
     if when.time is not None and phrase.start <= when.time.start < phrase.end:
         return not is_clock
     is_own = not any(map(is_verb, word.doc[word.i + 1 : phrase.start]))
     has_figure = any(character.isdigit() for character in phrase.text)
     return is_own and not is_clock and (not has_figure or bool(when.clock))
+
+
+def _has_lost_its_object(word: Token, context: Context) -> bool:
+    goes_on = (
+        word.doc[word.i + 1 : word.i + 2].text[:1].isalnum() and word.i + 1 not in context.times
+    )
+    return word.pos_ == "ADP" and word.dep_ != "prt" and word.n_rights > 0 and goes_on
 
 
 def find_tail(
@@ -80,6 +90,6 @@ def find_tail(
         and not (w.i in context.dates and is_shown(context.dates[w.i], word, when))
     ]
     words = cut(words, needed - left_out, _ROOM, context)
-    while words and words[-1].text in (".", ","):
+    while words and (words[-1].text in (".", ",") or _has_lost_its_object(words[-1], context)):
         words.pop()
     return words

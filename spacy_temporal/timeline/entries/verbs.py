@@ -10,6 +10,8 @@ from .cutting import Words
 from .governors import is_past_participle
 from .words import CONDITIONS, FALSELY, HEDGES, LINKERS, MOVES
 
+_SELF_MOVING = ("appear", "begin", "commence", "die", "end")
+
 
 def verb_group(verb: Token, subject: Span | None) -> Words:
     """Return the verb after its auxiliaries, negation and adverbs, shared ones included."""
@@ -27,7 +29,8 @@ def verb_group(verb: Token, subject: Span | None) -> Words:
         first = first.head
     if first != verb and is_denied(verb):
         group.update(w for w in first.lefts if w.dep_ == "neg")
-    kept = (w for w in group if w == verb or not (w.is_space or w.lower_ in LINKERS))
+    idle = {w for w in group if w.is_space or w.lower_ in LINKERS or w.lower_ in ("a.m.", "p.m.")}
+    kept = group - idle | {verb}
     start = (
         subject.end
         if subject is not None and subject.end <= min(auxiliaries(verb) or [verb]).i
@@ -53,4 +56,4 @@ def participle(verb: Token, subject: Span, group: Words, context: Context) -> To
     if first.tag_ == "VBG":
         return first
     is_agent = any(role.label_ == "ARG0" and role.start == subject.start for role in roles)
-    return None if is_agent or first != verb or lemma(verb) in (*MOVES, "die") else verb
+    return None if is_agent or first != verb or lemma(verb) in (*MOVES, *_SELF_MOVING) else verb

@@ -11,12 +11,12 @@ from ...grammar.status import status_of
 from ..lives import BIRTH, DEATH
 from .context import Context
 from .cutting import Words, is_stop, n_words
-from .fronted import circumstances, fronted_object, link
+from .fronted import circumstances, fronted_object, lacks_object
 from .governors import path_up
 from .subjects import find_subject, shorten, unspoken_subject
 from .tails import find_tail, is_shown
 from .verbs import opening, participle, verb_group
-from .words import COMPLEMENTS, FINITE, LIFE_EVENTS, LINKERS, RELATIVES, SAYING
+from .words import COMPLEMENTS, FINITE, LIFE_EVENTS, LINKERS, MOVES, RELATIVES, SAYING
 
 _NEAR, _FAR = 14, 26
 _LIVES = {BIRTH: "was born", DEATH: "died"}
@@ -96,8 +96,7 @@ def _clause(path: Words, when: Bounds, context: Context) -> Wording:
         changed = participle(verb, subject, group, context)
         is_tensed = changed is not None or _is_tensed(group, verb)
         is_sound = is_tensed and _is_subject(subject, verb, context)
-        is_stranded = link(subject, context) in ("which", "whom") and verb.i - subject.end < 4
-        is_sound = is_sound and not (is_stranded and not moved and not added)
+        is_sound = is_sound and bool(moved or added or not lacks_object(verb, subject, context))
     if not is_sound:
         when = when if n_words(about + rest) > 2 else OPEN  # "Checked in 3 May" needs its date.
         return _passage(path, find_tail(verb, told, set(), when, context), when, context)
@@ -128,18 +127,30 @@ def _verb_wording(word: Token, when: Bounds, context: Context) -> Wording:
     is_vague = any(w.lower_ in ("it", "them") and w.i not in context.people for w in wording.rest)
     first = wording.head.head
     is_near = wording.head.dep_ == "conj" and 0 < word.i - first.i <= _NEAR and is_verb(first)
-    if is_vague and is_near and not any(map(is_stop, word.doc[first.i : word.i])):
-        return _clause([word, *path_up(first)], when, context)  # "wrote a note and sent it"
+    is_near = is_near and status_of(first) == status_of(word)
+    is_aimless = wording.rest[-1] == word and lemma(word) in MOVES
+    if (is_vague or is_aimless) and is_near and not any(map(is_stop, word.doc[first.i : word.i])):
+        joined = _clause([word, *path_up(first)], when, context)
+        # "Wrote a note and sent it" is one row. "Left for Leith and arrived" is a second row.
+        return joined if is_vague else joined._replace(head=word)
     return wording
 
 
 def _bearer(dates: Span, context: Context) -> Words:
     """Return the name before the bracket that holds life dates."""
-    doc, end = dates.doc, context.brackets.get(dates.start, dates.start)
+    doc = dates.doc
+    before = doc[max(0, dates.start - 2 * _NEAR) : dates.start]
+    end = max((word.i for word in before if word.text == "("), default=dates.start)
     start = end - 1
     while start and (start in context.unbreakable or doc[start - 1].pos_ == "PROPN"):
         start -= 1
     return [word for word in doc[max(start, 0) : end] if not word.is_space] or list(dates)
+
+
+def _is_prefix(words: Span) -> bool:
+    """Say whether these open with the "re" or the hyphen of "re-entered"."""
+    is_hyphen = words[0].text == "-" and len(words) > 1
+    return not words[0].whitespace_ and (is_hyphen or words.text.lower() in ("re-", "co-"))
 
 
 def find_wording(event: Span, when: Bounds, context: Context) -> Wording:
@@ -147,6 +158,8 @@ def find_wording(event: Span, when: Bounds, context: Context) -> Wording:
     word = event.root
     if event.kb_id_ in _LIVES:
         return Wording(word, [], _bearer(event, context), [], implied=_LIVES[event.kb_id_])
+    while _is_prefix(word.doc[word.i : word.i + 2]):
+        word = word.nbor()
     if is_verb(word) or (word.i in context.roles and word.dep_ != "amod"):
         return _verb_wording(word, when, context)
     noun = word.head if word.dep_ in ("amod", "compound") else word

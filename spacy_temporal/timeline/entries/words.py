@@ -9,8 +9,8 @@ LIGHT = set("begin commence do give happen have hold make occur pay start take".
 
 # With no subject, "Walked" is the writer's deed although a tagger takes it for a passive.
 MOVES = set(
-    "arrive breakfast call camp come dine embark encamp go halt land leave lunch march proceed "
-    "reach return ride sail sleep start stay travel visit walk".split()
+    "arrive bivouac breakfast call camp come dine embark encamp go halt land leave lunch "
+    "march proceed reach return ride sail sleep start stay travel visit walk".split()
 )
 IMPERSONAL = set("be blow clear continue freeze hail lighten rain snow thaw thunder".split())
 
@@ -46,8 +46,8 @@ CONDITIONS = {"if", "unless", "whether", "provided", "lest"}
 # Adverbs that tie a clause to its neighbours, and mean nothing in a row.
 LINKERS = set(
     "accordingly afterward afterwards also consequently finally however immediately indeed just "
-    "later likewise meanwhile moreover nevertheless next now presently so soon subsequently then "
-    "therefore thereupon thus too".split()
+    "later likewise meanwhile moreover nevertheless next now presently shortly so soon "
+    "subsequently then thence therefore thereupon thus too".split()
 )
 SUBORDINATORS = set(
     "although because though when whence whenever where whereas whereupon while whilst".split()
