@@ -96,8 +96,8 @@ def analyze(
     from ..batch.analysing import Model
     from ..batch.cache import Cache
     from ..batch.running import Run
+    from ..decoding import check_encoding
     from ..formats.reading.dates import read_date
-    from ..formats.reading.decoding import check_encoding
     from ..formats.reading.files import list_files, read_records, report_skipped
 
     if not paths and sys.stdin.isatty():

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ..decoding import decode
 from ..errors import TemporalError
 from .windows import read_window
 from .words import folded
@@ -78,11 +79,11 @@ def _parse(text: str) -> tuple[str, dict[str, str]]:
 
 def read_corrections(path: str | Path) -> Iterator[Correction]:
     try:
-        lines = Path(path).read_text(encoding="utf-8-sig").split("\n")
+        lines = decode(Path(path).read_bytes()).split("\n")
     except OSError as error:
         raise TemporalError(f"Cannot read {path} ({error.strerror}). Check the path.") from error
-    except UnicodeError as error:
-        raise TemporalError(f"{path} is not UTF-8 text. Save it as that.") from error
+    except TemporalError as error:
+        raise TemporalError(f"{path} is not text. Save the corrections as plain text.") from error
     for number, line in enumerate(map(str.strip, lines), start=1):
         if line and not line.startswith("#"):
             try:

@@ -9,8 +9,8 @@ from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
 from ..annotations.storage import EVENTS, INVERSES, SCHEMES, TIMES, Link, set_links
+from ..decoding import open_text
 from ..errors import TemporalError
-from ..formats.reading.decoding import open_text
 from ..formats.reading.rows import parse_object, read_lines
 from ..formats.reading.tml import TimeMLDocument, read_timeml
 

@@ -122,3 +122,11 @@ def test_a_stay_with_open_ends_reads_plainly(left, shown):
     )
     Path("r.jsonl").write_text(json.dumps(result))
     assert invoke("who", "Hull", "1891", "r.jsonl").stdout.startswith(f"Ada Finch: {shown}\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_corrections_may_be_saved_as_windows_saves_them(encoding):
+    line = 'merge people name="Ada Finch" into="Ad\u00e8le Finch"\n'
+    Path("fixes.txt").write_text(line, encoding, newline="\r\n")
+    done = invoke("who", "Hull", "1891", "r.jsonl", "--corrections", "fixes.txt")
+    assert done.stdout.startswith("Ad\u00e8le Finch: Hull")

@@ -7,7 +7,7 @@ import pytest
 from support import files
 
 from spacy_temporal import TemporalError
-from spacy_temporal.formats.reading.decoding import check_encoding
+from spacy_temporal.decoding import check_encoding
 
 FILLER = "The crew spent the whole of the winter mending nets, and said little about it. " * 4
 

@@ -7,8 +7,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ...decoding import open_text
 from ...errors import TemporalError
-from .decoding import open_text
 from .integrity import check_merged, check_result
 from .rows import parse_json
 

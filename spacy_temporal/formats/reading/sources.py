@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .decoding import SAMPLE_BYTES
+from ...decoding import SAMPLE_BYTES
 from .records import MAX_BYTES, STDIN, Fault, Options, Record, check_size
 
 

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from ....decoding import open_text
 from ....errors import TemporalError
-from ..decoding import open_text
 from ..records import Fault, Options, Record
 from ..rows import MAX_LINE, read_lines
 from ..sources import Source

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+from ....decoding import decode, open_text
 from ....errors import TemporalError
-from ..decoding import decode, open_text
 from ..fields import find_text, make_record
 from ..records import Fault, Options, Record
 from ..rows import check_object, parse_json, read_json_lines, read_lines

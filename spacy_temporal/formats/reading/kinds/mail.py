@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from email.message import Message
 from typing import Any
 
+from ....decoding import decode_labelled
 from ....errors import TemporalError
 from ..dates import read_date
-from ..decoding import decode_labelled
 from ..draft import Draft
 from ..records import MAX_DEPTH, Options, Record, too_deep
 from ..sources import Item, Source, suffix_of

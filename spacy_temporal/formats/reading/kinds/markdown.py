@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
+from ....decoding import decode
 from ....errors import TemporalError
 from ..dates import opens_with_date, read_date
-from ..decoding import decode
 from ..draft import Draft
 from ..records import MAX_DEPTH, Options, Record, check_decoded, check_length, too_deep
 from ..sources import Source

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from ..decoding import decode
+from ....decoding import decode
 from ..draft import Draft
 from ..records import Options, Record
 from ..rows import parse_json

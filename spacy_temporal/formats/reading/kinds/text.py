@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..decoding import decode, open_text
+from ....decoding import decode, open_text
 from ..draft import plain
 from ..records import MAX_BYTES, MAX_CHARACTERS, Options, Record, check_decoded, check_length
 from ..rows import read_json_lines, read_lines

@@ -6,9 +6,9 @@ from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
+from ....decoding import decode_labelled
 from ....errors import TemporalError
 from ..dates import read_date
-from ..decoding import decode_labelled
 from ..draft import Draft
 from ..records import Options, Record
 from ..sources import Source

@@ -3,10 +3,7 @@
 import io
 from typing import Any
 
-from ...errors import TemporalError
-from .wrapping import unwrap
-
-__all__ = ["SAMPLE_BYTES", "check_encoding", "decode", "decode_labelled", "open_text", "unwrap"]
+from .errors import TemporalError
 
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 SAMPLE_BYTES = 20_000_000  # Room for the longest document.
