@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from tqdm import tqdm
@@ -20,6 +21,8 @@ from .journal import Journal, digest
 from .tally import Tally
 
 Items = Iterator[tuple[str, Record | Fault]]
+
+_LOG_SECONDS = 30  # A terminal gets a bar, and a log a line this often.
 
 
 class Run:
@@ -47,10 +50,13 @@ class Run:
                 labels.append((digest(item), source, None if known else key))
                 yield known or item
 
-        is_watched = sys.stderr.isatty()  # A log gets a line now and then, and a short run none.
-        timing = {"mininterval": 0.5 if is_watched else 30, "delay": 1 if is_watched else 30}
+        is_watched, due = sys.stderr.isatty(), monotonic() + _LOG_SECONDS
         results = analyse_all(noted(), self.model, self.n_workers)
-        for result in tqdm(results, unit=" docs", initial=n_done, disable=is_quiet, **timing):
+        is_hidden = is_quiet or not is_watched
+        for result in tqdm(results, unit=" docs", initial=n_done, disable=is_hidden, leave=False):
+            if not (is_quiet or is_watched) and monotonic() > due:
+                print(f"{self.tally.n_documents + 1:,} docs so far.", file=sys.stderr)
+                due = monotonic() + _LOG_SECONDS
             name, source, key = labels.popleft()
             self.tally.add(source, result)
             if self.cache and key and not isinstance(result, Fault):

@@ -54,7 +54,8 @@ def test_no_cell_is_a_formula(results, render, form):
 
 
 def test_what_did_not_happen_is_marked_in_every_format(results, render):
-    assert "[negated] Ingrid Halvorsen never sailed" in render(results[:1], "table").read_text()
+    table = invoke("render", render(results[:1], "jsonl"), "--detail", "all").stdout
+    assert "[negated] Ingrid Halvorsen never sailed" in table
     rows = rows_of(render(results[:1], "csv"))
     assert next(row for row in rows if row["event"] == "sailed")["status"] == "negated"
     assert "Brazil" not in [row["where"] for row in rows_of(render(results[:1], "itineraries"))]
