@@ -46,7 +46,7 @@ def choose_target(
     elif output.is_dir() and form is not Format.TIMEML:
         raise TemporalError(f"{output} is a folder. Give -o the name of a file.")
     elif output.is_file():
-        inputs = [*files, *([corrections] if corrections else [])]
+        inputs = [*files, *([str(corrections)] if corrections else [])]
         if any(file != STDIN and output.samefile(file) for file in inputs):
             raise TemporalError(
                 f"{output} is also an input, and would be lost. Name another output."

@@ -31,7 +31,8 @@ def _rows(merged: Mapping[str, Any]) -> Iterator[tuple[Json, list[str]]]:
 
 
 def format_geojson(merged: Mapping[str, Any]) -> str:
-    atlas, features, n_unmapped = Atlas(merged["places"]), [], 0
+    atlas, n_unmapped = Atlas(merged["places"]), 0
+    features: list[Json] = []
     for row, places in _rows(merged):
         geos = _narrowest(atlas, places)
         n_unmapped += not geos
