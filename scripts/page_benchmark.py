@@ -8,6 +8,8 @@ import shutil
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
@@ -29,11 +31,30 @@ FILTER = f"""async ([id, value]) => {{
 }}"""
 
 
-def filter_times(page: Page, values: dict[str, str]) -> list[float]:
-    """Set each filter and clear it again."""
+def main_thread(page: Page) -> Callable[[], float]:
+    """Return a clock of the page's own CPU time, which other programs do not disturb."""
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def milliseconds() -> float:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return 1000 * next(each["value"] for each in metrics if each["name"] == "ThreadTime")
+
+    return milliseconds
+
+
+def measure(page: Page, path: Path, values: dict[str, str]) -> Iterator[tuple[str, float, float]]:
+    """Open the page, then set and clear each filter in each view. Yield the time and CPU time."""
+    cpu = main_thread(page)
+    page.goto(path.as_uri())
+    yield "Open", page.evaluate(f"async () => {{ {DRAWN}; return performance.now() }}"), cpu()
     steps = [[name, each] for name, value in values.items() for each in (value, "")]
-    steps += [["detail", "brief"], ["detail", "normal"]]
-    return [page.evaluate(FILTER, step) for step in steps]
+    for view in VIEWS:
+        page.locator("#views button", has_text=view).click()
+        page.evaluate(f"async () => {{ {DRAWN} }}")
+        for step in [*steps, ["detail", "brief"], ["detail", "normal"]]:
+            start = cpu()
+            yield f"Filter {view}", page.evaluate(FILTER, step), cpu() - start
 
 
 def main() -> None:
@@ -51,20 +72,18 @@ def main() -> None:
         path.write_text(format_page(("made up", each) for each in results), "utf-8")
         print(f"Wrote {path.stat().st_size / 1e6:.1f} MB in {time.perf_counter() - start:.1f} s")
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        opening, filtering = [], {view: [] for view in VIEWS}
+        times = defaultdict(list)
         for _ in range(arguments.runs):
             page = browser.new_page(viewport={"width": 1440, "height": 900})
-            page.goto(path.as_uri())
-            opening.append(page.evaluate(f"async () => {{ {DRAWN}; return performance.now() }}"))
-            count = page.inner_text("#count")
-            for view, times in filtering.items():
-                page.locator("#views button", has_text=view).click()
-                times += filter_times(page, values)
+            for name, *pair in measure(page, path, values):
+                times[name].append(pair)
+            n_entries = page.evaluate("JSON.parse(data.textContent).entries.length")
             page.close()
-    print(f"{arguments.documents} documents, {count}")
-    times = {"Open": opening} | {f"Filter {view}": own for view, own in filtering.items()}
-    for name, own in times.items():
-        print(f"{name:20} median {median(own):5.0f} ms   slowest {max(own):5.0f} ms")
+    print(f"{arguments.documents} documents, {n_entries} entries. Milliseconds:")
+    print(f"{'':20}{'median':>9}{'slowest':>9}{'CPU, median':>13}{'slowest':>9}")
+    for name, pairs in times.items():
+        wall, cpu = zip(*pairs, strict=True)
+        print(f"{name:20}{median(wall):9.0f}{max(wall):9.0f}{median(cpu):13.0f}{max(cpu):9.0f}")
 
 
 if __name__ == "__main__":
