@@ -15,7 +15,7 @@ from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
 
-from spacy_temporal.formats.writing.page import format_page
+from spacy_temporal import to_html
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.stories import many_stories
@@ -69,7 +69,7 @@ def main() -> None:
     values |= {"place": first["places"][0]["name"], "from": "1860", "status": "happened"}
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         path, start = Path(folder, "page.html"), time.perf_counter()
-        path.write_text(format_page(("made up", each) for each in results), "utf-8")
+        path.write_text(to_html(results), "utf-8")
         print(f"Wrote {path.stat().st_size / 1e6:.1f} MB in {time.perf_counter() - start:.1f} s")
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         times = defaultdict(list)

@@ -9,17 +9,19 @@ from .errors import TemporalError
 
 if TYPE_CHECKING:
     from .collection.merged import collect
+    from .formats.writing.page import to_html
     from .pretrained.loading import load
     from .temprel.relating import relate
 
 __version__ = "0.1.0"
-__all__ = ["TemporalError", "collect", "load", "relate"]
+__all__ = ["TemporalError", "collect", "load", "relate", "to_html"]
 
 # spaCy takes seconds to import, so it waits until it is needed, and `--help` is quick.
 _LAZY = {
     "collect": ".collection.merged",
     "load": ".pretrained.loading",
     "relate": ".temprel.relating",
+    "to_html": ".formats.writing.page",
 }
 
 # Idle threads that spin make two runs on the same cores five times slower. OpenMP reads this once,

@@ -8,7 +8,7 @@ from .annotations.view import TemporalView
 def _format_page(result: dict[str, Any]) -> str:
     from .formats.writing.page import format_page
 
-    return format_page([("text", result)])
+    return format_page([result])
 
 
 TemporalView.format_page = staticmethod(_format_page)

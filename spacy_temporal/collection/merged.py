@@ -2,11 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ..errors import TemporalError
 from . import questions, records
@@ -23,6 +23,7 @@ from .similarity import Similarity
 from .stays import merge_stays
 
 Json = dict[str, Any]
+Read = TypeVar("Read")
 
 FORMAT_VERSION = 1
 
@@ -63,14 +64,20 @@ def _plain(result: Any) -> Mapping[str, Any]:
     return result if isinstance(result, Mapping) else view.to_json()
 
 
-def _read(results: Iterable[Any], corrections: Corrections | None) -> list[Document]:
-    documents = []
+def read_each(
+    results: Iterable[Any], corrections: Corrections | None, read: Callable[[Any], Read]
+) -> Iterator[Read]:
+    """Yield what `read` makes of each result, as plain data and corrected."""
+    if isinstance(results, Mapping | str) or hasattr(results, "to_json"):
+        results = [results]
+    elif hasattr(results, "iter_rows"):  # A Ray dataset.
+        results = results.iter_rows()
     for number, result in enumerate(results, start=1):
         if isinstance(result, Mapping) and result.get("result") == "":
             continue  # A row that Ray could not analyse.
         try:
             plain = _plain(result)
-            documents.append(read_document(corrections.apply(plain) if corrections else plain))
+            yield read(corrections.apply(plain) if corrections else plain)
         except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
             if isinstance(error, TemporalError):
                 raise
@@ -78,7 +85,6 @@ def _read(results: Iterable[Any], corrections: Corrections | None) -> list[Docum
                 f"Item {number} is no whole result ({error!r}). Give Docs that the pipeline has "
                 "read, or the lines that `analyze --format jsonl` wrote."
             ) from error
-    return documents
 
 
 def _in_order(documents: list[Document]) -> list[Document]:
@@ -147,13 +153,9 @@ def collect(
     `detail` is `brief`, `normal` or `all`, and moves the cut between the entries and the minor.
     """
     entries_at({}, detail)
-    if isinstance(results, Mapping | str) or hasattr(results, "to_json"):
-        results = [results]
-    elif hasattr(results, "iter_rows"):  # A Ray dataset.
-        results = results.iter_rows()
     if isinstance(corrections, str | Path):
         corrections = Corrections(corrections)
-    documents = _in_order(_read(results, corrections))
+    documents = _in_order(list(read_each(results, corrections, read_document)))
     merged = _merge(documents)
     if detail != NORMAL:
         everything = [*merged["entries"], *merged["minor_entries"]]

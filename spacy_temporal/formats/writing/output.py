@@ -119,7 +119,8 @@ def _write_each(results: Iterable[tuple[str, Json]], target: Target, stream: Tex
     from .spreadsheets import write_events, write_itineraries
 
     if target.form is Format.HTML:
-        stream.write(format_page(results, detail=target.detail, corrections=target.corrections))
+        plain = (result for _, result in results)
+        stream.write(format_page(plain, detail=target.detail, corrections=target.corrections))
     elif target.form is Format.CSV:
         write_events(results, stream)
     elif target.form is Format.ITINERARIES:

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 from support.stories import Story, many_stories
 
-from spacy_temporal.formats.writing.page import format_page
+from spacy_temporal import to_html
 
 ANN, JOANNA, ZOE = "Ann Vik", "Joanna Marsh", "Zoë Brandt"
 SIZES = {"desktop": {"width": 1360, "height": 860}, "phone": {"width": 375, "height": 720}}
@@ -69,7 +69,7 @@ def papers():
 def write_page(tmp_path_factory):
     def write_page(results):
         path = tmp_path_factory.mktemp("page") / "page.html"
-        path.write_text(format_page([("in", each) for each in results]), "utf-8")
+        path.write_text(to_html(results), "utf-8")
         return path.as_uri()
 
     return write_page

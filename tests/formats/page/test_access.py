@@ -49,7 +49,7 @@ def test_on_a_phone_the_filters_fold_and_the_source_is_a_sheet(visit, large):
     show(page, "Map")
     page.locator(".pin circle").last.click()
     assert page.is_visible("#text .chosen")
-    press(page, "Close the source")
+    page.go_back()
     assert page.is_visible("#map")
 
 

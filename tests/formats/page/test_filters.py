@@ -107,3 +107,16 @@ def test_what_is_filtered_is_saved_as_csv(page):
 
 def test_the_page_opens_at_the_detail_asked_for(visit, render, papers):
     assert "unpacked" in verbs(visit(render(papers, "html", "a.html", "--detail", "all").as_uri()))
+
+
+def test_a_search_offers_what_the_detail_hides(page):
+    page.fill("#words", "unpack")
+    press(page, "Show 1 minor entry")
+    assert verbs(page) == "unpacked"
+
+
+def test_a_person_has_the_entries_of_their_party(visit, write_page):
+    story = Story("log.txt").tell("Ola woke.", "woke", "1880", ["Ola"])
+    story.tell("The crew rowed.", "rowed", "1881", ["The crew"]).tell("It froze.", "froze", "1882")
+    story.result["people"][1] |= {"kind": "group", "members": ["p1"]}
+    assert told(visit(write_page([story.result]) + "#person=Ola")) == ["Ola woke", "The crew rowed"]

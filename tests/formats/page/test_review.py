@@ -6,6 +6,8 @@ import pytest
 from support.pages import choose, press, row, saved, saved_rows, sentence, show, told
 from support.stories import Story
 
+from spacy_temporal import TemporalError, to_html
+
 pytestmark = pytest.mark.slow
 
 HOSTILE = '=SUM(A1) 🎉 </script><img src=x onerror="document.title=1"> {{SCRIPT}} \\ & #a=b'
@@ -118,3 +120,11 @@ def test_users_text_stays_text(visit, write_page, render, tmp_path):
     assert HOSTILE in told(page)[0]
     lines = render(results, "jsonl", "out", "--corrections", path).read_text().splitlines()
     assert [len(json.loads(line)["entries"]) for line in lines] == [1, 0]
+
+
+def test_python_makes_the_same_page_as_the_command_line(papers, render, tmp_path):
+    (path := tmp_path / "corrections.txt").write_text('reject entry quote="bought a piano"\n')
+    page = render(papers, "html", "a.html", "--corrections", path, "--detail", "brief")
+    assert to_html(papers, corrections=path, detail="brief") == page.read_text("utf-8")
+    with pytest.raises(TemporalError, match="Item 2 is no whole result"):
+        to_html([papers[0], {"text": "No more."}])

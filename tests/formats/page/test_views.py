@@ -9,7 +9,7 @@ pytestmark = pytest.mark.slow
 
 def test_the_chronology_reads_from_top_to_bottom(page):
     assert page.locator("#view :is(h2, h3, h4, .told)").all_text_contents() == [
-        *("1892", "Wider dates", "1892\u20131898", "Ann Vik studied medicine in Zürich"),
+        *("1892", "1892\u20131898", "Ann Vik studied medicine in Zürich"),
         *("1899", "May 1899", "3 May 1899", "Joanna Marsh bought a piano"),
         "Ann Vik landed at Lisbon on 3 May",
         *("4 May 1899", "The Doctor came ashore at the Old Quay"),

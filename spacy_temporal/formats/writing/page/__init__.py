@@ -8,8 +8,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from ....collection.completing import completed
 from ....collection.correcting import Corrections
 from ....collection.detail import NORMAL
+from ....collection.merged import read_each
 from .bundling import bundled_script
 from .data import page_data
 
@@ -18,15 +20,14 @@ _STYLES = ("base", "frame", "rows", "axis", "map", "source", "narrow", "print")
 
 
 def format_page(
-    results: Iterable[tuple[str, dict[str, Any]]],
+    results: Iterable[dict[str, Any]],
     *,
     detail: str = NORMAL,
     corrections: Corrections | None = None,
 ) -> str:
     """Return the page, which holds every detail and opens at `detail`.
 
-    `results` pairs each result with the name of its file. `corrections` are those that they have
-    been through, which the page saves again with the reader's own.
+    `corrections` are those that the results have been through. Review saves them again.
     The users' text travels as JSON and is only set as text. One script may run.
     """
     script = bundled_script(_FOLDER / "main.js")
@@ -39,3 +40,11 @@ def format_page(
     }
     frame = (_FOLDER / "page.html").read_text("utf-8")
     return re.sub(r"\{\{(\w+)\}\}", lambda found: parts[found[1]], frame)
+
+
+def to_html(
+    results: Iterable[Any], *, corrections: str | Path | None = None, detail: str = NORMAL
+) -> str:
+    """Return the page of many documents. The arguments are those of `collect`."""
+    read = None if corrections is None else Corrections(corrections)
+    return format_page(read_each(results, read, completed), detail=detail, corrections=read)

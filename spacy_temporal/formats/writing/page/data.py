@@ -94,6 +94,16 @@ class _Page:
             }
             for person in self.merged["people"]
         ]
+        ids = {
+            (str(r["document"]), r["id"]): x["id"] for x in self.merged["people"] for r in x["refs"]
+        }
+        for person, record in zip(people, self.merged["people"], strict=True):
+            members = (
+                ids.get((str(ref["document"]), member))
+                for ref in record["refs"]
+                for member in self._text(ref).members.get(ref["id"], ())
+            )
+            person["members"] = sorted(set(filter(None, members)))
         _tell_apart(people, [self.names[each["refs"][0]["document"]] for each in people])
         return people
 
@@ -157,15 +167,13 @@ class _Page:
             )
 
 
-def page_data(
-    results: Iterable[tuple[str, Json]], detail: str, corrections: Corrections | None
-) -> Json:
+def page_data(results: Iterable[Json], detail: str, corrections: Corrections | None) -> Json:
     entries_at({}, detail)
     texts: dict[str, list[Text]] = defaultdict(list)
 
     def kept() -> Iterator[Json]:
         n_characters = 0
-        for _, result in results:
+        for result in results:
             if (n_characters := n_characters + len(result["text"])) > _MAX_CHARACTERS:
                 raise TemporalError(
                     f"One page holds at most {_MAX_CHARACTERS:,} characters of text. Use --format "

@@ -1,6 +1,6 @@
 // Puts the parts together, and redraws what a change has touched.
 /** @import { Drawn, Shown, View } from "./core/types.ts" */
-import { session } from "./core/actions.js";
+import { narrow, session } from "./core/actions.js";
 import { data } from "./core/data.js";
 import { button, byId, counted, el, fill } from "./core/dom.js";
 import { edits, loadEdits } from "./core/edits.js";
@@ -31,7 +31,7 @@ const VIEWS = new Map(
   Object.entries({ chronology, whereabouts, map, people, places, conflicts, review }),
 );
 const pane = byId("view");
-const narrow = matchMedia("screen and (max-width: 860px)");
+
 const tabs = new Map(
   [...VIEWS].map(([view, { label }]) => [view, button(label, () => update({ view }))]),
 );
@@ -67,7 +67,7 @@ function drawView(view, keepsPlace) {
   const [id, offset] = [anchor?.getAttribute("data-row"), anchor?.getBoundingClientRect().top ?? 0];
   shown = applyFilters();
   clearPane(pane);
-  document.body.dataset.view = state.view;
+  Object.assign(document.body.dataset, { view: state.view, detail: state.detail });
   pane.setAttribute("aria-label", view.label);
   byId("count").dataset.view = view.label;
   const problem = dateProblem();

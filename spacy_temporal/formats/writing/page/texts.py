@@ -26,6 +26,7 @@ class Text:
         self._astral = [found.start() for found in _ASTRAL.finditer(self.text)]
         named = (*result["people"], *result["places"])
         self._mentions = {each["id"]: _offsets(each["mentions"]) for each in named}
+        self.members = {each["id"]: each.get("members", ()) for each in result["people"]}
         times = {each["id"]: (each["start"], each["end"]) for each in result["times"]}
         ranks = {event: n for n, event in enumerate(result["timeline"])}
         entries = [*result["entries"], *result["minor_entries"]]

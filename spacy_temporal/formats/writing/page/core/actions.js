@@ -6,6 +6,8 @@ import { applyFilters, isListed } from "./filtering.js";
 import { currentId, model, rebuildModel } from "./model.js";
 import { NO_FILTERS, state, update } from "./state.js";
 
+export const narrow = matchMedia("screen and (max-width: 860px)");
+
 /** What is under way and does not belong in the address. */
 export const session = {
   /** The entry or the person that waits for another to be merged into it. */
@@ -50,12 +52,14 @@ export function undoEdit(edit) {
 /** Chooses something, and shows the passage that tells of it. @param {string} id @param {Passage} [passage] */
 export function choose(id, passage) {
   const into = session.merging;
+  // On a phone, Back closes the sheet that this opens.
+  const isStep = narrow.matches && !session.isSourceOpen;
   Object.assign(session, { merging: "", isSourceOpen: true });
   const isKin = [model.entries, model.people].some((kind) => kind.has(id) && kind.has(into));
   if (isKin && into !== id) {
     state.item = into;
     addEdit({ action: "merge", id: into, other: id });
-  } else update({ item: id, at: addressOf(passage) }, false);
+  } else update({ item: id, at: addressOf(passage) }, isStep);
 }
 
 /** Goes to the row of anything, lifting the filters that hide it. @param {string} given @param {Passage} [passage] */

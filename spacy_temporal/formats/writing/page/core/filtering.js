@@ -141,6 +141,15 @@ export function applyFilters() {
   const people = state.person.trim()
     ? idsOf(named(state.person, model.people.values()))
     : undefined;
+  // What "we" did, each of us did. A group's stays are among its members' own already.
+  const parties =
+    people &&
+    idsOf(
+      [...model.people.values()].filter(
+        ({ id, members }) =>
+          people.has(id) || members.some((member) => people.has(currentId(member))),
+      ),
+    );
   const places = state.place.trim() ? placesIn(state.place) : undefined;
   const document = data.documents.findIndex((each) => each.id === state.document);
   const patterns = searchPatterns(state.words);
@@ -154,7 +163,7 @@ export function applyFilters() {
     patterns.every((pattern) => pattern.test(searchText(item)));
   /** @param {Entry} entry */
   const entryPasses = (entry) =>
-    (!people || people.has(entry.said_by ?? "") || entry.people.some((id) => people.has(id))) &&
+    (!parties || parties.has(entry.said_by ?? "") || entry.people.some((id) => parties.has(id))) &&
     (!places || entry.places.some((id) => places.has(id))) &&
     passes(entry);
   /** @param {Stay} stay */
@@ -170,8 +179,9 @@ export function applyFilters() {
     return !range || (boundsOf(days).length > 0 && overlaps(range, { first: days.first, last }));
   };
 
+  const matching = [...model.entries.values()].filter(entryPasses);
   const anyDate = {
-    entries: [...model.entries.values()].filter((one) => one.level <= level && entryPasses(one)),
+    entries: matching.filter((one) => one.level <= level),
     stays: [...model.stays.values()].filter(stayPasses),
   };
   const stays = anyDate.stays.filter((one) => !range || (one.known && overlaps(range, one.reach)));
@@ -186,7 +196,8 @@ export function applyFilters() {
   });
   const entries = anyDate.entries.filter(isInside);
   const possible = anyDate.entries.filter((entry) => !isInside(entry) && mayBeInside(entry));
-  return { range, entries, possible, stays, conflicts, anyDate, people, places };
+  const nFiner = matching.filter((one) => one.level > level && isInside(one)).length;
+  return { range, nFiner, entries, possible, stays, conflicts, anyDate, people, places };
 }
 
 /** @type {WeakMap<Shown, Map<string, (Entry | Stay)[]>>} */
@@ -198,7 +209,11 @@ export function rowsOf(id, shown) {
     appearances.get(shown) ??
     grouped([...shown.entries, ...shown.possible, ...shown.stays], (item) =>
       "text" in item
-        ? [...item.people, item.said_by, ...item.places]
+        ? [
+            ...item.people.flatMap((id) => [id, ...(model.people.get(id)?.members ?? [])]),
+            item.said_by,
+            ...item.places,
+          ]
         : [item.person, item.place_id],
     );
   appearances.set(shown, found);

@@ -53,6 +53,8 @@ export interface Named {
 
 export interface Person extends Named {
   kind: string;
+  /** Of a group. */
+  members: string[];
   refs: { document: number; name: string }[];
 }
 
@@ -171,6 +173,8 @@ export interface Shown {
   entries: Entry[];
   /** Entries whose dates allow the range, but do not lie in it. */
   possible: Entry[];
+  /** How many more entries would pass at the fullest detail. */
+  nFiner: number;
   stays: Stay[];
   conflicts: Conflict[];
   /** What passes every filter but the dates. */

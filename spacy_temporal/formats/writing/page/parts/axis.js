@@ -25,7 +25,12 @@ const [columns, ticks, brush] = [el("div", "columns"), el("div", "ticks"), el("d
 const outside = el("div", "outside");
 const chart = el(
   "div",
-  { id: "chart", role: "img", title: "Drag to choose dates. Scroll to zoom." },
+  {
+    id: "chart",
+    role: "img",
+    title:
+      "Entries by date, pale where the date is vague. Drag to choose dates, and scroll to zoom.",
+  },
   columns,
   ticks,
   brush,
@@ -79,7 +84,9 @@ function drawBrush(range) {
 export function redrawAxis() {
   if (byId("axis").hidden) return;
   const pixels = Math.max(chart.clientWidth, 100);
-  const labels = ticksOf(pixels / PIXELS_PER_TICK);
+  const labels = ticksOf(pixels / PIXELS_PER_TICK).filter(
+    ({ start, label }) => (1 - shareOf(start)) * pixels > 7 * label.length,
+  );
   fill(
     ticks,
     ...labels.map(({ start, label }) =>

@@ -20,19 +20,20 @@ function summaryOf(item) {
   return [sayStay(item), `${nameOf(item.person)} ${item.absent ? "not at" : "at"} ${item.place}`];
 }
 
-/** @param {string} label @param {Passage[]} passages */
-function passageLinks(label, passages) {
+/** @param {string} lead @param {Passage[]} passages */
+function passageLinks(lead, passages) {
   const at = chosenPassage();
-  const links = passages.slice(0, MAX_LISTED).map((one) => {
+  const links = passages.slice(0, MAX_LISTED).map((one, n) => {
+    const label = n && citation(one) === citation(passages[n - 1]) ? "again" : citation(one);
     const isShown = one.document === at.document && one.start === at.start;
-    return link(citation(one), () => choose(state.item, one), {
+    return link(label, () => choose(state.item, one), {
       class: "chip",
       "aria-pressed": isShown,
     });
   });
   const more = passages.length > MAX_LISTED && `and ${passages.length - MAX_LISTED} more`;
   return (
-    links.length > 0 && el("p", "facts passages", `${label} `, ...joined([...links, more], " "))
+    links.length > 0 && el("p", "facts passages", `${lead} `, ...joined([...links, more], " "))
   );
 }
 

@@ -2,6 +2,7 @@
 /** @import { Entry, Passage, Source, Stay, When } from "../core/types.ts" */
 import { choose, goTo } from "../core/actions.js";
 import { data } from "../core/data.js";
+import { daysOf } from "../core/dates.js";
 import { el, joined, link } from "../core/dom.js";
 import { grouped } from "../core/groups.js";
 import { currentId, model, nameOf } from "../core/model.js";
@@ -42,6 +43,11 @@ export function basisOf(item) {
   return firm ?? (dated.length ? "inferred" : "undated");
 }
 
+/** Whether the text dates it, or leaves a day on which they were surely there. @param {Stay} stay */
+export function isPinnedDown(stay) {
+  return basisOf(stay) !== "inferred" || daysOf(stay.arrival).last <= daysOf(stay.departure).first;
+}
+
 /** @param {Entry | Stay} item */
 export function tagsOf(item) {
   const conflict = model.conflicts.get(item.id);
@@ -70,6 +76,7 @@ export function citation({ document, page }) {
 
 /** A link to each document that tells of it. @param {string} id @param {Source[]} sources */
 export function citations(id, sources) {
+  if (data.documents.length === 1 && !sources[0].page) return undefined;
   const groups = [...grouped(sources, (source) => [citation(source)])];
   const links = groups
     .slice(0, MAX_CITED)

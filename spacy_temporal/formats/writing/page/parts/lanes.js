@@ -7,7 +7,7 @@ import { grouped } from "../core/groups.js";
 import { appendList, clearPane } from "../core/list.js";
 import { model, nameOf, uniqueNameOf } from "../core/model.js";
 import { state, update } from "../core/state.js";
-import { colourOf } from "./labels.js";
+import { colourOf, isPinnedDown } from "./labels.js";
 import { placing, scale, shareOf } from "./scale.js";
 
 const MIN_PIXELS = 6;
@@ -99,7 +99,16 @@ function drawBar({ stay, days, row, label, room }) {
 
 /** @param {string} person @param {Stay[]} stays @param {number} pixels @param {number} maxRows */
 function lane(person, stays, pixels, maxRows) {
-  const [bars, name] = [packed(stays, pixels, maxRows), uniqueNameOf(person)];
+  const name = uniqueNameOf(person);
+  // Vague stays get the rows that are left over.
+  const firm = packed(stays.filter(isPinnedDown), pixels, maxRows);
+  const nRows = new Set(firm.map(({ row }) => row)).size;
+  const vague = packed(
+    stays.filter((stay) => !isPinnedDown(stay)),
+    pixels,
+    maxRows - nRows,
+  );
+  const bars = [...firm, ...vague.map((bar) => ({ ...bar, row: bar.row + nRows }))];
   const nHidden = stays.length - bars.length;
   return el(
     "div",

@@ -4,9 +4,9 @@
 import { choose } from "../core/actions.js";
 import { counted, pressable, svg } from "../core/dom.js";
 import { grouped } from "../core/groups.js";
-import { liesIn, mappedPlace } from "../core/model.js";
+import { liesIn, mappedPlace, model } from "../core/model.js";
 import { state } from "../core/state.js";
-import { colourOf } from "./labels.js";
+import { colourOf, isPinnedDown } from "./labels.js";
 import { staysByPerson } from "./lanes.js";
 import { camera, project } from "./projection.js";
 
@@ -19,6 +19,12 @@ const PIXELS_PER_LETTER = 7;
 /** @param {Pin} pin */
 function isArea({ place }) {
   return !["town", "other"].includes(place.geo?.kind ?? "");
+}
+
+/** Those that pass, if they make a route, or else all. @template T @param {T[]} stops @param {(stop: T) => boolean} test */
+function preferring(stops, test) {
+  const passing = stops.filter(test);
+  return passing.length > 1 ? passing : stops;
 }
 
 /** A rejected row, an absence and what did not happen put nobody anywhere. @param {Shown} shown */
@@ -44,17 +50,19 @@ export function journeysOf(shown) {
   }
   /** @type {Route[]} */
   const routes = staysByPerson(stays).map(([person, own]) => {
-    // Undated stays are in the order of the text, which holds only among themselves.
-    const dated = own.filter((stay) => stay.known);
-    const all = (dated.length > 1 ? dated : own).flatMap((stay) => {
+    const mapped = own.flatMap((stay) => {
       const pin = pins.get(mappedPlace(stay.place_id));
       return pin ? { stay, pin } : [];
     });
+    // Undated stays are in the order of the text, which holds only among themselves.
+    const ordered = preferring(
+      preferring(mapped, ({ stay }) => Boolean(stay.known)),
+      ({ stay }) => isPinnedDown(stay),
+    );
     // Someone in Lyon is in France too, and has made no journey to its middle.
-    const narrow = all.filter(
-      ({ pin }, n) =>
-        !isArea(pin) ||
-        !all.slice(Math.max(n - 2, 0), n + 3).some((other) => holds(pin, other.pin)),
+    const narrow = preferring(ordered, ({ pin }) => !isArea(pin)).filter(
+      ({ pin }, n, all) =>
+        ![all[n - 1], all[n + 1]].some((other) => other && holds(pin, other.pin)),
     );
     return { person, stops: narrow.filter(({ pin }, n) => pin !== narrow[n - 1]?.pin) };
   });
@@ -75,13 +83,18 @@ export function journeysOf(shown) {
 /** @param {Pin} outer @param {Pin} inner */
 function holds({ place }, inner) {
   if (place === inner.place) return false;
-  const isWhole = ["continent", "sea"].includes(place.geo?.kind ?? "");
+
   const isCountry = place.geo?.kind === "country" && place.geo.country === inner.place.geo?.country;
-  return isWhole || isCountry || liesIn(inner.place.id, place.id);
+  return isCountry || liesIn(inner.place.id, place.id);
 }
 
 /** A leg is bowed, so that the way back and another person's way lie beside it. @param {Route[]} routes */
 export function drawRoutes(routes) {
+  /** @param {Route} route */
+  const isPersonal = ({ person, stops }) =>
+    stops.length > 1 && model.people.get(person)?.kind === "person";
+  // A party or a ship mostly goes where its people go, so its line steps back for theirs.
+  const hasPeople = routes.some(isPersonal);
   let nLegs = 0;
   return routes.flatMap(({ person, stops }, number) => {
     const [lines, heads] = [new Set(), new Set()];
@@ -105,7 +118,14 @@ export function drawRoutes(routes) {
       svg("path", { d: [...lines].join("") }),
       svg("path", { class: "heads", d: [...heads].join("") }),
     ];
-    return svg("g", { class: "route", style: colourOf(person) }, ...paths);
+    return svg(
+      "g",
+      {
+        class: hasPeople && !isPersonal({ person, stops }) ? "route faint" : "route",
+        style: colourOf(person),
+      },
+      ...paths,
+    );
   });
 }
 

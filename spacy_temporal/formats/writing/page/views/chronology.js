@@ -3,10 +3,10 @@ import { choose } from "../core/actions.js";
 import { saveEntries } from "../core/csv.js";
 import { data } from "../core/data.js";
 import { boundsOf, MONTHS, partsOf, sayClock, sayDays, sayUntil } from "../core/dates.js";
-import { counted, el, joined, link } from "../core/dom.js";
+import { button, counted, el, joined, link } from "../core/dom.js";
 import { appendList } from "../core/list.js";
 import { model } from "../core/model.js";
-import { state } from "../core/state.js";
+import { state, update } from "../core/state.js";
 import {
   basisOf,
   citations,
@@ -18,6 +18,8 @@ import {
   tagsOf,
 } from "../parts/labels.js";
 
+const WIDER = "Wider dates";
+
 /** @param {Entry} entry */
 function isDated({ days }) {
   return boundsOf(days).length > 0;
@@ -27,7 +29,7 @@ function isDated({ days }) {
 function headingsOf(entry) {
   if (!entry) return [];
   const { year, month } = partsOf(Math.floor(entry.position));
-  const period = entry.unit === "year" ? "Wider dates" : `${MONTHS[month]} ${year}`;
+  const period = entry.unit === "year" ? WIDER : `${MONTHS[month]} ${year}`;
   return [`${year}`, period, sayDays(entry.days)];
 }
 
@@ -45,8 +47,8 @@ function entryRow(entry, heading = "", said = "") {
     el(
       "div",
       `when ${basisOf(entry)}`,
-      heading && el("h4", "", heading),
-      days !== said && el("span", "", days),
+      heading && el(entry.unit === "year" ? "h3" : "h4", "", heading),
+      !heading && el("span", days === said ? "again" : "", days),
       when.clock && el("span", "clock", sayClock(when)),
       end && el("span", "", `until ${end}`),
     ),
@@ -73,7 +75,7 @@ function headedRow(entries, index) {
     "div",
     "headed",
     isNew[0] && el("h2", "year", own[0]),
-    isNew[1] && el("h3", "month", own[1]),
+    isNew[1] && !(isNew[0] && own[1] === WIDER) && el("h3", "month", own[1]),
     entryRow(entries[index], isNew[2] ? own[2] : "", own[2]),
   );
 }
@@ -95,7 +97,7 @@ export const chronology = {
   hasAxis: true,
   count,
   save: saveEntries,
-  draw(pane, { entries, possible }) {
+  draw(pane, { entries, possible, nFiner }) {
     const dated = entries.filter(isDated);
     const lists = [
       { items: dated, reveal: appendList(pane, dated, (_, n) => headedRow(dated, n)) },
@@ -109,8 +111,17 @@ export const chronology = {
       lists.push({ items, reveal: appendList(pane, items, (entry) => entryRow(entry)) });
     }
     if (!entries.length && !possible.length) {
-      const hint = state.detail === data.details.at(-1) ? "" : " More detail may show some.";
-      pane.append(nothing(model.entries.size ? `No entry matches.${hint}` : "No event was found."));
+      pane.append(nothing(model.entries.size ? "No entry matches." : "No event was found."));
+    }
+    if (nFiner) {
+      const label = `Show ${counted(nFiner, "minor entry", "minor entries")}`;
+      pane.append(
+        el(
+          "p",
+          "finer",
+          button(label, () => update({ detail: data.details.at(-1) })),
+        ),
+      );
     }
     return {
       reveal(id) {

@@ -104,7 +104,11 @@ export const map = {
       copy.style.display = hasEdge ? "" : "none";
       fill(marks, ...drawRoutes(routes), ...drawPins(pins));
     }
-    const stayed = pins.filter((pin) => pin.nStays);
+    const stayed = [
+      ...new Set(
+        routes.flatMap(({ stops }) => (stops.length > 1 ? stops.map(({ pin }) => pin) : [])),
+      ),
+    ];
     /** @type {[string, string, () => void][]} */
     const moves = [
       ["+", "Zoom the map in", () => zoomCamera(2)],

@@ -2,7 +2,7 @@
 import { choose } from "../core/actions.js";
 import { saveStays } from "../core/csv.js";
 import { sayStay } from "../core/dates.js";
-import { counted, el, link } from "../core/dom.js";
+import { counted, el, joined, link } from "../core/dom.js";
 import { isSurelyIn } from "../core/filtering.js";
 import { appendList } from "../core/list.js";
 import { lineageOf, uniqueNameOf } from "../core/model.js";
@@ -23,7 +23,8 @@ function stayRow(stay, { range }) {
   const { id, sources } = stay;
   const around = lineageOf(stay.place_id)
     .slice(1, 3)
-    .map((place) => `${place.names[0]} · `);
+    .filter(({ geo }) => geo?.kind !== "continent")
+    .map((place) => place.names[0]);
   const isUnsure = range && !isSurelyIn(stay, range);
   return row(
     id,
@@ -47,7 +48,7 @@ function stayRow(stay, { range }) {
         ...tagsOf(stay),
         ...(isUnsure ? [" ", tag("inferred", "may run through these dates")] : []),
       ),
-      el("p", "facts", ...around, citations(id, sources)),
+      el("p", "facts", ...joined([around.join(", "), citations(id, sources)], " · ")),
     ),
   );
 }
