@@ -9,14 +9,15 @@ from spacy.tokens import Doc, Span
 from ..annotations.people import WRITERS, Claim, Person, refer, set_claims, set_people
 from ..annotations.structure import SECTION_AUTHORS, get_sections
 from ..annotations.tables import cell
-from .memory import Entity, Memory
+from .entity import Entity
+from .memory import Memory
 from .mentions import NOUN, PAIR, Mention
 from .quotations import Quotation
 from .words import FIRST, WE, YOU
 
 PERSON, GROUP, VESSEL = KINDS = ("person", "group", "vessel")
 NARRATOR = "the narrator"
-_MAX_NAMED_MEMBERS = 3
+_MAX_NAMED_MEMBERS, _MAX_VOTES = 3, 200
 
 
 class Cast(NamedTuple):
@@ -42,6 +43,9 @@ def _shown(mention: Mention) -> str:
     text, name = mention.text, mention.name
     if len(name.words) < 2:
         return text
+    surname, _, given = text.partition(", ")
+    if given and not name.suffix and " " not in surname:
+        text = f"{given} {surname.title()}".title() if surname.isupper() else text
     if name.titles and not name.gender and " of " not in text:
         text = text[max(0, text.lower().find(f" {name.words[0]}")) :].strip()
     return text.title() if text.isupper() and len(name.words[-1]) > 3 else text
@@ -75,7 +79,8 @@ def _name(entity: Entity) -> str:
 def _kind(entity: Entity, kinds: dict[Mention, str]) -> str:
     if entity.is_writer:
         return PERSON
-    return Counter(kinds[mention] for mention in entity.mentions).most_common(1)[0][0]
+    votes = Counter(kinds[mention] for mention in entity.mentions[:_MAX_VOTES])
+    return votes.most_common(1)[0][0]
 
 
 def _presumed_speaker(memory: Memory, quotation: Quotation, before: Entity | None) -> Entity | None:
@@ -135,7 +140,8 @@ def make_cast(memory: Memory, kinds: dict[Mention, str]) -> Cast:
     people = []
     for entity, reference in sorted(references.items(), key=lambda item: item[1].start):
         kind = _kind(entity, kinds)
-        members = [references[m] for m in entity.members if m in references and kind != PERSON]
+        own = (m for m in entity.members if m in references and _kind(m, kinds) != VESSEL)
+        members = [references[m] for m in own if kind != PERSON]
         people.append(Person(reference, kind, tuple(spans[entity]), tuple(members)))
 
     def is_writers(span: Span, speaker: Entity) -> bool:

@@ -7,7 +7,8 @@ from bisect import bisect_left
 from itertools import accumulate
 
 from ..grammar.lexicon import BEING, PLACE, is_a
-from .memory import Entity, Memory
+from .entity import Entity
+from .memory import Memory
 from .mentions import NAME, NOUN, PAIR, Mention
 from .quotations import Quotation
 from .survey import Survey

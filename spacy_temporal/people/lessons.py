@@ -9,9 +9,10 @@ from torch import Tensor, nn
 
 from ..annotations.people import Person, person_key
 from .cast import KINDS
+from .entity import Entity
 from .features import mention_features
 from .gold import ASKED, EITHER, GENERIC, MEMBERS, match_labels
-from .memory import Entity, Memory
+from .memory import Memory
 from .mentions import PAIR, Mention
 from .model import N_KINDS, EntityRanker
 from .ranking import Questions, companions, tokens_of

@@ -1,41 +1,17 @@
 """The entities met so far. A mention is compared with a few of them, so time stays linear."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from itertools import islice
 
-from .mentions import NAME, NOUN, PAIR, Mention
+from .entity import Entity
+from .mentions import NAME, NOUN, Mention
 from .naming import CLASH, FITS, ONLY_FIT, SAME, UNRELATED, Name, compare, index_words, read_name
 from .survey import Survey, Voice
-from .words import FIRST, HE, SHE, THEY, WE, YOU
+from .words import FIRST, HE, PARENTS, SHE, WE, YOU
 from .writers import Stretch
 
 _N_SCANNED, _N_RECENT, _N_LOOKED_UP, _N_MAIN, _N_NAMES = 60, 14, 5, 4, 8
-
-
-@dataclass(eq=False)
-class Entity:
-    author: str | None = None  # The name that came with the document.
-    mentions: list[Mention] = field(default_factory=list)
-    names: list[Name] = field(default_factory=list)
-    nouns: set[str] = field(default_factory=set)
-    forms: Counter[str] = field(default_factory=Counter)
-    last: Mention | None = None
-    anchor: Mention | None = None  # Its latest name or noun.
-    gender: str | None = None  # As a title or a noun shows it.
-    is_writer: bool = False
-    has_died: bool = False
-    died_in: int | None = None  # The year, if the text gives it beside the name.
-    members: dict["Entity", None] = field(default_factory=dict)  # An ordered set.
-
-    @property
-    def is_plural(self) -> bool:
-        return bool(self.forms[THEY] + self.forms[WE] + self.forms[PAIR])
-
-    @property
-    def is_singular(self) -> bool:
-        return self.is_writer or bool(self.forms[HE] + self.forms[SHE] + self.forms[FIRST])
 
 
 class Memory:
@@ -96,20 +72,22 @@ class Memory:
         writer = self.writers[survey.stretch[at]]
         if mention.form in (NOUN, HE, SHE) and writer.forms[FIRST] and not survey.quoted[at]:
             barred.add(writer)
+        if mention.form == WE and survey.quoted[at] and not writer.forms[FIRST]:
+            barred.add(self.said.get((writer, WE)))  # A historian's "we" is not a witness's.
         return barred
 
     def _allows(self, mention: Mention, entity: Entity) -> bool:
         if entity.died_in and (self.survey.year_of_deed(mention) or 0) > entity.died_in:
             return False
-        if entity.gender and mention.gender and entity.gender != mention.gender:
+        if not entity.agrees_with(mention):
             return False
-        if mention.form in (HE, SHE, FIRST):
-            opposite = {HE: SHE, SHE: HE}.get(mention.form, "")
-            is_other = entity.forms[opposite] > 1 + 2 * entity.forms[mention.form]
-            return not is_other and (entity.is_singular or not entity.is_plural)
-        if mention.form in (THEY, WE, PAIR):
-            return entity.is_plural or not entity.is_singular
-        return mention.name is None or self.name_match(mention.name, entity) != CLASH
+        if mention.name is None or not entity.names:
+            return True
+        match = self.name_match(mention.name, entity)
+        if match == UNRELATED:  # Two names are two people, unless the text says otherwise.
+            is_rank = not mention.name.words and mention.noun in entity.nouns
+            return is_rank or (entity.last is not None and mention.renames(entity.last))
+        return match != CLASH
 
     def _looked_up(self, mention: Mention) -> list[Entity]:
         name = mention.name
@@ -123,6 +101,10 @@ class Memory:
         if name:
             ranked.sort(key=lambda entity: -self.name_match(name, entity))
         return ranked[:_N_LOOKED_UP]
+
+    @property
+    def protagonist(self) -> Entity | None:
+        return max(self._main, key=lambda entity: len(entity.mentions), default=None)
 
     def recent(self) -> Iterable[Entity]:
         return islice(reversed(self._recent), _N_SCANNED)
@@ -142,6 +124,19 @@ class Memory:
     def _hearer_key(self, voice: Voice) -> object:
         return self.writers[voice] if isinstance(voice, Stretch) and not voice.addressee else voice
 
+    def _parent_key(self, mention: Mention) -> tuple[object, str] | None:
+        """A person has one mother, and "Mother" alone is the speaker's."""
+        head = mention.head
+        if head.lower_ not in PARENTS or (mention.name and mention.name.words):
+            return None
+        before = [child for child in head.lefts if child.dep_ in ("det", "poss", "compound")]
+        if not before:
+            child = self.speaker(self.survey.voice[head.i])
+        else:
+            owner = self.survey.at(before[0]) if before[0].dep_ == "poss" else None
+            child = self.entity_of.get(owner) if owner else None
+        return (child, PARENTS[head.lower_]) if child else None
+
     def settled(self, mention: Mention) -> Entity | None:
         """Return the entity that the text leaves no doubt about, if there is one."""
         voice = self.survey.voice[mention.head.i]
@@ -151,6 +146,9 @@ class Memory:
             addressee = voice.addressee if isinstance(voice, Stretch) else None
             known = self.entity_of.get(addressee) if addressee else None
             return known or self.said.get((self._hearer_key(voice), YOU))
+        key = self._parent_key(mention)
+        if key and key in self.said and not self.survey.apposed(mention):
+            return self.said[key]
         if mention.form == NOUN:
             name = self.survey.apposed(mention)
             entity = self.entity_of.get(name) if name else None
@@ -166,26 +164,18 @@ class Memory:
 
     def add(self, mention: Mention, entity: Entity) -> None:
         self.entity_of[mention] = entity
-        entity.mentions.append(mention)
-        entity.forms[mention.form] += 1
-        if entity.last is None or mention.span.end >= entity.last.span.end:
-            entity.last = mention
+        entity.add(mention, self.survey.year_of_deed(mention))
         _touch(self._recent, entity)
         if entity not in self._main:
             self._main = sorted([*self._main, entity], key=lambda e: -len(e.mentions))[:_N_MAIN]
-        if mention.form in (NAME, NOUN, PAIR):
-            entity.anchor, entity.gender = mention, entity.gender or mention.gender
         if mention.name:
             self._learn_name(entity, mention.name)
-        if noun := mention.noun:
-            entity.nouns.add(noun)
-            _touch(self._by_word[noun], entity)
-        head = mention.head
-        if head.dep_ == "nsubj" and head.head.lower_ == "died":
-            entity.has_died = True
-            entity.died_in = self.survey.year_of_deed(mention) if mention.name else entity.died_in
+        if mention.noun:
+            _touch(self._by_word[mention.noun], entity)
         parts = (self.entity_of.get(part) for part in mention.parts)
         entity.members.update(dict.fromkeys(part for part in parts if part and part is not entity))
+        if key := self._parent_key(mention):
+            self.said[key] = entity
         self._note_voice(mention, entity)
 
     def _note_voice(self, mention: Mention, entity: Entity) -> None:

@@ -1,5 +1,6 @@
 """Every name, noun and pronoun that might mean someone."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,7 +9,7 @@ from itertools import pairwise
 from spacy.tokens import Doc, Span, Token
 
 from ..grammar.lexicon import TIME_OR_NUMBER
-from .naming import Name, read_name
+from .naming import Name, is_given_name, read_name
 from .words import (
     CALENDAR,
     GENDERED_NOUNS,
@@ -18,6 +19,7 @@ from .words import (
     MAIDEN,
     PARTICLES,
     PRONOUNS,
+    RENAMING,
     SHE,
     SHORT_TITLES,
     SUFFIXES,
@@ -27,6 +29,7 @@ from .words import (
 NAME, NOUN, PAIR = "name", "noun", "pair"  # The other forms are the pronouns'.
 _NAMED = {"PERSON", "GPE", "LOC", "FAC", "ORG"}
 _MODIFIERS = {"det", "amod", "compound", "poss", "nummod"}
+_FOOTNOTE = re.compile(r"[,.]?\[\d+$")
 _MAX_WORDS = 8
 
 
@@ -61,6 +64,15 @@ class Mention:
         own = (child.lower_ for child in self.head.lefts if child.dep_ in ("det", "amod"))
         return self.form == NOUN and not INTRODUCING.isdisjoint(own)
 
+    def renames(self, before: "Mention") -> bool:
+        """Say whether it follows as in "Ann Lee, known as Nan" or "Ann Lee (Nan)"."""
+        gap = self.span.doc[max(before.span.end, self.span.start - 8) : self.span.start]
+        words = [token.lower_ for token in gap if not token.is_quote and token.lower_ != "the"]
+        if self.span.start - before.span.end > 12:
+            return False
+        is_apposed = words == [","] and self.head.dep_ == "appos" and before.form != NAME
+        return words in ([], ["("]) or is_apposed or not RENAMING.isdisjoint(words[-4:])
+
     @cached_property
     def is_subject(self) -> bool:
         return self.head.dep_.startswith("nsubj")
@@ -81,6 +93,9 @@ def _is_name_word(token: Token) -> bool:
         # The recogniser often takes in the name that follows a date.
         return token.tag_ == "NNP" and token.is_alpha and not CALENDAR.fullmatch(token.lower_)
     before = token.doc[token.i - 1]
+    is_dated = before.like_num or before.lower_ in ("of", "on", "in", "following", "next", "last")
+    if is_dated and CALENDAR.fullmatch(token.lower_) and token.ent_type_ in ("", "PERSON"):
+        return len(token) < 3 or (token.lower_ in ("april", "june") and not before.like_num)
     is_inside = token.i > 0 and (before.is_alpha or before.text == ",") and not token.is_sent_start
     is_line = "\n" in before.text and not token.doc[token.i + 1 : token.i + 2].text.strip(" \n,")
     is_named = (
@@ -105,7 +120,9 @@ def _continues(name: Span, token: Token) -> bool:
     if gap == ["-"]:
         return not last.whitespace_
     if gap in (["of"], ["of", "the"], ["the"], ["&"]):
-        return token.ent_iob_ == "I" or (gap == ["of"] and is_titled and len(name) == 1)
+        is_whole = _bare(name[0]) in TITLES and len(name) > 2  # "Judge Ann Lee of the High Court"
+        is_inside = token.ent_iob_ == "I" and not is_whole
+        return is_inside or (gap == ["of"] and is_titled and len(name) == 1)
     return PARTICLES.issuperset(gap)
 
 
@@ -126,8 +143,8 @@ def _is_inverted(surname: Span, given: Span) -> bool:
     """Say whether this is "Vik, Nils, Jr.", or "VIK, Nils" at the head of a notice."""
     if len(surname) > 1 or surname.doc[surname.end : given.start].text != ",":
         return False
-    is_notice = surname.text.isupper() and len(surname.text) > 2 and given[0].is_title
-    is_notice = is_notice and surname[0].ent_type_ != "GPE" and given[0].ent_type_ == "PERSON"
+    is_heading = surname.text.isupper() and len(surname.text) > 2 and surname[0].ent_type_ != "GPE"
+    is_notice = is_heading and (given[0].ent_type_ == "PERSON" or is_given_name(given[0].lower_))
     return bool(surname[0].is_sent_start) and (is_notice or given[1:2].text == ",")
 
 
@@ -135,7 +152,8 @@ def _names(doc: Doc) -> list[Mention]:
     names = []
     for span in _name_spans(doc):
         head = span.root if span.root.is_alpha or span.root.text[0].isupper() else span[-1]
-        names.append(Mention(span, head, NAME, read_name(span.text), " ".join(span.text.split())))
+        text = " ".join(_FOOTNOTE.sub("", span.text).split())
+        names.append(Mention(span, head, NAME, read_name(text), text))
     for first, second in pairwise(names):
         if first.name is None or second.name is None or second.span.start - first.span.end > 3:
             continue

@@ -62,6 +62,10 @@ def given_forms(word: str) -> frozenset[str]:
     return frozenset({word, *_nicknames().canonicals_of(word)})
 
 
+def is_given_name(word: str) -> bool:
+    return bool(_nicknames().nicknames_of(word) or _nicknames().canonicals_of(word))
+
+
 def _same_given(first: str, second: str) -> bool:
     if min(len(first), len(second)) == 1:
         return first[0] == second[0]
@@ -95,6 +99,8 @@ def compare(first: Name, second: Name) -> int:
         len(short.words) == len(full.words) and _is_short_for(full, short)
     ):
         return FITS
+    if len(short.words) > 1 and short.words[-1] == full.words[-1]:
+        return SHARES if set(short.words[:-1]) & set(full.words[:-1]) - PARTICLES else CLASH
     if any(a.words == (b.words[-1][0],) for a, b in ((short, full), (full, short))):
         return INITIAL
     return SHARES if set(short.words) & set(full.words) - PARTICLES else UNRELATED

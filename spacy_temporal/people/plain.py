@@ -2,7 +2,8 @@
 
 from ..grammar.lexicon import BEING, PLACE, is_a
 from .cast import GROUP, PERSON, VESSEL
-from .memory import Entity, Memory
+from .entity import Entity
+from .memory import Memory
 from .mentions import NAME, NOUN, PAIR, Mention
 from .names import find_people
 from .naming import FITS, Name, given_forms

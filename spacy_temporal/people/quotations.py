@@ -1,16 +1,15 @@
-"""Quotations and reported claims, and the word that names whoever speaks in each."""
+"""Quotations, and the word that names whoever speaks in each."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
 
 from spacy.tokens import Doc, Span, Token
 
 from ..grammar.clauses import lemma
-from .words import FIRST, PRONOUNS, QUOTING, REPORTING
+from .reports import credited, subject_of
+from .words import FIRST, PRONOUNS, QUOTING
 
 _CLOSERS = {'"': '"\u201d', "\u201c": '\u201d"', "``": "'\"", "'": "'\u2019", "\u2018": "\u2019'"}
-_SUBJECTS = ("nsubj", "nsubjpass")
 _REACH_AFTER, _REACH_BEFORE = 10, 40  # In tokens, from a quotation to its verb of saying.
 _MAX_TOKENS = 600
 
@@ -62,32 +61,11 @@ def _marked(doc: Doc) -> Iterator[tuple[Span, bool]]:
             opener, runs_on = None, goes_on
 
 
-def subject_of(verb: Token) -> Token | None:
-    """Return whoever does the saying, also in "rose and said" and "was told by Ann"."""
-    for _ in range(4):
-        children = {child.dep_: child for child in verb.children}
-        if "nsubjpass" in children or "auxpass" in children:
-            return next(children["agent"].rights, None) if "agent" in children else None
-        subject = children.get("nsubj")
-        if verb.dep_ == "relcl" and (subject is None or subject.tag_ in ("WP", "WDT")):
-            return verb.head if subject is not None else None
-        if subject is not None:
-            return subject
-        if verb.dep_ == "pcomp" and verb.head.lower_ == "as":  # "Ann was quoted as saying"
-            return next((c for c in verb.head.head.children if c.dep_ in _SUBJECTS), None)
-        if verb.dep_ == "acl":
-            return verb.head if verb.tag_ == "VBG" else None
-        if verb.dep_ not in ("conj", "advcl", "xcomp"):
-            return None
-        verb = verb.head
-    return None
-
-
 def _source_after(words: Span) -> Token | None:
     """Read "she said", "said the clerk" and "according to Ann" after a quotation."""
     for token in words:
         if token.lower_ == "according":
-            return _credited(token)
+            return credited(token)
         if token.pos_ == "VERB" and token.i == words.start + words[0].is_punct:
             if lemma(token) in QUOTING:
                 following = token.doc[token.i + 1 : token.i + 8]
@@ -162,40 +140,3 @@ def find_quotations(doc: Doc) -> list[Quotation]:
                     quotation.opening.source = _source(span, span.start, high)
         found.append(quotation)
     return found
-
-
-def _credited(according: Token) -> Token | None:
-    objects = (t for t in according.doc[according.i : according.i + 12] if t.dep_ == "pobj")
-    return next(objects, None)
-
-
-def _extent(head: Token) -> Span:
-    return head.doc[head.left_edge.i : head.right_edge.i + 1]
-
-
-def _claimed(verb: Token) -> Iterator[Span]:
-    doc = verb.doc
-    if verb.dep_ == "parataxis":  # "The boat, he said, had sunk."
-        whole, aside = _extent(verb.head), _extent(verb)
-        yield from (doc[whole.start : aside.start], doc[aside.end : whole.end])
-    for child in verb.children:
-        is_own_deed = child.dep_ == "xcomp" and lemma(verb) in ("admit", "claim", "deny", "recall")
-        is_charge = child.lower_ == "of" and lemma(verb) == "accuse"
-        is_further = child.dep_ == "conj" and any(c.lower_ == "that" for c in child.lefts)
-        is_spliced = child.i < verb.i and ";" in doc[child.i : verb.i].text
-        if (child.dep_ == "ccomp" and not is_spliced) or is_own_deed or is_charge or is_further:
-            yield _extent(child)
-
-
-def find_reports(doc: Doc) -> Iterator[tuple[Span, Token]]:
-    """Yield what is said without quotation marks, with its source."""
-    for token in doc:
-        if token.lower_ == "according" and (source := _credited(token)) is not None:
-            clause = next((t for t in token.ancestors if t.pos_ in ("VERB", "AUX")), None)
-            if clause is not None and source.lemma_ not in ("plan", "custom", "schedule", "order"):
-                yield _extent(clause), source
-        elif token.pos_ == "VERB" and lemma(token) in REPORTING:
-            helpers = chain(token.lefts, token.head.lefts if token.dep_ == "xcomp" else ())
-            is_unsaid = any(each.dep_ == "neg" or each.tag_ == "MD" for each in helpers)
-            if not is_unsaid and (source := subject_of(token)) is not None:
-                yield from ((span, source) for span in _claimed(token) if len(span))

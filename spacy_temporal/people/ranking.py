@@ -9,8 +9,9 @@ import torch
 from torch import Tensor
 
 from .cast import GROUP, KINDS
+from .entity import Entity
 from .features import KNOWN_MEMBER, MEMBER, NEW, PAIR_SIZES, mention_features, pair_features
-from .memory import Entity, Memory
+from .memory import Memory
 from .mentions import NAME, PAIR, Mention
 from .model import N_KINDS, EntityRanker
 from .survey import Survey

@@ -9,7 +9,8 @@ from spacy.tokens import Doc, Span, Token
 from ..annotations.sentences import sentence_numbers
 from .mentions import NAME, NOUN, PAIR, Mention, find_mentions
 from .naming import Name, fullest_forms, read_name
-from .quotations import Quotation, find_quotations, find_reports, is_break
+from .quotations import Quotation, find_quotations, is_break
+from .reports import find_reports
 from .words import FIRST, WE, YOU
 from .writers import Stretch, find_stretches
 

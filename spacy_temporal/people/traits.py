@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from .cast import PERSON
-from .memory import Entity, Memory
+from .entity import Entity
+from .memory import Memory
 from .mentions import PAIR, Mention
-from .naming import FITS, ONLY_FIT
+from .naming import FITS, INITIAL, ONLY_FIT, SAME
 from .words import FIRST, HE, SHE, THEY, WE
 
 _LATEST = 12  # An entity is judged by this many of its mentions.
@@ -39,11 +40,18 @@ def _only_bearer(
     memory: Memory, mention: Mention, options: list[Entity], traits: Traits
 ) -> Entity | None:
     """Return the one person whose name this is, if the whole text knows of no other."""
-    if mention.name is None or not mention.name.words or traits.kinds[mention] != PERSON:
+    if mention.name is None or not mention.name.words:
         return None
     matches = {entity: memory.name_match(mention.name, entity) for entity in options}
+    bearers = [entity for entity, match in matches.items() if match == INITIAL]
+    if bearers and len(mention.text.rstrip(".")) == 1:  # A notice calls its subject by an initial.
+        return next((e for e in bearers if e is memory.protagonist), None)
     fitting = [entity for entity, match in matches.items() if match >= FITS]
-    if len(fitting) != 1 or matches[fitting[0]] < ONLY_FIT or not traits.is_person(fitting[0]):
+    if len(fitting) != 1 or matches[fitting[0]] < ONLY_FIT:
+        return None
+    if matches[fitting[0]] == SAME:
+        return fitting[0]
+    if traits.kinds[mention] != PERSON or not traits.is_person(fitting[0]):
         return None
     own, other = traits.femininity([mention]), traits.femininity(fitting[0].mentions)
     is_wife = mention.gender == SHE and other < 0.5  # A surname's bearer is seldom its "Mrs".

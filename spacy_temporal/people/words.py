@@ -36,6 +36,7 @@ SUFFIXES = _table(jr="jr junior jnr", sr="sr senior snr") | {
     numeral: numeral for numeral in "ii iii iv vi vii viii ix xi xii xiii xiv xv xvi xviii".split()
 }
 PARTICLES = set("de di da du del della von van der den la le el al bin ibn".split())
+RENAMING = set("alias aka born called christened known name named nicknamed styled".split())
 MAIDEN = {"n\u00e9e", "nee"}
 
 CALENDAR = re.compile(
@@ -52,6 +53,7 @@ GENDERED_NOUNS = _table(
     she="woman mother daughter sister wife girl aunt niece queen lady spokeswoman mum mom "
     "grandmother granddaughter widow hostess maid",
 )
+PARENTS = _table(mother="mother mamma mama mum mom", father="father papa dad")
 COLLECTIVES = set(
     "party army family troops force brigade regiment corps division company crew police people "
     "fleet government enemy column cavalry infantry couple team committee staff expedition".split()
@@ -69,6 +71,11 @@ QUOTING = REPORTING | set(
     "answer ask begin call comment conclude continue cry demand describe ejaculate exclaim "
     "inquire enquire interrupt murmur mutter observe plead rejoin repeat resume retort return "
     "scream shout sigh think urge whisper".split()
+)
+
+DOCUMENTS = set(
+    "account diary dispatch email letter memo message note report statement telegram testimony "
+    "text".split()
 )
 
 GREETINGS = set("dear dearest darling hi hello".split())

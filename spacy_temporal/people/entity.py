@@ -1,0 +1,55 @@
+"""One person, group or vessel, as known so far."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from .mentions import NAME, NOUN, PAIR, Mention
+from .naming import Name
+from .words import FIRST, HE, SHE, THEY, WE
+
+
+@dataclass(eq=False)
+class Entity:
+    author: str | None = None  # The name that came with the document.
+    mentions: list[Mention] = field(default_factory=list)
+    names: list[Name] = field(default_factory=list)
+    nouns: set[str] = field(default_factory=set)
+    forms: Counter[str] = field(default_factory=Counter)
+    last: Mention | None = None
+    anchor: Mention | None = None  # Its latest name or noun.
+    gender: str | None = None  # As a title or a noun shows it.
+    is_writer: bool = False
+    has_died: bool = False
+    died_in: int | None = None  # The year, if the text gives it beside the name.
+    members: dict["Entity", None] = field(default_factory=dict)  # An ordered set.
+
+    @property
+    def is_plural(self) -> bool:
+        return bool(self.forms[THEY] + self.forms[WE] + self.forms[PAIR])
+
+    @property
+    def is_singular(self) -> bool:
+        return self.is_writer or bool(self.forms[HE] + self.forms[SHE] + self.forms[FIRST])
+
+    def agrees_with(self, mention: Mention) -> bool:
+        """Say whether the mention fits in gender and number."""
+        if self.gender and mention.gender and self.gender != mention.gender:
+            return False
+        if mention.form in (HE, SHE, FIRST):
+            opposite = {HE: SHE, SHE: HE}.get(mention.form, "")
+            is_other = self.forms[opposite] > 1 + 2 * self.forms[mention.form]
+            return not is_other and (self.is_singular or not self.is_plural)
+        return mention.form not in (THEY, WE, PAIR) or self.is_plural or not self.is_singular
+
+    def add(self, mention: Mention, year: int | None) -> None:
+        """`year` is that of what the mention does."""
+        self.mentions.append(mention)
+        self.forms[mention.form] += 1
+        if self.last is None or mention.span.end >= self.last.span.end:
+            self.last = mention
+        if mention.form in (NAME, NOUN, PAIR):
+            self.anchor, self.gender = mention, self.gender or mention.gender
+        if mention.noun:
+            self.nouns.add(mention.noun)
+        if mention.head.dep_ == "nsubj" and mention.head.head.lower_ == "died":
+            self.has_died, self.died_in = True, year if mention.name else self.died_in
