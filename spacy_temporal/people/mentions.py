@@ -8,26 +8,19 @@ from itertools import pairwise
 
 from spacy.tokens import Doc, Span, Token
 
-from ..grammar.lexicon import TIME_OR_NUMBER
-from .naming import Name, is_given_name, read_name
+from .naming import Name, read_name
+from .spans import name_spans
 from .words import (
-    CALENDAR,
     GENDERED_NOUNS,
-    GREETINGS,
     HE,
     INTRODUCING,
     MAIDEN,
-    PARTICLES,
     PRONOUNS,
     RENAMING,
     SHE,
-    SHORT_TITLES,
-    SUFFIXES,
-    TITLES,
 )
 
 NAME, NOUN, PAIR = "name", "noun", "pair"  # The other forms are the pronouns'.
-_NAMED = {"PERSON", "GPE", "LOC", "FAC", "ORG"}
 _MODIFIERS = {"det", "amod", "compound", "poss", "nummod"}
 _FOOTNOTE = re.compile(r"[,.]?\[\d+$")
 _MAX_WORDS = 8
@@ -78,80 +71,17 @@ class Mention:
         return self.head.dep_.startswith("nsubj")
 
 
-def _bare(token: Token) -> str:
-    return token.lower_.rstrip(".")
-
-
-def _is_name_word(token: Token) -> bool:
-    if not token.text[0].isupper() or token.lower_ in ("the", "a", *GREETINGS):
-        return False
-    if token.lower_ in PRONOUNS and token.text != "US":
-        return False
-    if _bare(token) in TITLES:
-        return token.tag_.startswith("N") or not token.is_sent_start
-    if token.ent_type_ in TIME_OR_NUMBER and _bare(token) not in SUFFIXES:
-        # The recogniser often takes in the name that follows a date.
-        return token.tag_ == "NNP" and token.is_alpha and not CALENDAR.fullmatch(token.lower_)
-    before = token.doc[token.i - 1]
-    is_dated = before.like_num or before.lower_ in ("of", "on", "in", "following", "next", "last")
-    if is_dated and CALENDAR.fullmatch(token.lower_) and token.ent_type_ in ("", "PERSON"):
-        return len(token) < 3 or (token.lower_ in ("april", "june") and not before.like_num)
-    is_inside = token.i > 0 and (before.is_alpha or before.text == ",") and not token.is_sent_start
-    is_line = "\n" in before.text and not token.doc[token.i + 1 : token.i + 2].text.strip(" \n,")
-    is_named = (
-        token.tag_.startswith("NNP") or is_line or (token.ent_type_ in _NAMED and not token.is_stop)
-    )
-    return is_named or (is_inside and token.tag_[:1] in ("N", "V"))
-
-
-def _continues(name: Span, token: Token) -> bool:
-    """Say whether a capitalised word belongs to the name that ends shortly before it."""
-    last, gap = name[-1], [each.text for each in token.doc[name.end : token.i]]
-    is_titled = _bare(last) in TITLES
-    if not gap:
-        is_new = token.ent_iob_ == "B" and last.ent_type_ in ("GPE", "LOC", "ORG", "NORP")
-        is_office = _bare(token) in TITLES and last.ent_type_ in ("GPE", "ORG", "NORP")
-        is_apart = (is_new and token.ent_type_ == "PERSON") or is_office
-        return is_titled or not is_apart
-    if gap == ["."]:
-        return _bare(last) in SHORT_TITLES or len(last) == 1
-    if gap == [","]:
-        return SUFFIXES.get(_bare(token)) in ("jr", "sr")
-    if gap == ["-"]:
-        return not last.whitespace_
-    if gap in (["of"], ["of", "the"], ["the"], ["&"]):
-        is_whole = _bare(name[0]) in TITLES and len(name) > 2  # "Judge Ann Lee of the High Court"
-        is_inside = token.ent_iob_ == "I" and not is_whole
-        return is_inside or (gap == ["of"] and is_titled and len(name) == 1)
-    return PARTICLES.issuperset(gap)
-
-
-def _name_spans(doc: Doc) -> list[Span]:
-    names: list[Span] = []
-    for token in filter(_is_name_word, doc):
-        is_near = names and token.i - names[-1].end <= 2 and len(names[-1]) < _MAX_WORDS
-        if is_near and _continues(names[-1], token):
-            names[-1] = doc[names[-1].start : token.i + 1]
-        else:
-            names.append(doc[token.i : token.i + 1])
-        if len(names) > 1 and _is_inverted(names[-2], names[-1]):
-            names[-2:] = [doc[names[-2].start : token.i + 1]]
-    return names
-
-
-def _is_inverted(surname: Span, given: Span) -> bool:
-    """Say whether this is "Vik, Nils, Jr.", or "VIK, Nils" at the head of a notice."""
-    if len(surname) > 1 or surname.doc[surname.end : given.start].text != ",":
-        return False
-    is_heading = surname.text.isupper() and len(surname.text) > 2 and surname[0].ent_type_ != "GPE"
-    is_notice = is_heading and (given[0].ent_type_ == "PERSON" or is_given_name(given[0].lower_))
-    return bool(surname[0].is_sent_start) and (is_notice or given[1:2].text == ",")
+def _is_indefinite(head: Token) -> bool:
+    return any(child.lower_ in ("a", "an") and child.dep_ == "det" for child in head.lefts)
 
 
 def _names(doc: Doc) -> list[Mention]:
     names = []
-    for span in _name_spans(doc):
+    for span in name_spans(doc):
         head = span.root if span.root.is_alpha or span.root.text[0].isupper() else span[-1]
+        if len(span) == 1 and head.dep_ != "compound" and _is_indefinite(head):  # "an American"
+            names.append(Mention(_noun_phrase(head), head, NOUN))
+            continue
         text = " ".join(_FOOTNOTE.sub("", span.text).split())
         names.append(Mention(span, head, NAME, read_name(text), text))
     for first, second in pairwise(names):
@@ -223,6 +153,6 @@ def find_mentions(doc: Doc) -> list[Mention]:
         return mention.span.end, -mention.span.start
 
     names = _names(doc)
-    taken = {token.i for name in names for token in name.span}
+    taken = {token.i for m in names for token in (m.span if m.name else [m.head])}
     single = sorted([*names, *_others(doc, taken)], key=order)
     return sorted([*single, *_pairs(single)], key=order)

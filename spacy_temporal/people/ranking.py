@@ -15,7 +15,7 @@ from .memory import Memory
 from .mentions import NAME, PAIR, Mention
 from .model import N_KINDS, EntityRanker
 from .survey import Survey
-from .traits import Traits, evident, possible
+from .traits import Traits, evident, possible, subject_bonuses
 from .words import THEY, WE
 
 _MENTIONS_AT_ONCE = 2048
@@ -144,7 +144,9 @@ def join_by_network(
             if entity is None:
                 asked = Questions(memory, index)
                 asked.ask_link(mention, options)
-                entity = [None, *options][network(encoded, *asked.tensors(vectors.device)).argmax()]
+                scores = network(encoded, *asked.tensors(vectors.device))
+                scores[1:] += scores.new_tensor(subject_bonuses(memory, mention, options, traits))
+                entity = [None, *options][scores.argmax()]
         entity = entity or Entity()
         if people := companions(memory, mention, entity):
             asked = Questions(memory, index)

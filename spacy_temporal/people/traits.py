@@ -10,6 +10,8 @@ from .naming import FITS, INITIAL, ONLY_FIT, SAME
 from .words import FIRST, HE, SHE, THEY, WE
 
 _LATEST = 12  # An entity is judged by this many of its mentions.
+_OTHER_SEX = 0.7
+_AFTER_SUBJECT, _AFTER_DEED = 2.0, 8.0  # Added to the network's scores. A deed has a year.
 
 
 class Traits(NamedTuple):
@@ -55,7 +57,7 @@ def _only_bearer(
         return None
     own, other = traits.femininity([mention]), traits.femininity(fitting[0].mentions)
     is_wife = mention.gender == SHE and other < 0.5  # A surname's bearer is seldom its "Mrs".
-    return None if is_wife or abs(own - other) > 0.7 else fitting[0]
+    return None if is_wife or abs(own - other) > _OTHER_SEX else fitting[0]
 
 
 def _pair_just_met(memory: Memory, mention: Mention, options: list[Entity]) -> Entity | None:
@@ -78,3 +80,36 @@ def evident(
     return _only_bearer(memory, mention, options, traits) or _pair_just_met(
         memory, mention, options
     )
+
+
+def _is_main_subject(mention: Mention) -> bool:
+    head = mention.head.head if mention.head.dep_ == "appos" else mention.head
+    return head.dep_.startswith("nsubj") and head.head.dep_ == "ROOT"
+
+
+def subject_bonuses(
+    memory: Memory, mention: Mention, options: list[Entity], traits: Traits
+) -> list[float]:
+    """For a sentence's subject "he" or "she", favour the subject of the sentence before.
+
+    Alone, the network leans to the best-known person, even after another has taken the stage.
+    """
+    survey, at = memory.survey, mention.head.i
+
+    def bonus(entity: Entity) -> float:
+        subjects = [
+            each
+            for each in entity.mentions[-4:]
+            if _is_main_subject(each)
+            and survey.sentence[each.head.i] == survey.sentence[at] - 1
+            and survey.voice[each.head.i] is survey.voice[at]
+        ]
+        if not subjects or not traits.is_person(entity) or entity.forms[FIRST]:
+            return 0.0
+        if abs(traits.femininity(entity.mentions) - (mention.form == SHE)) > _OTHER_SEX:
+            return 0.0
+        has_acted = survey.year_of_deed(subjects[0]) and not entity.has_died
+        return _AFTER_DEED if has_acted else _AFTER_SUBJECT
+
+    is_asked = mention.form in (HE, SHE) and _is_main_subject(mention)
+    return [bonus(entity) if is_asked else 0.0 for entity in options]

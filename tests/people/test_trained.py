@@ -36,3 +36,29 @@ def test_they_are_the_two_just_named(trained):
 @pytest.mark.parametrize("text", ["", " \n", "Rain fell.", "Go."])
 def test_a_text_about_no_one_has_no_people(trained, text):
     assert not trained(text)._.temporal.people
+
+
+def test_different_names_are_different_people(trained):
+    doc = trained("We had news of Aksel from Henrik. Then Nils Sele and Jonas Sele came home.")
+    assert len({name(doc, each) for each in ("Aksel", "Henrik", "Nils Sele", "Jonas Sele")}) == 4
+
+
+def test_no_one_acts_after_dying(trained):
+    doc = trained("Jonas Sele died in 1850. The farm was sold. In 1880 Jonas Sele bought it back.")
+    people = [person for person in doc._.temporal.people if person.name == "Jonas Sele"]
+    assert [len(person.mentions) for person in people] == [1, 1]
+
+
+def test_a_pronoun_follows_the_last_one_to_act(trained):
+    doc = trained("Karl Lund left Oslo in 1901. A clerk took his post in 1902. He stayed a year.")
+    assert name(doc, "He") == "A clerk"
+
+
+def test_the_writer_is_not_someone_described(trained):
+    doc = trained("I reached the inn at six, and the landlord gave me a room.", "Ingrid Moe")
+    assert (name(doc, "gave me"), name(doc, "landlord")) == ("Ingrid Moe", "the landlord")
+
+
+def test_a_name_after_a_date_leaves_the_month_out(trained):
+    doc = trained("On 5 May Lund reached Turin, and on 9 October Strand joined him.")
+    assert (name(doc, "Lund"), name(doc, "Strand")) == ("Lund", "Strand")
