@@ -63,9 +63,10 @@ def _own_name(entity: Entity) -> str | None:
 
 
 def _name(entity: Entity) -> str:
-    if name := _own_name(entity):
-        return name
     names = list(filter(None, map(_own_name, entity.members)))
+    is_ours = names and not entity.names and entity.forms[WE] > 2 * entity.forms[NOUN]
+    if not is_ours and (name := _own_name(entity)):
+        return name
     if entity.forms[WE] and len(names) == 1:
         return f"{names[0]} and others"
     if 1 < len(names) <= _MAX_NAMED_MEMBERS:

@@ -146,6 +146,8 @@ class Memory:
             addressee = voice.addressee if isinstance(voice, Stretch) else None
             known = self.entity_of.get(addressee) if addressee else None
             return known or self.said.get((self._hearer_key(voice), YOU))
+        if mention.name and mention.follows_i_am:
+            return self.speaker(voice)
         key = self._parent_key(mention)
         if key and key in self.said and not self.survey.apposed(mention):
             return self.said[key]

@@ -66,6 +66,11 @@ class Mention:
         is_apposed = words == [","] and self.head.dep_ == "appos" and before.form != NAME
         return words in ([], ["("]) or is_apposed or not RENAMING.isdisjoint(words[-4:])
 
+    @property
+    def follows_i_am(self) -> bool:
+        before = self.span.doc[max(0, self.span.start - 3) : self.span.start].text
+        return self.head.dep_ == "attr" and before.endswith(("I am", "I am the"))
+
     @cached_property
     def is_subject(self) -> bool:
         return self.head.dep_.startswith("nsubj")

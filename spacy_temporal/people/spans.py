@@ -2,7 +2,7 @@
 
 from spacy.tokens import Doc, Span, Token
 
-from ..grammar.lexicon import TIME_OR_NUMBER
+from ..grammar.lexicon import BEING, TIME_OR_NUMBER, is_a
 from .naming import is_given_name
 from .words import CALENDAR, GREETINGS, PARTICLES, PRONOUNS, SHORT_TITLES, SUFFIXES, TITLES
 
@@ -16,6 +16,8 @@ def _bare(token: Token) -> str:
 
 def _is_name_word(token: Token) -> bool:
     if not token.text[0].isupper() or token.lower_ in ("the", "a", *GREETINGS):
+        return False
+    if token.lower_ in ("thanks", "regards", "cheers", "yours"):
         return False
     if token.lower_ in PRONOUNS and token.text != "US":
         return False
@@ -68,7 +70,14 @@ def name_spans(doc: Doc) -> list[Span]:
             names.append(doc[token.i : token.i + 1])
         if len(names) > 1 and _is_inverted(names[-2], names[-1]):
             names[-2:] = [doc[names[-2].start : token.i + 1]]
-    return names
+    return [name[1:] if _opens_with_role(name) else name for name in names]
+
+
+def _opens_with_role(name: Span) -> bool:
+    """Say whether this is like "Manager Ann Lee"."""
+    if len(name) < 3 or _bare(name[0]) in TITLES or is_given_name(name[0].lower_):
+        return False
+    return is_a(name[0], BEING) and is_given_name(name[1].lower_)
 
 
 def _is_inverted(surname: Span, given: Span) -> bool:

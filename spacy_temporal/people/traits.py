@@ -7,7 +7,7 @@ from .entity import Entity
 from .memory import Memory
 from .mentions import PAIR, Mention
 from .naming import FITS, INITIAL, ONLY_FIT, SAME
-from .words import FIRST, HE, SHE, THEY, WE
+from .words import COLLECTIVES, FIRST, HE, SHE, THEY, WE
 
 _LATEST = 12  # An entity is judged by this many of its mentions.
 _OTHER_SEX = 0.7
@@ -30,9 +30,19 @@ class Traits(NamedTuple):
         return sum(own) / len(own) if own else 0.5
 
 
+def _may_be_us(entity: Entity) -> bool:
+    """A firm, "the party" or "our men" may be "we". Some travellers met on the road may not."""
+    if entity.names or entity.anchor is None:
+        return bool(entity.names)
+    return entity.anchor.span[0].lower_ in ("our", "my") or bool(entity.nouns & COLLECTIVES)
+
+
 def possible(memory: Memory, mention: Mention, traits: Traits) -> list[Entity]:
     """Return the memory's options, but no one person for "we", "they" or "Ann and Tom"."""
     options = memory.options(mention)
+    if mention.form == WE:
+        speaker = memory.speaker(memory.survey.voice[mention.head.i])
+        options = [e for e in options if e.forms[WE] or speaker in e.members or _may_be_us(e)]
     if mention.form in (THEY, WE, PAIR):
         return [e for e in options if not (e.names and traits.is_person(e))]
     return options

@@ -62,3 +62,13 @@ def test_the_writer_is_not_someone_described(trained):
 def test_a_name_after_a_date_leaves_the_month_out(trained):
     doc = trained("On 5 May Lund reached Turin, and on 9 October Strand joined him.")
     assert (name(doc, "Lund"), name(doc, "Strand")) == ("Lund", "Strand")
+
+
+def test_a_role_is_no_part_of_a_name_and_a_farewell_is_no_one(trained):
+    doc = trained("Thanks. Manager Peter Holm rang at noon.")
+    assert [person.name for person in doc._.temporal.people] == ["Peter Holm"]
+
+
+def test_we_are_not_those_whom_we_meet(trained):
+    doc = trained("Some pilgrims were resting there. We rode on to the ford.", "Ingrid Moe")
+    assert name(doc, "We") == "Ingrid Moe and others"
