@@ -54,6 +54,8 @@ workflows:
     - convert-for-fast
     - distil
     - train-fast-heads
+    - convert-people
+    - train-fast-people
     - train-fast-entries
     - train-fast-stays
     - assemble-fast
@@ -283,6 +285,15 @@ commands:
     deps: [work/corpus/whereabouts, work/corpus/time_links, work/training/fast/model-best]
     no_skip: true
 
+  - name: train-fast-people
+    help: Train who is who on the small model's frozen encoder
+    script:
+      - >-
+        python -m spacy_temporal train configs/people.cfg --recipe configs/fast_people.cfg
+        -o work/training/fast-people --gpu-id ${vars.gpu}
+    deps: [work/corpus/people, work/training/fast/model-best, configs/people.cfg]
+    no_skip: true
+
   - name: train-fast-entries
     help: Train entries on the small model's frozen encoder
     script:
@@ -310,7 +321,7 @@ commands:
         python -m spacy_temporal assemble work/training/fast/model-best work/training/fast-spatial/model-best
         work/training/time-anchors/model-best work/training/fast-story-clock/model-best
         work/training/fast-time-links/model-best work/training/fast-entries/model-best
-        work/training/fast-stays/model-best
+        work/training/fast-stays/model-best work/training/fast-people/model-best
         -o work/model-fast --cache work/states --gpu-id ${vars.gpu}
       - python -m spacy_temporal evaluate work/model-fast --cache work/states -o work/metrics/fast.json --gpu-id ${vars.gpu}
     deps: [work/training/fast-spatial/model-best, work/training/fast-time-links/model-best]

@@ -17,7 +17,8 @@ def _behind(source: Token | None) -> Token | None:
     """Return Ann for "Ann's letter" and "a letter from Ann"."""
     if source is None or source.lemma_.lower() not in DOCUMENTS:
         return source
-    senders = (next(c.rights, None) for c in source.rights if c.lower_ in ("from", "by"))
+    after = source.doc[source.i + 1 : source.i + 2]  # The parser may hang it on the verb.
+    senders = (next(c.rights, None) for c in after if c.lower_ in ("from", "by"))
     owners = (c for c in source.lefts if c.dep_ == "poss")
     return next((each for each in chain(senders, owners) if each is not None), source)
 

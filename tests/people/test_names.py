@@ -17,7 +17,7 @@ from spacy_temporal.people.naming import compare, fullest_forms, read_name
         ("Sir Hugh Roe", "Sir Hugh", naming.FITS),
         ("Mr King", "Peter King", naming.FITS),
         ("Mr. S", "Mr. Sele", naming.INITIAL),
-        ("Margaret Sele", "Jonas Sele", naming.SHARES),
+        ("Margaret Sele", "Jonas Sele", naming.CLASH),
         ("Hugh Roe", "Mr Hugh", naming.SHARES),
         ("Mr Sele", "Mrs Sele", naming.CLASH),
         ("Jonas Sele, Jr.", "Jonas Sele Sr", naming.CLASH),
