@@ -2,6 +2,7 @@
 
 import pytest
 from support.pages import choose, press, row, saved_rows, sentence, show, told
+from support.stories import Story
 
 pytestmark = pytest.mark.slow
 
