@@ -1,110 +1,141 @@
 """Conflicts over where someone was: two distant places at once, an absence, or two departures."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
+from itertools import count
+from typing import NamedTuple
 
-from .conflicts import conflict, who_says
+from .conflicts import Json, conflict, who_says
 from .documents import Visit
-from .kinds import LEAVING
+from .kinds import LEAVING, TRAVELLING
 from .places import Atlas
 from .stays import Stay, certain_days
-from .windows import INFERRED, STATED, Window, say_when
-from .words import main_root
-
-Json = dict[str, Any]
+from .windows import Window, say_when
+from .words import terms
 
 DISTANT_KM = 100
+_SAME_TOWN_KM = 15
+_KM_A_MINUTE = 5  # By air, with the time that it takes to board.
 _LONGEST_DAYS = 31  # One who lives somewhere may still be away for a day.
-_SAME_TOWN_KM = 10
+_MAX_COMPARED = 50
 
 
-def _days(stay: Stay | Visit) -> Window | None:
-    """Return the days on which the text itself puts someone there."""
-    days = certain_days(stay.arrival, stay.departure)
-    return days if days and days.n_days <= _LONGEST_DAYS else None
+class _Claim(NamedTuple):
+    visit: Visit
+    stay: Stay
+    days: Window  # Those on which the text itself puts someone there, or not there.
 
 
-def _is_guessed(stay: Stay) -> bool:
-    return {stay.arrival.basis, stay.departure.basis} <= {INFERRED, None}
+def _claims(stays: Sequence[Stay]) -> Iterator[_Claim]:
+    for stay in stays:
+        for visit in stay.visits:
+            days = certain_days(visit.arrival, visit.departure)
+            if days and visit.is_dated and days.n_days <= _LONGEST_DAYS:
+                yield _Claim(visit, stay, days)
 
 
-def _are_at_once(own: Window, other: Window) -> bool:
-    """On the first or last day of a longer stay, there is time to travel."""
-    return own == other or (own.first < other.last and other.first < own.last)
+def _sentence_terms(visit: Visit) -> list[str]:
+    return terms(" ".join(visit.document.text[each.start : each.end] for each in visit.quotations))
 
 
-def _kind(a: Stay, b: Stay, days: dict[Stay, Window], atlas: Atlas) -> str | None:
+def _minutes(claim: _Claim, day: int) -> list[int]:
+    """Return the clock times at which someone is said to be there on a day."""
+    ends = zip((claim.visit.arrival, claim.visit.departure), claim.days[:2], strict=True)
+    return [end.minutes for end, own in ends if own == day and end.minutes is not None]
+
+
+def _could_travel(a: _Claim, b: _Claim, distance: float) -> bool:
+    first, last = max(a.days.first, b.days.first), min(a.days.last, b.days.last)
+    if first < last or any(each.days.first < first < each.days.last for each in (a, b)):
+        return False
+    own, other = _minutes(a, first), _minutes(b, first)
+    if own and other and a.visit.arrival.zone == b.visit.arrival.zone:
+        return max(min(own) - max(other), min(other) - max(own)) * _KM_A_MINUTE >= distance
+    if a.days != b.days:  # The first or last day of a longer stay.
+        return True
+    return any(not TRAVELLING.isdisjoint(_sentence_terms(each.visit)) for each in (a, b))
+
+
+def _kind(a: _Claim, b: _Claim, atlas: Atlas) -> str | None:
     """Return how `b`, a stay, conflicts with `a`, which may be an absence."""
-    here, there = a.visits[0].place.id, b.visits[0].place.id
-    distance = atlas.kilometres(here, there)
-    if a.visits[0].is_absence:
-        is_near = distance is not None and distance < _SAME_TOWN_KM and atlas.places[here]["geo"]
-        is_during = days[a].overlaps(days[b])
-        is_other = {each.voice for each in b.visits} != {each.voice for each in a.visits}
-        return (
-            "denial" if is_during and is_other and (is_near or atlas.holds(here, there)) else None
-        )
+    here, there = a.visit.place.id, b.visit.place.id
     # One source that tells of both places tells of a journey.
-    told = [{(v.document, v.voice) for v in stay.visits} for stay in (a, b)]
-    is_distant = distance is not None and distance >= DISTANT_KM
-    if is_distant and told[0].isdisjoint(told[1]) and _are_at_once(days[a], days[b]):
-        return "place"
-    return None
+    if b.visit.is_absence or a.visit.voice == b.visit.voice or not a.days.overlaps(b.days):
+        return None
+    distance = atlas.kilometres(here, there)
+    if a.visit.is_absence:
+        is_town = (atlas.places[here]["geo"] or {}).get("kind") == "town"
+        is_near = is_town and distance is not None and distance < _SAME_TOWN_KM
+        return "denial" if is_near or atlas.holds(here, there) else None
+    if distance is None or distance < DISTANT_KM or _could_travel(a, b, distance):
+        return None
+    return "place"
 
 
-def _showing(stays: Sequence[Stay], days: Window) -> list[Visit]:
-    visits = [visit for stay in stays for visit in stay.visits]
-    return [each for each in visits if days.overlaps(_days(each) or days)] or visits
+def _at(visit: Visit) -> str:
+    is_area = visit.place.geo and visit.place.geo["kind"] != "other"
+    return f"{'in' if is_area else 'at'} {visit.name}"
 
 
-def _described(kind: str, sides: Sequence[Sequence[Stay]], days: Window, names: Json) -> Json:
-    visits = [_showing(side, days) for side in sides]
+def _described(kind: str, sides: Sequence[Sequence[_Claim]], days: Window, names: Json) -> Json:
+    visits = [[claim.visit for claim in side] for side in sides]
     person = visits[0][0].person.id
     one, other = (
-        f"{'not ' * own[0].is_absence}at {' and '.join(list({v.name: 0 for v in own})[:3])} "
+        f"{'not ' * own[0].is_absence}{' and '.join(list(dict.fromkeys(map(_at, own)))[:3])} "
         f"according to {who_says(own, names)}"
         for own in visits
     )
     when = say_when(days)
     text = f"{when[0].upper()}{when[1:]}, {names[person]} was {one}, but {other}."
-    stays = [stay.id for side in sides for stay in side]
+    stays = list({claim.stay.id: None for side in sides for claim in side})
     return conflict(kind, text, [*visits[0], *visits[1]], people=[person], stays=stays)
 
 
+def _side(claim: _Claim, rival: _Claim, present: Sequence[_Claim], atlas: Atlas) -> list[_Claim]:
+    """Return the claim, with those of the same days that put the person in the same district."""
+
+    def agrees(other: _Claim) -> bool:
+        a, b = claim.visit.place.id, other.visit.place.id
+        distance = 0 if a == b else atlas.kilometres(a, b)
+        is_near = distance is not None and distance < 2 * _SAME_TOWN_KM
+        is_alike = other.visit.is_absence == claim.visit.is_absence
+        return is_alike and other.visit.voice != rival.visit.voice and is_near
+
+    return [claim, *(each for each in present if each is not claim and agrees(each))]
+
+
 def _two_places(stays: Sequence[Stay], atlas: Atlas, names: Json) -> Iterator[Json]:
-    """Yield one conflict of each kind for a stretch of days, however many places take each side."""
-    days = {stay: own for stay in stays if (own := _days(stay)) and not _is_guessed(stay)}
-    found: dict[tuple[str, Window], tuple[dict[Stay, None], dict[Stay, None]]] = {}
-    ongoing: list[Stay] = []
-    for stay in sorted(days, key=days.__getitem__):
-        ongoing = [each for each in ongoing if days[each].last >= days[stay].first][-50:]
-        for other in ongoing:
-            a, b = (stay, other) if stay.visits[0].is_absence else (other, stay)
-            if not b.visits[0].is_absence and (kind := _kind(a, b, days, atlas)):
-                shared = Window(days[stay].first, min(days[a].last, days[b].last))
-                sides = found.setdefault((kind, shared), ({a: None}, {}))
-                first = next(iter(sides[0]))
-                if kind == "place" and a not in sides[0] and _kind(first, a, days, atlas):
-                    a, b = b, a
-                sides[0][a] = sides[1][b] = None
-        ongoing.append(stay)
-    for (kind, shared), sides in found.items():
-        own = [each for each in sides[0] if each not in sides[1]] or list(sides[0])
-        yield _described(kind, [own, list(sides[1])], shared, names)
+    """Yield one conflict for each two sides, however many sources and places take each."""
+    by_day = defaultdict(list)
+    for claim in _claims(stays):
+        for day in range(claim.days.first, claim.days.last + 1):
+            by_day[day].append(claim)
+    listed: dict[tuple[str, Visit], set[int]] = defaultdict(set)  # The conflicts that each is in.
+    numbers = count()
+    for day in sorted(by_day):
+        present = by_day[day][:_MAX_COMPARED]
+        for a, b in ((a, b) for a in present for b in present):
+            kind = _kind(a, b, atlas)
+            if kind and listed[kind, a.visit].isdisjoint(listed[kind, b.visit]):
+                sides, number = (
+                    (_side(a, b, present, atlas), _side(b, a, present, atlas)),
+                    next(numbers),
+                )
+                for claim in (*sides[0], *sides[1]):
+                    listed[kind, claim.visit].add(number)
+                days = Window(max(a.days.first, b.days.first), min(a.days.last, b.days.last))
+                yield _described(kind, sides, days, names)
 
 
 def _two_departures(stay: Stay, names: Json) -> Iterator[Json]:
-    """One source has someone leave a place on a day before another does."""
-    stated = [v for v in stay.visits if v.departure.is_firm and v.departure.basis == STATED]
-    leaving = [v for v in stated if not LEAVING.isdisjoint(map(main_root, v.words))]
-    if not leaving or stay.visits[0].is_absence:
+    """One source has someone leave a place on a day before another has them still there."""
+    dated = [each for each in stay.visits if each.is_dated and each.departure.is_closed]
+    if not dated[1:] or stay.visits[0].is_absence:
         return
-    early, late = (
-        min(leaving, key=lambda v: v.departure.last),
-        max(stated, key=lambda v: v.departure.first),
-    )
-    is_one_stay = late.arrival.first <= early.departure.last
-    if early.departure.last < late.departure.first and is_one_stay and early.voice != late.voice:
+    early, late = min(dated, key=lambda v: v.departure.last), max(dated, key=lambda v: v.departure)
+    is_one_stay = late.arrival.first <= early.departure.last < late.departure.first
+    has_left = not LEAVING.isdisjoint(_sentence_terms(early))
+    if is_one_stay and has_left and (early.voice != late.voice):
         text = (
             f"{names[early.person.id]} left {early.name} {say_when(early.departure)} according to "
             f"{who_says([early], names)}, but was still there {say_when(late.departure)} "

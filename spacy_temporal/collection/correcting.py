@@ -86,6 +86,8 @@ class _Editor:
                         yield own, stay
 
     def _set(self, record: Json, changes: Json) -> None:
+        if "events" in record:
+            record.setdefault("as_found", {key: record[key] for key in ("when", "places")})
         corrected = sorted({*record.get("corrected", ()), *changes})
         record.update(changes, review="corrected", corrected=corrected)
 

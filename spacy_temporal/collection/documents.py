@@ -1,13 +1,14 @@
 """What a collection keeps of each result: a small part, so that thousands fit in memory."""
 
 from bisect import bisect_right
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from .anchors import Anchor, find_anchors
 from .completing import completed, has_entries
 from .sentences import Offsets, Sentences
-from .windows import Window
+from .windows import STATED, Window
 
 Json = dict[str, Any]
 
@@ -45,6 +46,7 @@ class Account:
     said_by: Named | None
     review: str | None
     corrected: Collection[str]  # The fields that a correction has set.
+    is_dated: bool  # Its own sentences, or a correction, give its date or its clock time.
 
     @property
     def voice(self) -> str | int:
@@ -69,6 +71,9 @@ class Telling(Account):
     score: float | None
     is_minor: bool
     label: str | None  # From a correction: tellings with one label are one row.
+    found_when: Window  # Before any correction, which should change a row and not break it up.
+    found_places: tuple[Named, ...]
+    anchor: Anchor | None = None
     turn: str = ""  # The clock time by which it sorts: its own, or the last before it that day.
 
 
@@ -116,6 +121,8 @@ class _Reader:
         self.places = {each["id"]: self._named(each) for each in result["places"]}
         for each in result["places"]:
             self.places[each["id"]].within = self.places.get(each["within"])
+        self.times = {each["id"]: each["start"] for each in result.get("times", ())}
+        self.anchors = dict(find_anchors(result))
         writers = (each for each in self.people.values() if each.name == document.author)
         self.writer = next(writers, None)
 
@@ -124,45 +131,64 @@ class _Reader:
         facts = record.get("review") == "corrected", record.get("kind"), record.get("geo")
         return Named(self.document, record["id"], " ".join(record["name"].split()), forms, *facts)
 
-    def _account(self, record: Json, sentences: dict[Offsets, list[Offsets]]) -> tuple[Any, ...]:
+    def _is_dated(self, when: Json, sentences: Iterable[Offsets]) -> bool:
+        at = self.times.get(when.get("time"), -1)
+        return when["basis"] == STATED or any(start <= at < end for start, end in sentences)
+
+    def _account(self, record: Json, sentences: dict[Offsets, list[Offsets]], *dates: str) -> Json:
         quotations = []
         for (start, end), words in sentences.items():
             section, page = self.sections.at(words[0][0]), self.pages.at(words[0][0]).get("label")
             is_quoted = section.get("kind") == "quoted"
             author = self.people.get(section.get("author"), None if is_quoted else self.writer)
             quotations.append(Quotation(start, end, tuple(words), page, author, is_quoted))
-        said_by = self.people.get(record.get("said_by"))
-        return (
-            self.document,
-            tuple(quotations),
-            said_by,
-            record.get("review"),
-            record.get("corrected", ()),
-        )
+        return {
+            "document": self.document,
+            "quotations": tuple(quotations),
+            "said_by": self.people.get(record.get("said_by")),
+            "review": record.get("review"),
+            "corrected": record.get("corrected", ()),
+            "is_dated": any(self._is_dated(record[name], sentences) for name in dates),
+        }
 
     def tellings(self, key: str) -> Iterator[Telling]:
         day, turn = None, ""
         for entry in self.result[key]:
             when = Window.from_json(entry["when"])
             day, turn = when[:2], when.clock or (turn if when[:2] == day else "")
-            yield Telling(  # type: ignore[call-arg]
-                *self._account(entry, self.sentences.of_entry(entry)),
-                *(entry["id"], entry["text"], when, Window.from_json(entry["until"])),
-                entry["status"],
-                tuple(self.people[name] for name in entry["people"]),
-                tuple(self.places[name] for name in entry["places"]),
-                *(entry["score"], key == "minor_entries", entry.get("label"), turn),
+            places = tuple(self.places[name] for name in entry["places"])
+            found = entry.get("as_found")
+            yield Telling(
+                **self._account(entry, self.sentences.of_entry(entry), "when"),
+                ref=entry["id"],
+                text=entry["text"],
+                when=when,
+                until=Window.from_json(entry["until"]),
+                status=entry["status"],
+                people=tuple(self.people[name] for name in entry["people"]),
+                places=places,
+                found_when=Window.from_json(found["when"]) if found else when,
+                found_places=tuple(map(self.places.__getitem__, found["places"]))
+                if found
+                else places,
+                score=entry["score"],
+                is_minor=key == "minor_entries",
+                label=entry.get("label"),
+                anchor=self.anchors.get(entry["id"]),
+                turn=turn,
             )
 
     def visits(self, key: str) -> Iterator[Visit]:
         for itinerary in self.result["itineraries"]:
             for stay in itinerary[key]:
-                yield Visit(  # type: ignore[call-arg]
-                    *self._account(stay, self.sentences.of_stay(stay)),
-                    *(self.people[itinerary["person"]], self.places[stay["place_id"]]),
-                    " ".join(stay["place"].split()),
-                    *(Window.from_json(stay["arrival"]), Window.from_json(stay["departure"])),
-                    key == "absences",
+                yield Visit(
+                    **self._account(stay, self.sentences.of_stay(stay), "arrival", "departure"),
+                    person=self.people[itinerary["person"]],
+                    place=self.places[stay["place_id"]],
+                    name=" ".join(stay["place"].split()),
+                    arrival=Window.from_json(stay["arrival"]),
+                    departure=Window.from_json(stay["departure"]),
+                    is_absence=key == "absences",
                 )
 
 

@@ -94,7 +94,7 @@ def originals_of(documents: Sequence[Document]) -> list[list[Telling]]:
 
     def key(telling: Telling) -> tuple:
         own = telling.quotations[0]
-        days = telling.when[:2] if telling.when.is_firm else None
+        days = telling.found_when[:2] if telling.found_when.is_firm else None
         before = telling.document.text[own.start : own.words[0][1]]
         return len(folded(before)), days, telling.label
 
@@ -105,7 +105,7 @@ def originals_of(documents: Sequence[Document]) -> list[list[Telling]]:
 def group_tellings(
     documents: Sequence[Document], similarity: Similarity, atlas: Atlas
 ) -> list[list[Telling]]:
-    """Return each happening's tellings: those that affirm it and those that deny it."""
+    """Return each happening's tellings. Those that deny it are a group of their own."""
     if not (copies := originals_of(documents)):
         return []
     tellings = [group[0] for group in copies]

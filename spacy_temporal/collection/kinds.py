@@ -9,8 +9,17 @@ SPEECH = roots_of(
 # These tell that something took place, and leave it to another word to tell what.
 LIGHT = roots_of("be have do make take get happen occur begin start continue follow cause it this")
 EMPTY = SPEECH | LIGHT
+OCCURRING = roots_of("happen occur begin start erupt broke")
 DENYING = roots_of("deny")
 LEAVING = roots_of("leave depart quit vacate discharge release checked")
+TRAVELLING = LEAVING | roots_of(
+    "arrive reach come go return fly drive ride sail travel journey move land start set board "
+    "embark march flee head back flight train"
+)
+CALENDAR = roots_of(
+    "january february march april june july august september october november december monday "
+    "tuesday wednesday thursday friday saturday sunday today yesterday morning evening night day"
+)
 
 # These befall a person or a ship once, so two dates for one of them are a conflict.
 ONCE = roots_of("die born bury baptise baptize christen drown execute assassinate murder sink")
@@ -21,6 +30,8 @@ _COVERS = {
     "crash collision": "crash collide hit strike",
     "attack assault incident": "attack assault raid ambush stab shoot bomb punch",
     "battle skirmish": "battle fight attack",
+    "fire blaze": "fire blaze burn",
+    "injury": "injure hurt wound",
     "wedding": "marry",
     "funeral": "bury",
     "surgery": "operate",

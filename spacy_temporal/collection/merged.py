@@ -11,14 +11,15 @@ from typing import Any, TypeVar
 from ..errors import TemporalError
 from . import questions, records
 from .alibis import stay_conflicts
-from .conflicts import entry_conflicts
+from .conflicts import time_conflicts
 from .correcting import Corrections
+from .denials import denial_conflicts
 from .detail import NORMAL, entries_at
 from .documents import Document, read_document
 from .happenings import group_tellings
-from .people import merge_people
+from .people import join_people, list_people
 from .places import Atlas, merge_places
-from .rows import rows_of
+from .rows import date_by_anchors, rows_of
 from .similarity import Similarity
 from .stays import merge_stays
 
@@ -111,15 +112,22 @@ def _in_order(documents: list[Document]) -> list[Document]:
 
 def _merge(documents: list[Document]) -> Json:
     similarity = Similarity(documents)
-    people, places = merge_people(documents, similarity.neighbours), merge_places(documents)
-    atlas, names = Atlas(places), {person["id"]: person["name"] for person in people}
-    happenings = list(map(rows_of, group_tellings(documents, similarity, atlas)))
-    rows = sorted((r for own in happenings for r in own), key=lambda r: (r.is_minor, r.order))
+    same = join_people(documents, similarity.neighbours)
+    atlas = Atlas(places := merge_places(documents))
+    happenings = group_tellings(documents, similarity, atlas)
+    people = list_people(same, happenings)
+    names = {person["id"]: person["name"] for person in people}
+    rows = [row for tellings in happenings for row in rows_of(tellings)]
+    date_by_anchors(rows)
+    rows.sort(key=lambda row: (row.is_minor, row.order))
     for number, row in enumerate(rows, start=1):
         row.id = f"c{number}"
     stays = merge_stays(documents)
     conflicts = [each for own in stays.values() for each in stay_conflicts(own, atlas, names)]
-    conflicts += entry_conflicts(happenings, names)
+    conflicts += [
+        *time_conflicts(rows, names),
+        *denial_conflicts(rows, similarity.neighbours, names),
+    ]
     keys = ("id", "date", "author", "title")
     return {
         "format": FORMAT_VERSION,

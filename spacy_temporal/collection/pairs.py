@@ -1,25 +1,30 @@
 """How likely two tellings are to tell one happening. Pairs come as two arrays of indexes."""
 
 import json
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy
 from numpy import ndarray
+from scipy.sparse import csr_array
 from scipy.special import expit
 
-from .documents import Telling
+from .documents import Named, Telling
 from .kinds import ONCE
 from .people import is_proper
 from .places import Atlas
+from .rows import NEGATED, stance
 from .similarity import Similarity, count_matrix, row_products
+from .windows import STATED, read_window
 from .wording import Wording, roots_of_telling
 from .words import terms
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 IMPOSSIBLE = -1.0  # So that such a pair outweighs a likely one, where two groups are compared.
 SAME_OCCASION_MINUTES = 180
+_MISDATED_DAYS = 31
 
 # In log-odds. ECB+ has no document dates, so these are set by hand.
 _SIGNS = {
@@ -27,8 +32,10 @@ _SIGNS = {
     "same clock": 2.0,
     "same person": 0.7,
     "same place": 0.5,
-    "same words": 2.0,
-    "other days": -2.5,
+    "same words": 3.0,
+    "no same word": -1.5,
+    "other days": -1.0,
+    "other stated days": -1.5,
     "other people": -2.0,
     "other places": -1.5,
     "covers": 2.5,
@@ -40,65 +47,91 @@ def _weights() -> dict[str, float]:
     return json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))  # type: ignore[no-any-return]
 
 
+@lru_cache(maxsize=2**12)
+def _last_day(written: str | None) -> int:
+    return read_window((written or "")[:10]).last
+
+
+def _column(values: Iterable[Any], kind: str | None = None) -> ndarray:
+    return numpy.array(list(values), kind)
+
+
+def _named(records: Iterable[Named]) -> set[str]:
+    return {each.id for each in records if each.is_fixed or is_proper(each.name)}
+
+
+def _each_has_more(matrix: csr_array, a: ndarray, b: ndarray) -> tuple[ndarray, ndarray]:
+    """Return whether each of two rows has an item that the other lacks, and how many they share."""
+    n_shared, sizes = row_products(matrix, a, b), numpy.diff(matrix.indptr)
+    return (sizes[a] > n_shared) & (sizes[b] > n_shared), n_shared
+
+
 class Pairs(Wording):
+    """Adds to the words what dates, people and places tell."""
+
     def __init__(self, tellings: Sequence[Telling], similarity: Similarity, atlas: Atlas) -> None:
-        def column(values: object) -> ndarray:
-            return numpy.array(list(values))  # type: ignore[call-overload]
-
         super().__init__(tellings, similarity)
-        self.is_once = column(roots_of_telling(each)[0] in ONCE for each in tellings)
-        self.told = similarity.vectors(
-            terms(t.text) if t.document.is_joined else () for t in tellings
-        )
+        self.is_once = _column(roots_of_telling(each)[0] in ONCE for each in tellings)
+        self.is_negated = _column(stance(each) == NEGATED for each in tellings)
+        self.is_worded = _column(each.document.is_joined for each in tellings)
+        self.told = similarity.vectors(terms(t.text * t.document.is_joined) for t in tellings)
 
-        self.first, self.last = (column(t.when[side] for t in tellings) for side in (0, 1))
-        self.is_firm = column(each.when.is_firm for each in tellings)
-        minutes = (numpy.nan if t.when.minutes is None else t.when.minutes for t in tellings)
-        offsets = (numpy.nan if t.when.offset is None else t.when.offset for t in tellings)
-        self.minutes, self.offset = column(minutes), column(offsets)
+        whens = [each.found_when for each in tellings]
+        self.first, self.last = _column(w.first for w in whens), _column(w.last for w in whens)
+        self.is_firm = _column(each.is_firm for each in whens)
+        self.is_stated = _column(each.basis == STATED for each in whens)
+        self.minutes = _column((each.minutes for each in whens), "f")
+        self.offset = _column((each.offset for each in whens), "f")
+        self.written = _column(_last_day(each.document.date) for each in tellings)
+
         self.voice = count_matrix(([each.voice] for each in tellings), {}).indices
-        self.people = count_matrix(
-            ({p.id for p in t.people if p.kind != "group" and is_proper(p.name)} for t in tellings),
-            {},
-        )
-        columns = {}
-        named = [{p.id for p in t.places if is_proper(p.name)} for t in tellings]
-        self.around = count_matrix(
-            ({o for p in own for o in atlas.outwards(p)} for own in named), columns
-        )
-        self.places = count_matrix(named, columns)
+        people = (_named(p for p in each.people if p.kind != "group") for each in tellings)
+        self.people = count_matrix(people, {})
+        self.parties = count_matrix((_named(each.people) for each in tellings), {})
+        columns: dict[str, int] = {}
+        places = [_named(each.found_places) for each in tellings]
+        around = ({outer for place in own for outer in atlas.outwards(place)} for own in places)
+        self.around, self.places = count_matrix(around, columns), count_matrix(places, columns)
 
     def _signs(self, a: ndarray, b: ndarray) -> tuple[dict[str, ndarray], ndarray]:
-        """Return what dates, people and places tell, and which pairs they rule out."""
+        """Return the signs for and against each pair, and which pairs are ruled out."""
         apart = (self.first[a] > self.last[b]) | (self.first[b] > self.last[a])
-        are_firm = self.is_firm[a] & self.is_firm[b]
-        same_day = are_firm & ~apart & (self.first == self.last)[a] & (self.first == self.last)[b]
+        gap, is_day = abs(self.first[a] - self.first[b]), self.first == self.last
+        same_day = ~apart & is_day[a] & is_day[b]
         shift = numpy.nan_to_num(self.offset[a] - self.offset[b])
         minutes = abs(self.minutes[a] - self.minutes[b] - shift)
-        one_voice = self.voice[a] == self.voice[b]
 
-        n_shared, n_people = row_products(self.people, a, b), numpy.diff(self.people.indptr)
-        other_people = (n_people[a] > n_shared) & (n_people[b] > n_shared)
+        other_people, n_shared = _each_has_more(self.people, a, b)
+        other_parties, _ = _each_has_more(self.parties, a, b)
         n_places = numpy.diff(self.places.indptr)
         held = [self.places[x].multiply(self.around[y]).sum(axis=1) for x, y in ((a, b), (b, a))]
-        other_places = (n_places[a] > held[0]) & (n_places[b] > held[1])
         is_once = self.is_once[a] & self.is_once[b] & (n_shared > 0) & ~other_people
-        is_once &= abs(self.first[a] - self.first[b]) < 366 * 5
+        is_once &= gap < 366 * 5
+        other_places = (n_places[a] > held[0]) & (n_places[b] > held[1]) & ~is_once
+        other_days, words = apart & ~is_once, row_products(self.told, a, b)
+        covers = same_day & self.meets(self.covers, a, b)
         signs = {
             "same day": same_day,
             "same clock": ~apart & (minutes <= 5),
             "same person": (n_shared > 0) * (1 + 3 * is_once),
             "same place": held[0] + held[1] > 0,
-            "same words": row_products(self.told, a, b) ** 2,
-            "other days": apart & ~is_once,
+            "same words": words**2,
+            "no same word": self.is_worded[a] & self.is_worded[b] & (words == 0) & ~covers,
+            "other days": other_days,
+            "other stated days": other_days & self.is_stated[a] & self.is_stated[b],
             "other people": other_people,
-            "other places": other_places & ~is_once,
-            "covers": same_day & self.meets(self.covers, a, b),
+            "other places": other_places,
+            "covers": covers,
         }
-        impossible = (apart & are_firm & ~is_once) | (other_people & (n_shared == 0))
-        impossible |= other_places & (held[0] + held[1] == 0) & ~is_once
-        impossible |= minutes > numpy.where(one_voice, 15, SAME_OCCASION_MINUTES)
-        return signs, impossible
+        # Sources may disagree on a date. But one writer's two dates are two occasions, and so are
+        # those of a document and of a day after it was written.
+        one_voice = self.voice[a] == self.voice[b]
+        is_later = (self.written[a] < self.first[b]) | (self.written[b] < self.first[a])
+        are_two = one_voice | is_later | other_parties | (gap > _MISDATED_DAYS)
+        impossible = other_days & self.is_firm[a] & self.is_firm[b] & are_two
+        impossible |= minutes > numpy.where(one_voice | other_parties, 15, SAME_OCCASION_MINUTES)
+        impossible |= (other_people & (n_shared == 0)) | (other_places & (held[0] + held[1] == 0))
+        return signs, impossible | (self.is_negated[a] != self.is_negated[b])
 
     def likelihoods(self, a: ndarray, b: ndarray) -> ndarray:
         signs, impossible = self._signs(a, b)

@@ -1,5 +1,6 @@
 """Join each person across documents. A doubtful name stays apart."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
@@ -8,8 +9,11 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from ..people.naming import FITS, Name, compare, fullest_forms, index_words, read_name
 from ..people.words import PRONOUNS
-from .documents import Document, Named
+from .documents import Document, Named, Telling
 from .words import FUNCTION_WORDS, folded
+
+_COMPANY = re.compile(r" (?:ltd|limited|inc|plc|llc|corp|corporation|gmbh)$")
+_OF_THE_WRITER = re.compile(r"\b(?:narrator|addressee|my|our|your|we|us|i|you)\b")
 
 
 def is_proper(name: str) -> bool:
@@ -109,10 +113,15 @@ def _used(document: Document) -> set[Named | None]:
     }
 
 
-def merge_people(
-    documents: Sequence[Document], neighbours: Sequence[Sequence[int]]
-) -> list[dict[str, Any]]:
-    """Give everyone an id, and return the collection's people."""
+def _is_surely_named(group: Named) -> bool:
+    """ "Firefighters" may owe its capital to the start of a sentence."""
+    if " " in group.name or not group.name.istitle():
+        return True
+    return bool(re.search(rf"[a-z,] {re.escape(group.name)}", group.document.text))
+
+
+def join_people(documents: Sequence[Document], neighbours: Sequence[Sequence[int]]) -> DisjointSet:
+    """Join people by their names, and give them ids that serve until `list_people` is called."""
     everyone = [
         person
         for document in documents
@@ -127,14 +136,32 @@ def merge_people(
         is_author = person.name == person.document.author
         if person.kind == "person" and is_proper(person.name) and "(" not in person.name:
             names[person] = name_of(person.name)
-        is_exact = is_proper(person.name) and person.kind != "person"
+        is_exact = is_proper(person.name) and person.kind != "person" and _is_surely_named(person)
         if is_exact or is_author or bare(person.name) in fixed:
-            same.merge(person, first.setdefault(bare(person.name), person))
+            same.merge(person, first.setdefault(_COMPANY.sub("", bare(person.name)), person))
     _join_full_names({p: name for p, name in names.items() if len(name.words) > 1}, same)
     _join_short_names({p: name for p, name in names.items() if name.words}, neighbours, same)
-
-    groups = defaultdict(list)
+    numbers: dict[Named, int] = {}
     for person in everyone:
+        person.id = f"p{numbers.setdefault(same[person], len(numbers))}"
+    return same
+
+
+def list_people(same: DisjointSet, happenings: Iterable[Sequence[Telling]]) -> list[dict[str, Any]]:
+    """Return the collection's people, those with names first, and give everyone their id.
+
+    "The pastor" of two documents is one person if both tell of him in one happening.
+    """
+    for tellings in (each for each in happenings if each[1:]):
+        first: dict[str, Named] = {}
+        for person in (p for each in tellings for p in (*each.people, each.said_by) if p):
+            is_described = not is_proper(person.name) or person.kind == "group"
+            if is_described and not _OF_THE_WRITER.search(bare(person.name)):
+                other = first.setdefault(bare(person.name), person)
+                if other.document is not person.document:
+                    same.merge(person, other)
+    groups = defaultdict(list)
+    for person in sorted(same, key=lambda each: not is_proper(each.name)):
         groups[same[person]].append(person)
     people = []
     for number, group in enumerate(groups.values(), start=1):

@@ -1,17 +1,23 @@
 """From the tellings of a happening to its rows in the chronology."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from math import prod
 from typing import Any
 
 from .documents import Telling
-from .kinds import DENYING
 from .sources import review_of, sources_of
 from .windows import Window, narrowest
-from .words import terms
+from .words import folded, terms
 
 HAPPENED, SCHEDULED, NEGATED, HYPOTHETICAL = "happened", "scheduled", "negated", "hypothetical"
+
+_DENIES = re.compile(
+    r"(?<!not )\bden(?:y|ies|ied|ying)\b(?:(?! and | but | after | when )[^,;:])*$"
+)
 
 
 @dataclass(eq=False, slots=True)
@@ -20,11 +26,24 @@ class Row:
     witnesses: Sequence[Telling]  # Those that settle its date: not a plan, once it has happened.
     main: Telling  # The one whose words it has.
     when: Window
+    is_outdated: bool = False  # It only supposes what another row affirms.
     id: str = ""
 
     @property
     def is_minor(self) -> bool:
-        return all(each.is_minor and not each.review for each in self.tellings)
+        if any(each.review for each in self.tellings):
+            return False
+        return self.is_outdated or all(each.is_minor for each in self.tellings)
+
+    @property
+    def score(self) -> float | None:
+        """The best source's, raised by each other document that tells it."""
+        told = sorted((each for each in self.tellings if each.score is not None), key=_score)
+        own = {each.document: _score(each) for each in told if not each.quotations[0].is_quoted}
+        if len(own) < 2:
+            return told[-1].score if told else None
+        *others, best = sorted(own.values())
+        return round(1 - (1 - best) * prod(1 - each / 2 for each in others), 3)
 
     @property
     def order(self) -> tuple[int, int, str]:
@@ -33,7 +52,6 @@ class Row:
     def to_json(self) -> dict[str, Any]:
         tellings = self.tellings
         speakers = {each.said_by and each.said_by.id for each in self.witnesses}
-        scores = [each.score for each in tellings if each.score is not None]
         return {
             "id": self.id,
             "text": self.main.text,
@@ -43,7 +61,7 @@ class Row:
             "people": list({p.id: None for each in (self.main, *tellings) for p in each.people}),
             "places": list({p.id: None for each in self._placing() for p in each.places}),
             "said_by": speakers.pop() if len(speakers) == 1 else None,
-            "score": max(scores, default=None),
+            "score": self.score,
             "review": review_of(tellings),
             **sources_of(tellings),
         }
@@ -53,11 +71,19 @@ class Row:
         return fixed or (self.main, *self.tellings)
 
 
-def is_denied(telling: Telling) -> bool:
-    """Whether a word such as "denies" stands shortly before it in its sentence."""
+def _score(telling: Telling) -> float:
+    return telling.score or 0
+
+
+def before_word(telling: Telling) -> str:
+    """Return, in lower case, what stands shortly before its word in its sentence."""
     own = telling.quotations[0]
-    before = telling.document.text[max(own.start, own.words[0][0] - 60) : own.words[0][0]]
-    return "den" in before and not DENYING.isdisjoint(terms(before))
+    return telling.document.text[max(own.start, own.words[0][0] - 60) : own.words[0][0]].lower()
+
+
+def is_denied(telling: Telling) -> bool:
+    """Whether it stands in what follows a word such as "denies"."""
+    return "den" in (before := before_word(telling)) and bool(_DENIES.search(before))
 
 
 def stance(telling: Telling) -> str:
@@ -70,13 +96,18 @@ def _best_told(tellings: Sequence[Telling]) -> Telling:
     """Return the telling that says most of what the others say, in the fewest words."""
     if len(tellings) == 1:
         return tellings[0]
-    words = {each: set(terms(each.text)) for each in tellings}
-    counts = Counter(word for own in words.values() for word in own)
+    words = {each: folded(each.text).split() for each in tellings}
+    parts = {each: {*terms(each.text), *pairwise(own)} for each, own in words.items()}
+    counts = Counter(part for own in parts.values() for part in own)
+    usual = counts.total() / len(tellings)
 
     def worth(telling: Telling) -> tuple[bool, bool, float]:
-        shared = sum(counts[word] - 1 for word in words[telling]) / (len(tellings) - 1)
-        fullness = min(len(words[telling]), 6) / 6 - len(words[telling]) / 20
-        return bool(telling.review), not telling.is_minor, shared + fullness + (telling.score or 0)
+        own, n_words = parts[telling], len(words[telling])
+        shared = sum(counts[part] - 1 for part in own) / (len(tellings) - 1) / (len(own) + usual)
+        fullness = min(n_words, 8) / 8 - max(n_words - 14, 0) / 20
+        named = 0.2 * bool(telling.people) + 0.1 * bool(telling.places)
+        merit = 4 * shared + fullness + named + _score(telling) / 2
+        return bool(telling.review), not telling.is_minor, merit
 
     return max(tellings, key=worth)
 
@@ -98,4 +129,18 @@ def rows_of(tellings: Sequence[Telling]) -> list[Row]:
     by_stance = defaultdict(list)
     for telling in tellings:
         by_stance[stance(telling)].append(telling)
-    return list(map(_row, by_stance.values()))
+    rows = {name: _row(own) for name, own in by_stance.items()}
+    if HYPOTHETICAL in rows and HAPPENED in rows:
+        rows[HYPOTHETICAL].is_outdated = not rows[HAPPENED].is_minor
+    return list(rows.values())
+
+
+def date_by_anchors(rows: Sequence[Row]) -> None:
+    """Narrow each row that is counted from one whose date the other documents have narrowed."""
+    owners = {(each.document, each.ref): (each, row) for row in rows for each in row.tellings}
+    for row in rows:
+        for telling in row.witnesses:
+            if telling.anchor and not row.when.is_firm:
+                own, other = owners[telling.document, telling.anchor.entry]
+                if other is not row and other.when.n_days < own.when.n_days:
+                    row.when = telling.anchor.narrow(row.when, other.when)

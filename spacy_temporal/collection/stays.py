@@ -74,6 +74,11 @@ def _can_join(a: Stay, b: Stay) -> bool:
     return b.visits[0].document not in own or b.visits[0].quotations[0].is_quoted
 
 
+def _goes_on(a: Stay, b: Stay) -> bool:
+    """Whether `b`, a day after `a`, may be the same stay: `a` has no end, and `b` no start."""
+    return not (a.departure.is_closed or b.arrival.is_closed)
+
+
 def _merge(visits: Sequence[Visit]) -> Iterator[Stay]:
     """Join one person's visits to one place: those whose days overlap, or are equally unknown."""
     groups = group_copies(
@@ -86,8 +91,10 @@ def _merge(visits: Sequence[Visit]) -> Iterator[Stay]:
         if (days := stay.days) is None:
             fitting = [undated.setdefault((*stay.arrival[:2], *stay.departure[:2]), stay)]
         else:
-            ongoing = [each for each in ongoing if (each.days or OPEN).last >= days.first][-20:]
-            fitting = [each for each in ongoing if days.overlaps(each.days or OPEN)]
+            ongoing = [each for each in ongoing if (each.days or OPEN).last >= days.first - 1][-20:]
+            fitting = [
+                each for each in ongoing if days.overlaps(each.days or OPEN) or _goes_on(each, stay)
+            ]
         if fitting := [each for each in fitting if each is not stay and _can_join(each, stay)]:
             min(fitting, key=lambda each: (each.days or OPEN).n_days).add(stay)
         else:

@@ -7,7 +7,7 @@ from numpy import ndarray
 from scipy.sparse import csr_array
 
 from .documents import Telling
-from .kinds import COVERED, EMPTY, LIGHT, SPEECH
+from .kinds import COVERED, EMPTY, LIGHT, OCCURRING, SPEECH
 from .similarity import Similarity, count_matrix, row_products
 from .words import WORD, lexicon, main_root, terms
 
@@ -18,6 +18,10 @@ _LEAD_CHARACTERS = 250
 def roots_of_telling(telling: Telling) -> list[str]:
     """Return the roots of its event words, the most telling first."""
     roots = list(dict.fromkeys(map(main_root, telling.words)))
+    if telling.document.is_joined and OCCURRING.issuperset(roots):  # "The fire broke out."
+        roots = [
+            each for each in _near_terms(telling, -1)[-1:] if each in lexicon().counts
+        ] or roots
     return [each for each in roots if each not in EMPTY] or roots[:1]
 
 

@@ -15,7 +15,9 @@ Offsets = tuple[int, int]
 
 _DEV = {2, 5, 12, 18, 21, 23, 34, 35}
 _FIRST_TEST = 36
-_CLOSING = re.compile(r"[.,;:?!)%]|['\u2019]s|n't")
+_CLOSING = re.compile(r"[.,;:?!)%\u201d]|['\u2019]s|n't")
+_OPENING = ("(", "$", "\u201c")
+_QUOTES = {"``": "\u201c", "''": "\u201d"}
 
 
 class Article(NamedTuple):
@@ -62,7 +64,9 @@ def _text(root: Any) -> tuple[str, dict[str, Offsets], dict[str, Offsets]]:
             continue
         start = len(text)
         for name, word in own:
-            text += "" if len(text) == start or _CLOSING.fullmatch(word) else " "
+            word = _QUOTES.get(word, word)
+            is_joined = len(text) == start or text.endswith(_OPENING) or _CLOSING.fullmatch(word)
+            text += "" if is_joined else " "
             tokens[name] = len(text), len(text) + len(word)
             text += word
         sentences[number] = start, len(text)
