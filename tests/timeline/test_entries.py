@@ -96,6 +96,14 @@ def test_what_is_denied_or_doubted_never_reads_as_fact(read, verb):
     assert (row.status, row.said_by is None) != ("happened", True) or row.events[0].text != "took"
 
 
+def test_what_is_called_false_keeps_that_verdict(read):
+    row = row_of(read("The rumour that the mill burned down is untrue."), "burned")
+    assert (row.text, row.status) == (
+        "The rumour that the mill burned down is untrue",
+        "hypothetical",
+    )
+
+
 def test_where_someone_was_or_was_not_is_a_row(read):
     result = read("On 9 May 2011 Ann Rudd was not in France. She was in Spain.")
     assert [(row.text, row.status, str(row.when.latest)) for row in result.entries] == [

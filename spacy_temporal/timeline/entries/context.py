@@ -48,7 +48,8 @@ def _titles(doc: Doc) -> Iterable[Span]:
 def _date_phrase(time: Span, adjuncts: dict[int, Span]) -> Span | None:
     """Return "on 3 May" for "3 May", or None if the time does more than date its clause."""
     doc, phrase = time.doc, adjuncts.get(time.start)
-    if phrase is None or phrase.end < time.end:
+    is_counted = phrase is not None and any(w.lower_ in ("first", "once", "twice") for w in phrase)
+    if phrase is None or phrase.end < time.end or is_counted:
         if time.root.dep_ not in ("pobj", "npadvmod", "advmod", "nummod"):
             return None
         phrase = time

@@ -142,7 +142,9 @@ def _adds_to(part: Words, kept: Words, context: Context) -> bool:
         is_named = any(w.i in context.places or context.is_name(w) for w in words[:8])
         return words[0].lower_ != "according" and (n_words(kept) < 3 or is_range or is_named)
     if words[0].tag_ == "TO" or words[0].lower_ == "that":
-        return n_words(kept) < 8
+        return n_words(kept) < 8 and (
+            words[0].tag_ == "TO" or kept[:1] == [] or kept[0].pos_ == "ADP"
+        )
     is_name = len(words) < 5 and all(word.is_title for word in words)
     return is_name and bool(kept) and kept[-1].pos_ == "NOUN"
 

@@ -14,7 +14,7 @@ from ...grammar.clauses import (
 )
 from ...grammar.status import status_of
 from .cutting import Words, is_stop
-from .words import DOUBTING, FALSELY, FINITE, SAYING
+from .words import DOUBTING, FALSELY, FINITE, SAYING, UNFOUNDED
 
 _MAX_STEPS = 5
 _REACH = 40
@@ -30,7 +30,7 @@ def is_finite(verb: Token) -> bool:
 
 def withholds(governor: Token) -> bool:
     """Say whether a clause under this word is doubted, denied or unsaid."""
-    is_false = any(child.lower_ in FALSELY for child in governor.children)
+    is_false = any(lemma(child) in FALSELY | UNFOUNDED for child in governor.children)
     is_unsaid = is_verb(governor) and status_of(governor) != HAPPENED
     helpers = [each.lower_ for each in governor.lefts if each.dep_ in ("nsubj", "aux", "neg")]
     if lemma(governor) in SAYING and helpers in (["i", "must"], ["i", "should"], ["i", "may"]):
@@ -73,11 +73,18 @@ def is_past_participle(verb: Token) -> bool:
     return is_free and (is_over or tense(own.head) == PAST)
 
 
+def _is_called_false(verb: Token, above: Token) -> bool:
+    is_content = verb.dep_ in ("acl", "ccomp", "csubj", "relcl")
+    return is_content and any(lemma(child) in UNFOUNDED for child in above.children)
+
+
 def _governor(verb: Token) -> Token | None:
     own = verb
     while own.dep_ == "conj" and is_verb(own.head) and (shares_auxiliaries(own) or _is_marked(own)):
         own = own.head
     above = next((each for each in own.ancestors if is_verb(each)), None)
+    if above is not None and 0 < above.i - verb.i <= _REACH and _is_called_false(own, above):
+        return above
     if above is None or not 0 < verb.i - above.i <= _REACH or own.dep_ == "conj":
         return None
     if any(map(is_stop, verb.doc[above.i : own.i])):

@@ -72,6 +72,7 @@ class _Namer:
         if (gender := _gender(person)) and len(self.named) == 1:
             return _recast(word, gender)
         is_own = word.lower_ in _POSSESSIVES and len(self.named) == 1
+        is_own = is_own or (kind == YOU and "subj" not in word.dep_)
         if word.lower_.endswith("self") or (is_own and person.name[:1].islower()):
             return _recast(word, gender or THEY).replace("selves", "self")
         return None
@@ -171,8 +172,8 @@ def write(wording: Wording, writer: Span | None, context: Context) -> str:
     words = _trimmed([*wording.opening, *about, *wording.rest])
     texts = _texts(words, wording, _Namer(context, writer))
     commas = [before.pos_ for before, word in pairwise(about) if word.text == ","]
-    is_aside = commas in (["NOUN"], ["PROPN"]) and not any(w.dep_ == "cc" for w in about)
-    if is_aside and about[-1] in words[:-1]:
+    is_aside = commas in (["NOUN"], ["PROPN"]) and about[-1] in words[:-1]
+    if is_aside and about[-1].doc[about[-1].i + 1 : about[-1].i + 2].text[:1] == ",":
         texts[words.index(about[-1])] += ","  # "Her son, Tom, left"
     if texts[0] == words[0].text:  # The tokeniser leaves "9th.--We" whole.
         texts[0] = _DASH.split(texts[0])[-1] or texts[0]

@@ -100,7 +100,8 @@ def _choose(rows: list[_Row], min_score: float) -> list[Entry]:
         others = (m for m in holders[row.wording.head.i] if _is_within(row, rows[m]))
         m = next(others, None)
         is_whole = row.wording.form == CLAUSE and row.wording.participle is None
-        if m is None or (is_whole and row.score > rows[m].score):
+        is_continued = m is not None and rows[m].wording.subject == row.wording.subject
+        if m is None or (is_whole and not is_continued and row.score > rows[m].score):
             entries[n] = row.entry
             for i in row.told:
                 holders[i].append(n)

@@ -13,6 +13,7 @@ _SUBJECTS = ("nsubj", "nsubjpass", "expl", "csubj")
 _LISTED = ("ADJ", "CCONJ", "DET", "NOUN", "NUM", "PRON", "PROPN", "PUNCT")
 _ROOM = 12
 _MAX_STEPS = 8
+_MAX_INVERSION = 4  # "Then came at last a letter."
 
 
 def _extent(noun: Token, verb: Token) -> Span:
@@ -122,7 +123,7 @@ def find_subject(verb: Token, context: Context) -> Span | None:
     A date that opens a line is no part of it.
     """
     subject = _inherited(verb, context)
-    if subject is not None and subject.start > verb.i + _ROOM // 3:
+    if subject is not None and verb.dep_ == "ROOT" and subject.start > verb.i + _MAX_INVERSION:
         return None
     if subject is not None and subject.text.lower() == "it":
         subject = _thing_meant(subject[0], verb, context) or subject
@@ -157,4 +158,5 @@ def shorten(phrase: Span, context: Context) -> Words:
     end = min((w.i for w in phrase if is_stop(w) and w.i > head.i), default=phrase.end)
     words = [word for word in words if start < word.i < end]
     is_list = any(w.pos_ == "CCONJ" for w in words) and all(w.pos_ in _LISTED for w in words)
-    return words if is_list and len(words) < 16 else cut(words, [head.i], _ROOM, context)
+    words = words if is_list and len(words) < 16 else cut(words, [head.i], _ROOM, context)
+    return words[:-1] if words[1:] and words[-1].dep_ == "prep" else words

@@ -46,7 +46,7 @@ def _end(word: Token, context: Context) -> int:
         w.i
         for w in word.doc[word.i + 1 : end]
         if (is_stop(w) and w.i not in context.unbreakable and w.i not in context.brackets)
-        or (w.is_title and w.pos_ in ("DET", "PRON", "VERB") and w.nbor(-1).lower_.endswith(".m."))
+        or (w.is_title and w.i not in context.times and w.nbor(-1).lower_.endswith(".m."))
         or (is_inside and w.text in (")", "]"))
     )
     return next(stops, end)
@@ -57,6 +57,8 @@ def is_shown(phrase: Span, word: Token, when: Bounds) -> bool:
     if not (when.earliest and when.latest) or phrase.start <= word.i < phrase.end:
         return False
     if lemma(word) in ("spend", "pass") and phrase.start == word.i + 1 and phrase[0].pos_ != "ADP":
+        return False
+    if phrase.start and phrase[0].nbor(-1).lower_ in ("the", "of"):
         return False
     is_clock = any(CLOCK.search(each.text) for each in phrase) and not when.clock
     if when.time is not None and phrase.start <= when.time.start < phrase.end:
@@ -70,7 +72,8 @@ def _has_lost_its_object(word: Token, context: Context) -> bool:
     goes_on = (
         word.doc[word.i + 1 : word.i + 2].text[:1].isalnum() and word.i + 1 not in context.times
     )
-    return word.pos_ == "ADP" and word.dep_ != "prt" and word.n_rights > 0 and goes_on
+    is_loose = word.lower_ in ("for", "to") and word.nbor(-1).text == ","
+    return is_loose or (word.pos_ == "ADP" and word.dep_ != "prt" and word.n_rights > 0 and goes_on)
 
 
 def find_tail(
@@ -82,6 +85,10 @@ def find_tail(
     needed.update(i for i in _needed(word, context) if i < end)
     if is_verb(word) and is_denied(word) and has_until(word):
         needed.update(w.i + 1 for w in word.doc[word.i : end] if w.lower_ in ("until", "till"))
+    if word.doc[word.i + 1 : word.i + 2].text == "not" and word.pos_ == "VERB":  # "not A but B"
+        needed.update(
+            w.i + 1 for w in word.doc[word.i : min(end, word.i + _NEAR)] if w.text == "but"
+        )
     own = context.brackets.get(word.i)
     words = [
         w

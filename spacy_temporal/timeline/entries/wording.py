@@ -12,7 +12,7 @@ from ..lives import BIRTH, DEATH
 from .context import Context
 from .cutting import Words, is_stop, n_words
 from .fronted import circumstances, fronted_object, lacks_object
-from .governors import path_up
+from .governors import is_finite, path_up
 from .subjects import find_subject, shorten, unspoken_subject
 from .tails import find_tail, is_shown
 from .verbs import opening, participle, verb_group
@@ -80,11 +80,13 @@ def _is_subject(span: Span, verb: Token, context: Context) -> bool:
 def _clause(path: Words, when: Bounds, context: Context) -> Wording:
     """`path` runs from the event's word up to the verb that the row starts from."""
     verb = path[-1]
+    if any(is_verb(word) and word.i < verb.i for word in path):
+        return _passage(path, find_tail(verb, [verb], set(), when, context), when, context)
     subject = find_subject(verb, context)
     left_out = set(range(subject.start, subject.end)) if subject is not None else set()
     told = [word for word in path if word.i >= verb.i]
     tail = find_tail(verb, told, left_out, when, context)
-    group = verb_group(verb, subject)
+    group = verb_group(verb, subject, context)
     moved = fronted_object(verb, subject, tail, context)
     about = shorten(subject, context) if subject is not None else []
     n_particles = sum(word.dep_ == "prt" for word in tail[:1])
@@ -98,8 +100,15 @@ def _clause(path: Words, when: Bounds, context: Context) -> Wording:
         is_sound = is_tensed and _is_subject(subject, verb, context)
         is_sound = is_sound and bool(moved or added or not lacks_object(verb, subject, context))
     if not is_sound:
+        above = next(filter(is_verb, verb.ancestors), verb)
+        if not is_finite(verb) and 0 < above.i - verb.i < _FAR:  # "On reaching it, we sat down"
+            tail = find_tail(above, [above], set(), when, context)
+            return _passage([*path, above], tail, when, context)._replace(head=verb)
         when = when if n_words(about + rest) > 2 else OPEN  # "Checked in 3 May" needs its date.
         return _passage(path, find_tail(verb, told, set(), when, context), when, context)
+    is_first = not moved and tail and tail[0].dep_ in ("prep", "mark")
+    if is_first and added and added[0].pos_ == "ADP":  # "Stayed in Paris until May"
+        rest, added = group + added, tail
     return Wording(verb, opening(verb, group), about, rest + added, CLAUSE, changed)
 
 
@@ -123,6 +132,7 @@ def is_bare(words: Words, context: Context) -> bool:
 
 
 def _verb_wording(word: Token, when: Bounds, context: Context) -> Wording:
+    """A verb that needs the one before it keeps that: "wrote a note and sent it"."""
     wording = _clause(path_up(word), when, context)
     is_vague = any(w.lower_ in ("it", "them") and w.i not in context.people for w in wording.rest)
     first = wording.head.head
@@ -130,9 +140,7 @@ def _verb_wording(word: Token, when: Bounds, context: Context) -> Wording:
     is_near = is_near and status_of(first) == status_of(word)
     is_aimless = wording.rest[-1] == word and lemma(word) in MOVES
     if (is_vague or is_aimless) and is_near and not any(map(is_stop, word.doc[first.i : word.i])):
-        joined = _clause([word, *path_up(first)], when, context)
-        # "Wrote a note and sent it" is one row. "Left for Leith and arrived" is a second row.
-        return joined if is_vague else joined._replace(head=word)
+        return _clause([word, *path_up(first)], when, context)._replace(head=word)
     return wording
 
 

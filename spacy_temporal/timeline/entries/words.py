@@ -36,6 +36,8 @@ DOUBTING = set(
     "propose recommend reject request rumor rumour seem suggest suppose suspect think threaten "
     "unclear unlikely untrue warn wish wonder".split()
 )
+# Nor is it under these: "the rumour that it burned is false".
+UNFOUNDED = set("allegation baseless false myth rumor rumour unfounded untrue".split())
 FALSELY = set("erroneously falsely incorrectly mistakenly wrongly".split())
 # Adverbs without which a row would say more than its sentence does.
 HEDGES = set(
