@@ -123,7 +123,8 @@ def find_subject(verb: Token, context: Context) -> Span | None:
     A date that opens a line is no part of it.
     """
     subject = _inherited(verb, context)
-    if subject is not None and verb.dep_ == "ROOT" and subject.start > verb.i + _MAX_INVERSION:
+    is_fronted = verb.dep_ in ("advcl", "pcomp")
+    if subject is not None and not is_fronted and subject.start > verb.i + _MAX_INVERSION:
         return None
     if subject is not None and subject.text.lower() == "it":
         subject = _thing_meant(subject[0], verb, context) or subject
