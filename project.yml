@@ -56,6 +56,7 @@ workflows:
     - train-fast-heads
     - convert-people
     - train-fast-people
+    - train-fast-places
     - train-fast-entries
     - train-fast-stays
     - assemble-fast
@@ -294,6 +295,16 @@ commands:
     deps: [work/corpus/people, work/training/fast/model-best, configs/people.cfg]
     no_skip: true
 
+  - name: train-fast-places
+    help: Train the tagger of places on the small model's frozen encoder
+    script:
+      - python -m spacy_temporal convert-places
+      - >-
+        python -m spacy_temporal train configs/places.cfg --paths.encoder work/training/fast/model-best
+        -o work/training/fast-places --gpu-id ${vars.gpu}
+    deps: [assets/passages, work/training/fast/model-best, configs/places.cfg]
+    no_skip: true
+
   - name: train-fast-entries
     help: Train entries on the small model's frozen encoder
     script:
@@ -322,6 +333,7 @@ commands:
         work/training/time-anchors/model-best work/training/fast-story-clock/model-best
         work/training/fast-time-links/model-best work/training/fast-entries/model-best
         work/training/fast-stays/model-best work/training/fast-people/model-best
+        work/training/fast-places/model-best
         -o work/model-fast --cache work/states --gpu-id ${vars.gpu}
       - python -m spacy_temporal evaluate work/model-fast --cache work/states -o work/metrics/fast.json --gpu-id ${vars.gpu}
     deps: [work/training/fast-spatial/model-best, work/training/fast-time-links/model-best]

@@ -68,6 +68,7 @@ class _Facts(NamedTuple):
     before: str
     entry: Entry | None
     is_heading: bool
+    role: tuple[str, bool]  # Its dependency, and whether a verb of moving governs it.
 
 
 def _is_heading(span: Span) -> bool:
@@ -91,7 +92,9 @@ def _facts(mention: Mention, gazetteer: Gazetteer) -> _Facts:
     entry = _best(gazetteer, span.text) if mention.is_named else None
     words = frozenset(token.lower_ for token in span if token.is_alpha and not token.is_stop)
     is_heading = mention.is_named and _is_heading(span)
-    return _Facts(form, name_key(span.text), words, span[-1].lower_, before, entry, is_heading)
+    root, key = span.root, name_key(span.text)
+    role = root.dep_, not MOVING.isdisjoint((root.head.lemma_, root.head.head.lemma_))
+    return _Facts(form, key, words, span[-1].lower_, before, entry, is_heading, role)
 
 
 def _between(a: Span, b: Span) -> str | None:
@@ -127,10 +130,7 @@ def find_options(mentions: list[Mention], gazetteer: Gazetteer) -> Iterator[list
                 other.before if len(other.before) < 6 else None,
                 _scale(counts[other.key]),
                 (other.is_heading, bool(headings) and facts[headings[-1]].key == other.key),
-                (
-                    span.root.dep_,
-                    span.root.head.lemma_ in MOVING or span.root.head.head.lemma_ in MOVING,
-                ),
+                other.role,
             )
             hashed = list(map(_hashed, enumerate(cues)))
             hashed += [(cue + form) % N_BUCKETS for cue in hashed]
