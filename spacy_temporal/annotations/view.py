@@ -108,7 +108,7 @@ class TemporalView(Parts):
 
     def _repr_html_(self) -> str:
         """Show that page in a notebook, in a frame that keeps its script and style apart."""
-        style = "width:100%;height:640px;border:0"
+        style = "width:100%;height:720px;border:0"
         page = html.escape(self.to_html())
         allowed = "allow-scripts allow-downloads allow-modals"  # The last is for printing.
         attributes = f'title="Chronology" sandbox="{allowed}" style="{style}"'

@@ -1,7 +1,6 @@
 """Join the page's modules into one script, so that nobody needs Node to make a page.
 
 The modules keep to named imports and exports of constants and functions, with no cycles.
-The linter checks that.
 """
 
 import re

@@ -1,15 +1,14 @@
 // Puts the parts together, and redraws what a change has touched.
 /** @import { Drawn, Shown, View } from "./core/types.ts" */
 import { narrow, session } from "./core/actions.js";
-import { data } from "./core/data.js";
-import { button, byId, counted, el, fill } from "./core/dom.js";
+import { button, byId, el, fill } from "./core/dom.js";
 import { edits, loadEdits } from "./core/edits.js";
 import { applyFilters } from "./core/filtering.js";
 import { focusIn, keepingFocus, makeOneTabStop } from "./core/keys.js";
 import { clearPane, drawAll, scrollTo } from "./core/list.js";
 import { model, nameOf, rebuildModel } from "./core/model.js";
 import { FILTERS, onUpdate, state, update } from "./core/state.js";
-import { drawAxis, redrawAxis, setUpAxis } from "./parts/axis.js";
+import { drawAxis, resizeAxis, setUpAxis } from "./parts/axis.js";
 import { drawChosen } from "./parts/chosen.js";
 import {
   dateProblem,
@@ -18,6 +17,7 @@ import {
   setUpFilters,
   suggestNames,
 } from "./parts/filters.js";
+import { drawTabs, setUpHeader } from "./parts/header.js";
 import { drawSource, scrollToPassage, setUpSource } from "./parts/source.js";
 import { chronology } from "./views/chronology.js";
 import { conflicts } from "./views/conflicts.js";
@@ -32,10 +32,6 @@ const VIEWS = new Map(
 );
 const pane = byId("view");
 
-const tabs = new Map(
-  [...VIEWS].map(([view, { label }]) => [view, button(label, () => update({ view }))]),
-);
-
 /** @type {Shown} */
 let shown;
 /** @type {Drawn} */
@@ -43,29 +39,14 @@ let drawn = {};
 /** What the pane was last drawn for. */
 let last = { choice: "", changes: model.changes, isSaved: true };
 
-function drawTabs() {
-  /** @type {Record<string, number>} */
-  const counts = { conflicts: shown.conflicts.length, review: model.changes.length };
-  for (const [name, tab] of tabs) {
-    const look = name === "conflicts" || !edits.isSaved ? "badge urgent" : "badge";
-    fill(
-      tab,
-      VIEWS.get(name)?.label,
-      counts[name] > 0 && " ",
-      counts[name] > 0 && el("span", look, String(counts[name])),
-    );
-    if (name === state.view) tab.setAttribute("aria-current", "page");
-    else tab.removeAttribute("aria-current");
-  }
-}
-
 /** @param {View} view @param {boolean} keepsPlace */
 function drawView(view, keepsPlace) {
-  const { top } = pane.getBoundingClientRect();
+  const top = keepsPlace ? pane.getBoundingClientRect().top : 0;
   const rows = keepsPlace ? [...pane.querySelectorAll(".row")] : [];
   const anchor = rows.find((row) => row.getBoundingClientRect().bottom > top);
   const [id, offset] = [anchor?.getAttribute("data-row"), anchor?.getBoundingClientRect().top ?? 0];
   shown = applyFilters();
+  pane.scrollTop = 0;
   clearPane(pane);
   Object.assign(document.body.dataset, { view: state.view, detail: state.detail });
   pane.setAttribute("aria-label", view.label);
@@ -85,10 +66,10 @@ function drawView(view, keepsPlace) {
     button("Print", () => print()),
     button("Text", () => openSource(true), { id: "open" }),
   );
-  drawTabs();
+  drawTabs(shown);
   drawAxis(shown, Boolean(view.hasAxis));
   drawn = view.draw(pane, shown);
-  pane.scrollTop = 0;
+
   if (id) drawn.reveal?.(id);
   const again = id && pane.querySelector(`[data-row="${id}"]`);
   if (again) pane.scrollTop = again.getBoundingClientRect().top - offset;
@@ -155,26 +136,14 @@ function draw() {
   session.wantsRow = false;
 }
 
-function setUpHeader() {
-  const days = [...model.entries.values()]
-    .filter(({ when, level }) => when.basis === "stated" && level < 2)
-    .flatMap(({ when }) => when.earliest?.slice(0, 4) ?? []);
-  const years = days.length > 0 && [...new Set([days[0], days.at(-1)])].join("–");
-  document.title = byId("title").textContent = data.title;
-  byId("summary").textContent = [counted(data.documents.length, "document"), years]
-    .filter(Boolean)
-    .join(" · ");
-  byId("views").append(...tabs.values());
-  byId("skips").append(
-    button("Skip to the view", () => focusIn(pane)),
-    button("Skip to the source", () => {
-      openSource(true);
-      focusIn(byId("text"));
-    }),
-  );
-}
-
-setUpHeader();
+setUpHeader(VIEWS);
+byId("skips").append(
+  button("Skip to the view", () => focusIn(pane)),
+  button("Skip to the source", () => {
+    openSource(true);
+    focusIn(byId("text"));
+  }),
+);
 setUpFilters();
 setUpAxis();
 setUpSource(() => openSource(false));
@@ -185,10 +154,10 @@ draw();
 
 narrow.addEventListener("change", () => openSource(false));
 addEventListener("resize", () => {
-  redrawAxis();
+  resizeAxis();
   drawn.resize?.();
 });
-addEventListener("beforeprint", () => drawAll(document.body.querySelector("main") ?? pane));
+addEventListener("beforeprint", () => [pane, byId("lanes")].forEach(drawAll));
 addEventListener("popstate", () => {
   session.wantsRow = true;
   openSource(false);

@@ -3,6 +3,8 @@
 /** @typedef {Node | string | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
 
+const NUMBERS = new Intl.NumberFormat("en");
+
 /**
  * @template {Element} T
  * @param {T} node
@@ -84,7 +86,7 @@ export function joined(children, separator) {
 
 /** @param {number} n @param {string} one @param {string} many */
 export function counted(n, one, many = `${one}s`) {
-  return `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
+  return `${NUMBERS.format(n)} ${n === 1 ? one : many}`;
 }
 
 /** @param {string} name @param {string} text @param {string} type */

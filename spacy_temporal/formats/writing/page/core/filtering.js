@@ -1,87 +1,11 @@
 /** @import { Days, Entry, Named, Shown, Stay } from "./types.ts" */
-import { quotation } from "./corrections.js";
+
 import { data } from "./data.js";
 import { boundsOf, daysOf, holds, overlaps, readPeriod } from "./dates.js";
-import { grouped } from "./groups.js";
-import { currentId, lineageOf, model, nameOf } from "./model.js";
+import { grouped, remembered } from "./groups.js";
+import { currentId, lineageOf, model } from "./model.js";
+import { named, searchPatterns, searchText } from "./searching.js";
 import { FILTERS, state } from "./state.js";
-
-/** @type {Record<string, string>} Letters that have no plain form in Unicode. */
-const PLAIN = {
-  ø: "o",
-  ł: "l",
-  đ: "d",
-  ð: "d",
-  þ: "th",
-  æ: "ae",
-  œ: "oe",
-  ß: "ss",
-  ı: "i",
-  "’": "'",
-};
-
-/** Without case or accents. @param {string} text */
-function folded(text) {
-  const lower = text.toLowerCase();
-  if (!/[^ -~\s]/.test(lower)) return lower;
-  return lower
-    .normalize("NFKD")
-    .replace(/\p{M}/gu, "")
-    .replace(/[øłđðþæœßı’]/g, (letter) => PLAIN[letter]);
-}
-
-/** @param {string} text */
-function wordsOf(text) {
-  return folded(text).match(/[\p{L}\p{N}]+/gu) ?? [];
-}
-
-/**
- * Finds whom or what a typed name means. A whole name wins over a word of one, and a word over
- * the start of a word, so "Ann" is not Anna while there is an Ann, and is never Joanna.
- * @template {Named} T
- * @param {string} typed
- * @param {Iterable<T>} among
- */
-export function named(typed, among) {
-  const all = [...among];
-  const exact = all.filter((each) => each.name === typed.trim());
-  const wanted = wordsOf(typed);
-  if (exact.length || !wanted.length) return exact;
-  const forms = all.map((each) => [each.name, ...each.names].map(wordsOf));
-  /** @type {((words: string[]) => boolean)[]} */
-  const tests = [
-    (words) => words.join(" ") === wanted.join(" "),
-    (words) => wanted.every((word) => words.includes(word)),
-    (words) => wanted.every((word) => words.some((each) => each.startsWith(word))),
-  ];
-  const found = tests.map((test) => all.filter((_, n) => forms[n].some(test)));
-  return found.find((some) => some.length) ?? [];
-}
-
-/** @type {WeakMap<Entry | Stay, string>} */
-const searchTexts = new WeakMap();
-
-/** @param {Entry | Stay} item */
-export function searchText(item) {
-  let text = searchTexts.get(item);
-  if (text === undefined) {
-    const own =
-      "text" in item
-        ? [item.text, ...item.people.map(nameOf), ...item.places.map(nameOf)]
-        : [nameOf(item.person), item.place];
-    text = folded([...own, nameOf(item.said_by), ...item.sources.map(quotation)].join(" "));
-    searchTexts.set(item, text);
-  }
-  return text;
-}
-
-/** Each word, or phrase in quotation marks, must start a word. @param {string} typed */
-function searchPatterns(typed) {
-  return (folded(typed).match(/["“][^"”]+["”]|[^\s"“”]+/g) ?? []).map((term) => {
-    const escaped = term.replace(/["“”]/g, "").replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-    return new RegExp(`${/^\w/.test(escaped) ? "\\b" : ""}${escaped.replace(/\s+/g, "\\s+")}`);
-  });
-}
 
 /** @type {Record<string, (item: Entry | Stay) => boolean>} */
 const STATUS_TESTS = {
@@ -200,24 +124,18 @@ export function applyFilters() {
   return { range, nFiner, entries, possible, stays, conflicts, anyDate, people, places };
 }
 
-/** @type {WeakMap<Shown, Map<string, (Entry | Stay)[]>>} */
-const appearances = new WeakMap();
+const appearances = remembered((/** @type {Shown} */ { entries, possible, stays }) =>
+  grouped([...entries, ...possible, ...stays], (item) => {
+    if (!("text" in item)) return [item.person, item.place_id];
+    const ids = [...item.people, item.said_by, ...item.places];
+    for (const id of item.people) ids.push(...(model.people.get(id)?.members ?? []).map(currentId));
+    return ids;
+  }),
+);
 
 /** What is shown of a person or a place. @param {string} id @param {Shown} shown */
 export function rowsOf(id, shown) {
-  const found =
-    appearances.get(shown) ??
-    grouped([...shown.entries, ...shown.possible, ...shown.stays], (item) =>
-      "text" in item
-        ? [
-            ...item.people.flatMap((id) => [id, ...(model.people.get(id)?.members ?? [])]),
-            item.said_by,
-            ...item.places,
-          ]
-        : [item.person, item.place_id],
-    );
-  appearances.set(shown, found);
-  return found.get(id) ?? [];
+  return appearances(shown).get(id) ?? [];
 }
 
 /** Until a filter is set, a name that has no entry and no stay is listed too. @param {string} id @param {Shown} shown */

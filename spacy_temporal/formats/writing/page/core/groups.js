@@ -27,3 +27,18 @@ export function indexed(items) {
 export function clamp(value, low, high) {
   return Math.min(high, Math.max(low, value));
 }
+
+/**
+ * Returns a function that works its answer out once for each object.
+ * @template {object} K
+ * @template V
+ * @param {(key: K) => V} work
+ * @returns {(key: K) => V}
+ */
+export function remembered(work) {
+  const known = new WeakMap();
+  return (key) => {
+    if (!known.has(key)) known.set(key, work(key));
+    return known.get(key);
+  };
+}

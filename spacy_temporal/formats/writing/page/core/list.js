@@ -30,7 +30,7 @@ function observerOf(pane) {
       (seen) => {
         for (const { isIntersecting, target } of seen) if (isIntersecting) drawChunk(target);
       },
-      { root: pane, rootMargin: "600px" },
+      { root: pane, rootMargin: "50%" },
     );
   observers.set(pane, observer);
   return observer;
@@ -44,7 +44,7 @@ function observerOf(pane) {
  * @param {(item: T, index: number) => Node} draw
  * @param {{height?: number, size?: number}} options An item's likely height, and a chunk's items.
  */
-export function appendList(pane, items, draw, { height = 70, size = 25 } = {}) {
+export function appendList(pane, items, draw, { height = 70, size = 16 } = {}) {
   const observer = observerOf(pane);
   const chunks = Array.from({ length: Math.ceil(items.length / size) }, (_, n) => {
     const own = items.slice(n * size, (n + 1) * size);

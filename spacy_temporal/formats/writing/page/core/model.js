@@ -4,7 +4,7 @@ import { applyEdit } from "./corrections.js";
 import { data } from "./data.js";
 import { boundsOf, dayOf, daysOf, partsOf, precisionOf } from "./dates.js";
 import { edits } from "./edits.js";
-import { grouped, indexed } from "./groups.js";
+import { grouped, indexed, remembered } from "./groups.js";
 
 const UNDATED = 1e8;
 const places = indexed(data.places);
@@ -20,9 +20,11 @@ export function lineageOf(id) {
   return lineage;
 }
 
+const mapped = new Map(data.places.map(({ id }) => [id, lineageOf(id).find(({ geo }) => geo)]));
+
 /** The place that stands for this one on the map. @param {string | undefined} id */
 export function mappedPlace(id) {
-  return lineageOf(id).find((place) => place.geo);
+  return mapped.get(id ?? "");
 }
 
 /** @param {string | undefined} inner @param {string | undefined} outer */
@@ -30,25 +32,32 @@ export function liesIn(inner, outer) {
   return lineageOf(inner).some((place) => place.id === outer);
 }
 
-/** @type {WeakMap<PlainEntry, Entry>} */
-const placedEntries = new WeakMap();
-
 /** A wide date goes at the end of the month or year in which it starts. @param {PlainEntry} plain */
 function placed(plain) {
   const days = daysOf(plain.when);
   const [start, end] = boundsOf(days);
   /** @type {Entry} */
-  const entry = { ...plain, days, ends: daysOf(plain.until), position: UNDATED, unit: "year" };
+  const entry = {
+    ...plain,
+    days,
+    ends: daysOf(plain.until),
+    known: undefined,
+    position: UNDATED,
+    unit: "year",
+  };
   if (start !== undefined) {
     const width = end === undefined ? [365, 31, 1][precisionOf(days) - 1] : end - start + 1;
     const { year, month } = partsOf(start);
     entry.unit = width <= 14 ? "day" : width <= 92 ? "month" : "year";
     const ends = { day: start, month: dayOf(year, month + 1) - 0.5, year: dayOf(year + 1) - 0.25 };
     entry.position = ends[entry.unit];
+    entry.known = { first: start, last: end ?? start };
   }
-  placedEntries.set(plain, entry);
+
   return entry;
 }
+
+const placedOnce = remembered(placed);
 
 /** @param {Days} days */
 function widthOf({ first, last }) {
@@ -111,7 +120,7 @@ function build() {
     merged: new Map(),
   };
   const changes = edits.list.flatMap((edit) => applyEdit(records, edit));
-  const entries = [...records.entries.values()].map((one) => placedEntries.get(one) ?? placed(one));
+  const entries = [...records.entries.values()].map(placedOnce);
   const stays = [...records.stays.values()].map(spanned).sort((a, b) => startOf(a) - startOf(b));
   for (const own of grouped(stays, (stay) => [stay.known && stay.person]).values())
     closeOpenEnds(own);

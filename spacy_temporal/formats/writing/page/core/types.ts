@@ -87,6 +87,8 @@ export interface PlainEntry extends Told {
 export interface Entry extends PlainEntry {
   days: Days;
   ends: Days;
+  /** From the first day that its date names to the last. */
+  known?: Days;
   /** The day by which it is sorted, and the narrowest heading that it stands under. */
   position: number;
   unit: "day" | "month" | "year";

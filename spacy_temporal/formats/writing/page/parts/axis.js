@@ -1,10 +1,10 @@
 // The time axis: how many entries fall when. Dragging along it chooses the dates.
 /** @import { Days, Shown } from "../core/types.ts" */
-import { boundsOf, isoOf, sayDays } from "../core/dates.js";
+import { isoOf, sayDays } from "../core/dates.js";
 import { button, byId, counted, el, fill } from "../core/dom.js";
 import { clamp } from "../core/groups.js";
 import { state, update } from "../core/state.js";
-import { basisOf } from "./labels.js";
+
 import { drawLanes } from "./lanes.js";
 import {
   dayAt,
@@ -42,23 +42,22 @@ let shown;
 /** The filters to which the scale was last fitted. */
 let fitted = "";
 
-/** @param {number} pixels */
-function drawColumns(pixels) {
+function drawColumns() {
   const step = Math.ceil(((scale.end - scale.start) * PIXELS_PER_COLUMN) / pixels);
   /** @type {Map<number, {firm: number, all: number}>} */
   const counts = new Map();
   let [nEarlier, nLater] = [0, 0];
   for (const entry of shown.anyDate.entries) {
-    const bounds = boundsOf(entry.days);
-    if (!bounds.length || entry.review === "rejected") continue;
-    const [first, last] = [bounds[0], bounds[bounds.length - 1]];
+    if (!entry.known || entry.review === "rejected") continue;
+    const { first, last } = entry.known;
     if (last + 1 <= scale.start) nEarlier++;
     else if (first >= scale.end) nLater++;
     else {
       const middle = (Math.max(first, scale.start) + Math.min(last + 1, scale.end)) / 2;
       const start = Math.floor(middle / step) * step;
       const { firm, all } = counts.get(start) ?? { firm: 0, all: 0 };
-      const isFirm = basisOf(entry) !== "inferred" && entry.days.last - entry.days.first < 2 * step;
+      const isFirm =
+        entry.when.basis !== "inferred" && entry.days.last - entry.days.first < 2 * step;
       counts.set(start, { firm: firm + Number(isFirm), all: all + 1 });
     }
   }
@@ -81,9 +80,18 @@ function drawBrush(range) {
   if (range) brush.style.cssText = placing(range);
 }
 
-export function redrawAxis() {
+/** The chart's width. Measuring it is slow, so that waits for a change of size. */
+let pixels = 0;
+
+export function resizeAxis() {
+  pixels = 0;
+  redrawAxis();
+}
+
+function redrawAxis() {
   if (byId("axis").hidden) return;
-  const pixels = Math.max(chart.clientWidth, 100);
+  pixels ||= chart.clientWidth;
+  if (!pixels) return;
   const labels = ticksOf(pixels / PIXELS_PER_TICK).filter(
     ({ start, label }) => (1 - shareOf(start)) * pixels > 7 * label.length,
   );
@@ -93,9 +101,14 @@ export function redrawAxis() {
       el("span", { style: `left:${100 * shareOf(start)}%` }, label),
     ),
   );
-  drawColumns(pixels);
+  drawColumns();
   drawBrush(shown.range);
-  drawLanes(lanes, shown.anyDate.stays, pixels, state.view === "whereabouts" ? 6 : 2);
+  drawLanes(
+    lanes,
+    state.view === "map" ? [] : shown.anyDate.stays,
+    pixels,
+    state.view === "whereabouts" ? 6 : 2,
+  );
 }
 
 /** The chosen dates, as far as they are closed. @param {Days} extent */

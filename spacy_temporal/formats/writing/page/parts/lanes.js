@@ -134,11 +134,9 @@ export function drawLanes(pane, stays, pixels, maxRows) {
   const shown = stays.filter(
     ({ known, review }) => known && overlaps(known, visible) && review !== "rejected",
   );
-  const top = pane.scrollTop;
   clearPane(pane);
   pane.hidden = !shown.length;
   const draw = (/** @type {[string, Stay[]]} */ [person, own]) =>
     lane(person, own, pixels, maxRows);
-  appendList(pane, staysByPerson(shown), draw, { height: 50, size: 4 });
-  if (top) pane.scrollTop = top;
+  appendList(pane, staysByPerson(shown), draw, { height: 50, size: 2 });
 }

@@ -10,7 +10,9 @@ import { colourOf, isPinnedDown } from "./labels.js";
 import { staysByPerson } from "./lanes.js";
 import { camera, project } from "./projection.js";
 
-const MAX_LEGS = 1500;
+/** There are so many colours. */
+export const MAX_ROUTES = 8;
+const MAX_PINS = 150;
 const PIXELS_PER_LETTER = 7;
 
 /** @typedef {Point & {place: Place, rows: (Entry | Stay)[], nStays: number}} Pin */
@@ -95,10 +97,11 @@ export function drawRoutes(routes) {
     stops.length > 1 && model.people.get(person)?.kind === "person";
   // A party or a ship mostly goes where its people go, so its line steps back for theirs.
   const hasPeople = routes.some(isPersonal);
-  let nLegs = 0;
-  return routes.flatMap(({ person, stops }, number) => {
+
+  const drawn = routes.filter(({ stops }) => stops.length > 1).slice(0, MAX_ROUTES);
+  return drawn.map(({ person, stops }, number) => {
     const [lines, heads] = [new Set(), new Set()];
-    for (let n = 1; n < stops.length && nLegs < MAX_LEGS; n++) {
+    for (let n = 1; n < stops.length; n++) {
       const [from, to] = [project(stops[n - 1].pin), project(stops[n].pin)];
       const world = 360 * camera.zoom * camera.squeeze;
       const turn = world * Math.round((to.x - from.x) / world);
@@ -111,9 +114,8 @@ export function drawRoutes(routes) {
         const tip = `${x + dx / 2 + (dy * bow) / 2 + u} ${y + dy / 2 - (dx * bow) / 2 + v}`;
         heads.add(`M${tip}l${-2 * u - 0.8 * v} ${-2 * v + 0.8 * u}l${1.6 * v} ${-1.6 * u}z`);
       }
-      nLegs++;
     }
-    if (!lines.size) return [];
+
     const paths = [
       svg("path", { d: [...lines].join("") }),
       svg("path", { class: "heads", d: [...heads].join("") }),
@@ -132,19 +134,20 @@ export function drawRoutes(routes) {
 /** A pin or a label that would cover a greater one is left out until there is room. @param {Pin[]} pins */
 export function drawPins(pins) {
   const cells = new Set();
-  const visible = pins.flatMap((pin) => {
-    const { x, y } = project(pin);
-    const cell = `${Math.round(x / 5)} ${Math.round(y / 5)}`;
-    if (x < 0 || y < 0 || x > camera.width || y > camera.height || cells.has(cell)) return [];
-    cells.add(cell);
-    return { pin, x, y };
-  });
-  const boxes = visible
-    .slice(0, 200)
-    .map(({ x, y }) => ({ left: x - 3, right: x + 3, y, reach: 9 }));
+  const visible = pins
+    .flatMap((pin) => {
+      const { x, y } = project(pin);
+      const cell = `${Math.round(x / 5)} ${Math.round(y / 5)}`;
+      if (x < 0 || y < 0 || x > camera.width || y > camera.height || cells.has(cell)) return [];
+      cells.add(cell);
+      return { pin, x, y };
+    })
+    .slice(0, MAX_PINS);
+  const most = Math.max(9, ...visible.map(({ pin }) => pin.rows.length));
+  const boxes = visible.map(({ x, y }) => ({ left: x - 3, right: x + 3, y, reach: 9 }));
   const nodes = visible.map(({ pin, x, y }, n) => {
     const { place, rows, nStays } = pin;
-    const radius = Math.min(9, 3 + Math.sqrt(rows.length));
+    const radius = 3 + (visible.length > 60 ? 2 : 4) * Math.sqrt(rows.length / most);
     const width = place.names[0].length * PIXELS_PER_LETTER;
     const spots = [
       [radius + 3, 0],
@@ -152,7 +155,7 @@ export function drawPins(pins) {
       [-width / 2, -radius - 9],
       [-width / 2, radius + 9],
     ];
-    const spot = (n < 200 ? spots : []).find(
+    const spot = spots.find(
       ([dx, dy]) =>
         x + dx > 0 &&
         x + dx + width < camera.width &&

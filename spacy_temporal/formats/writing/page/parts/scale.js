@@ -1,6 +1,6 @@
 // The stretch of days that the axis shows, and its ticks.
 /** @import { Days, Shown } from "../core/types.ts" */
-import { boundsOf, dayOf, MONTHS, partsOf } from "../core/dates.js";
+import { dayOf, MONTHS, partsOf } from "../core/dates.js";
 import { clamp } from "../core/groups.js";
 
 const MIN_DAYS = 3;
@@ -52,16 +52,16 @@ export function placing({ first, last }) {
  * @returns {Days | undefined}
  */
 export function extentOf({ entries, stays }, isWhole = false) {
-  const spans = [
-    ...entries.map((entry) => entry.days),
-    ...stays.flatMap((stay) => stay.known ?? []),
-  ];
-  const days = Float64Array.from(spans.flatMap(boundsOf)).sort();
+  const bounds = [];
+  for (const { known } of [...entries, ...stays]) if (known) bounds.push(known.first, known.last);
+  const days = new Int32Array(bounds).sort();
   if (!days.length) return undefined;
   const [low, high] = [0.15, 0.85].map((share) => days[Math.round(share * (days.length - 1))]);
   const reach = isWhole ? Infinity : Math.max(14, 1.5 * (high - low));
-  const near = days.filter((day) => day >= low - reach && day <= high + reach);
-  return { first: near[0], last: near[near.length - 1] };
+  return {
+    first: days.find((day) => day >= low - reach) ?? low,
+    last: days.findLast((day) => day <= high + reach) ?? high,
+  };
 }
 
 /** The first days of at most about so many round periods, with their labels. @param {number} most */

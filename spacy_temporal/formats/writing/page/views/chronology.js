@@ -2,7 +2,7 @@
 import { choose } from "../core/actions.js";
 import { saveEntries } from "../core/csv.js";
 import { data } from "../core/data.js";
-import { boundsOf, MONTHS, partsOf, sayClock, sayDays, sayUntil } from "../core/dates.js";
+import { MONTHS, partsOf, sayClock, sayDays, sayUntil } from "../core/dates.js";
 import { button, counted, el, joined, link } from "../core/dom.js";
 import { appendList } from "../core/list.js";
 import { model } from "../core/model.js";
@@ -19,11 +19,6 @@ import {
 } from "../parts/labels.js";
 
 const WIDER = "Wider dates";
-
-/** @param {Entry} entry */
-function isDated({ days }) {
-  return boundsOf(days).length > 0;
-}
 
 /** The headings of its year, its month and its own date. @param {Entry | undefined} entry */
 function headingsOf(entry) {
@@ -98,13 +93,13 @@ export const chronology = {
   count,
   save: saveEntries,
   draw(pane, { entries, possible, nFiner }) {
-    const dated = entries.filter(isDated);
+    const dated = entries.filter((one) => one.known);
     const lists = [
       { items: dated, reveal: appendList(pane, dated, (_, n) => headedRow(dated, n)) },
     ];
     const apart = {
       "May fall in these dates": possible,
-      Undated: entries.filter((one) => !isDated(one)),
+      Undated: entries.filter((one) => !one.known),
     };
     for (const [heading, items] of Object.entries(apart)) {
       if (items.length) pane.append(el("h2", "year apart", heading));

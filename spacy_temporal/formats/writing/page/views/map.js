@@ -5,13 +5,13 @@ import { saveStays } from "../core/csv.js";
 import { data } from "../core/data.js";
 import { sayStay } from "../core/dates.js";
 import { button, counted, el, fill, joined, link, svg } from "../core/dom.js";
-import { clamp } from "../core/groups.js";
+import { clamp, remembered } from "../core/groups.js";
 import { appendList } from "../core/list.js";
 import { uniqueNameOf } from "../core/model.js";
 import { update } from "../core/state.js";
 import { colourOf, explained, nothing } from "../parts/labels.js";
 import { camera, fitCamera, outlineTransform, panCamera, zoomCamera } from "../parts/projection.js";
-import { drawPins, drawRoutes, journeysOf } from "../parts/routes.js";
+import { drawPins, drawRoutes, journeysOf, MAX_ROUTES } from "../parts/routes.js";
 
 const MAX_STOPS = 40;
 const CREDIT =
@@ -23,6 +23,8 @@ const layers = Object.entries(data.outline).map(([name, d]) => svg("path", { cla
 const world = svg("g", "", svg("g", { id: "world" }, ...layers));
 const copy = svg("use", { href: "#world" });
 world.append(copy);
+
+const journeys = remembered(journeysOf);
 
 /** The pins to which the camera was last fitted. */
 let fitted = "";
@@ -79,11 +81,16 @@ export const map = {
   hasAxis: true,
   save: saveStays,
   count(shown) {
-    const { pins, routes } = journeysOf(shown);
-    return `${counted(pins.length, "place")}, ${counted(routes.filter(({ stops }) => stops.length > 1).length, "route")}`;
+    const { pins, routes } = journeys(shown);
+    const nRoutes = routes.filter(({ stops }) => stops.length > 1).length;
+    const hint =
+      nRoutes > MAX_ROUTES
+        ? `. The first ${MAX_ROUTES} are drawn: choose a person for theirs.`
+        : "";
+    return `${counted(pins.length, "place")}, ${counted(nRoutes, "route")}${hint}`;
   },
   draw(pane, shown) {
-    const { pins, routes, unmapped } = journeysOf(shown);
+    const { pins, routes, unmapped } = journeys(shown);
     const missing =
       unmapped.length > 0 &&
       el(
@@ -130,11 +137,11 @@ export const map = {
     );
 
     pane.append(frame, el("p", "credit", CREDIT));
-    appendList(pane, routes, routeRow, { height: 26, size: 8 });
+    appendList(pane, routes, routeRow, { height: 26, size: 4 });
     pane.append(missing || "");
     followPointer(drawing, redraw);
     function resize() {
-      const [width, height] = [frame.clientWidth, frame.clientHeight];
+      const [width, height] = [frame.clientWidth || 1, frame.clientHeight || 1];
       const now = `${width} ${pins.map(({ place }) => place.id).sort()}`;
       Object.assign(camera, { width, height });
       drawing.setAttribute("viewBox", `0 0 ${width} ${height}`);

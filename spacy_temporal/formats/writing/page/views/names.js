@@ -2,7 +2,7 @@
 /** @import { Entry, Named, Person, Place, Shown, Stay, View } from "../core/types.ts" */
 import { choose } from "../core/actions.js";
 import { save } from "../core/csv.js";
-import { boundsOf, sayDays } from "../core/dates.js";
+import { sayDays } from "../core/dates.js";
 import { counted, el, joined, link } from "../core/dom.js";
 import { isListed, rowsOf } from "../core/filtering.js";
 import { grouped } from "../core/groups.js";
@@ -18,9 +18,7 @@ const COUNTRIES = new Intl.DisplayNames("en", { type: "region" });
 function spanOf(rows) {
   const days = rows
     .filter((item) => basisOf(item) !== "inferred")
-    .flatMap((item) =>
-      "text" in item ? boundsOf(item.days) : item.known ? boundsOf(item.known) : [],
-    )
+    .flatMap(({ known }) => (known ? [known.first, known.last] : []))
     .sort((a, b) => a - b);
   return days.length ? sayDays({ first: days[0], last: days[days.length - 1] }) : "";
 }
