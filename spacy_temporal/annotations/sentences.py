@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import TemporalError
+from .ligatures import mend_words
 from .lines import find_breaks
 
 
@@ -41,7 +42,10 @@ def paragraph_breaks(doc: Doc) -> Doc:
 
     So a parser never runs a heading on, nor makes one sentence of a text with no full stops.
     """
-    if not doc.has_annotation("DEP") and (breaks := find_breaks([token.text for token in doc])):
+    if doc.has_annotation("DEP"):
+        return doc
+    mend_words(doc)
+    if (breaks := find_breaks([token.text for token in doc])):
         # Token.is_sent_start would look through the whole Doc each time that it is set.
         starts = doc.to_array(SENT_START).astype("int64")
         starts[list(breaks)] = [1 if is_start else -1 for is_start in breaks.values()]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy
 from spacy.tokens import Doc
 
+from ..annotations.ligatures import spelt_out
 from ..annotations.sentences import sentence_words
 
 # Corpora and users' texts spell quotation marks differently. The encoder sees one kind.
@@ -42,7 +43,7 @@ def split_pieces(doc: Doc, tokenizer: Any) -> Pieces:
     parts: list[str] = []
     token_at: list[int] = []
     for index in (index for words in sentences for index in words):
-        text = doc[index].text
+        text = spelt_out(doc[index].text) or doc[index].text
         text = _TREEBANK_QUOTES.get(text) or text.translate(_PLAIN_QUOTES)
         if index == 0 or doc[index - 1].whitespace_ or doc[index - 1].is_space:
             parts.append(" ")

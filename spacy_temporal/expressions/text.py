@@ -2,20 +2,16 @@
 
 import bisect
 import re
-import unicodedata
+
+from ..annotations.ligatures import UNSEEN, spelt_out
 
 _BLANKED = str.maketrans("\t\u00a0\u202f\u2009_*\u2019", "      '")
-_UNSEEN = re.compile(r"\u00ad\s{0,8}|[\u200b\ufeff]|[\ufb00-\ufb06]")
 _NUMERIC = re.compile(r"(?<![\d/.-])(\d\d?)([-/.])(\d\d?)\2(?:\d{4}|\d\d)(?![\d/-]|\.\d)")
-
-
-def _spelt(match: re.Match[str]) -> str:
-    return unicodedata.normalize("NFKC", match[0]) if match[0].isalpha() else ""
 
 
 def plain(text: str) -> str:
     """Spell ligatures out, drop soft hyphens, and blank the marks of emphasis."""
-    return _UNSEEN.sub(_spelt, text).translate(_BLANKED)
+    return spelt_out(text).translate(_BLANKED)
 
 
 class PlainText:
@@ -24,8 +20,8 @@ class PlainText:
     def __init__(self, original: str) -> None:
         self.text = plain(original)
         self._ends, self._shifts = [0], [0]
-        for match in _UNSEEN.finditer(original):
-            self._shifts.append(self._shifts[-1] + len(match[0]) - len(_spelt(match)))
+        for match in UNSEEN.finditer(original):
+            self._shifts.append(self._shifts[-1] + len(match[0]) - len(spelt_out(match[0])))
             self._ends.append(match.end() - self._shifts[-1])
 
     def offset(self, position: int) -> int:

@@ -71,10 +71,11 @@ def _adopt(given: _Stretch, found: _Stretch) -> None:
 
 def _date(stretches: list[_Stretch], written: str | None) -> None:
     """Quoted messages run backwards, so each counts from the document's date alone."""
-    in_order, is_dated = [], bool(written and len(written) == 10)
+    in_order, size = [], len(written or "")
     for stretch in stretches:
         found = stretch.expression
-        if found and not stretch.is_sure and not (in_order or (is_dated and found.is_bare_clock)):
+        is_placed = found and (size == 10 if found.is_bare_clock else size == 7 and found.day)
+        if found and not stretch.is_sure and not (in_order or is_placed):
             stretch.expression = None
         elif found and stretch.kind == "quoted":
             stretch.when = _bounds(stretch, *complete([found], written))

@@ -1,12 +1,13 @@
 """Read a date that stands apart from any sentence: "Thursday ye 2nd", "22d October, 1862"."""
 
 import re
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from ..expressions.clocks import MILITARY, ZONE
 from ..expressions.expression import Expression
 from ..expressions.parsing import parse
-from ..expressions.words import AM_PM, MONTH, PART, ROMAN_MONTHS, WEEKDAY
+from ..expressions.words import AM_PM, MONTH, PART, ROMAN_MONTHS, WEEKDAY, WEEKDAYS
 
 _CAPITAL = r"(?=(?-i:[A-Z]))"
 _CLOCK = (
@@ -19,7 +20,8 @@ _ATOM = re.compile(
     rf"|\d\d?-{MONTH}-(?:\d{{4}}|\d\d)\b"
     rf"|\d\d?\.(?:{'|'.join(ROMAN_MONTHS)})\b(?:\.\d{{4}})?)"
     rf"|(?P<clock>{_CLOCK})"
-    rf"|{_CAPITAL}(?P<weekday>{WEEKDAY}|mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat|sun)\b"
+    rf"|{_CAPITAL}(?P<weekday>{WEEKDAY}|mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat|sun"
+    r"|(?:s[ao][a-z]{1,4}|mun|t[eu][a-z]{1,3}|wed?[a-z]{2,3}|th[a-z]{2,3}|fry)day)\b"  # Old spellings.
     rf"(?: {PART}\b)?"
     rf"|{_CAPITAL}(?P<month>{MONTH})(?<!\.)\b"
     r"|(?P<year>(?:1\d|20)\d\d(?:/\d\d?)?|'\d\d)(?![\w%]|[.,]\d)"
@@ -64,7 +66,9 @@ def read_stamp(text: str, start: int, day_first: bool) -> Stamp | None:
     if "day" in found:
         found["day"] = re.sub(r"\D*$", "th", found["day"], count=1)
     if "weekday" in found:
-        found["weekday"] = found["weekday"][:3]
+        name = found["weekday"].lower()
+        is_whole = name.endswith("day")
+        found["weekday"] = get_close_matches(name, WEEKDAYS, 1, 0)[0] if is_whole else name[:3]
     order = ("weekday", "clock", "numeric", "day", "month", "year")
     words = " ".join(found[kind].removesuffix("T") for kind in order if kind in found)
     expression = parse(words, day_first)

@@ -7,9 +7,9 @@ from ..annotations.storage import HAPPENED, SCHEDULED, TimeLink, get_frames, get
 from ..annotations.whens import OPEN, Bounds
 from ..grammar import clauses
 from ..sections.index import SectionIndex
-from ..timelinks.attachment import signal_of
+from ..timelinks.attachment import ENDINGS, signal_of
 from ..timelinks.comparisons import only_compares
-from .claims import ENDINGS, time_bounds
+from .claims import time_bounds
 
 # An ARGM-TMP with none of these words puts its event at some other time than the story's.
 _SAME_TIME = set(

@@ -12,12 +12,10 @@ from ..expressions.parsing import parse
 from ..expressions.values import clock_of, days_of, length_of
 from ..grammar import clauses
 from ..grammar.status import is_denied
-from ..timelinks.attachment import Attachment
+from ..timelinks.attachment import ENDINGS, Attachment
 from ..timex.fiscal import days_of_time
-from .offsets import moved
+from .offsets import LASTING, moved
 
-_LASTING = {"last", "spend", "take", "wait", "stay", "live", "serve", "remain", "continue"}
-ENDINGS = {"until", "till", "to", "through", "thru"}
 _TWELVE_HOURS = re.compile(r"o.clock|past|quarter", re.IGNORECASE)
 _HALF_OF_DAY = re.compile(r"morning|noon|evening|night|[ap]\.? ?m\b", re.IGNORECASE)
 
@@ -73,7 +71,7 @@ def read_attachment(attachment: Attachment, word: Token, today: date | None) -> 
                 return Claim(when._replace(earliest=first, basis="stated"))
         # "A three-day visit" and "a visit of three days", but not "a pension of 100 pounds a year".
         is_modifier = time.end <= word.i or word.doc[time.start - 1].lower_ == "of"
-        is_lasting = clauses.lemma(word) in _LASTING if clauses.is_verb(word) else is_modifier
+        is_lasting = clauses.lemma(word) in LASTING if clauses.is_verb(word) else is_modifier
         following = word.doc[time.end : time.end + 1].text.lower()
         is_gap = following in ("after", "before", "later", "earlier", "into", "prior", "ago")
         is_length = signal == "for" or (is_lasting and not signal and not is_gap)

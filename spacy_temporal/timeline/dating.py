@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 from spacy.tokens import Doc, Span, Token
 
-from ..annotations.storage import TimeLink, get_times
+from ..annotations.storage import HAPPENED, TimeLink
 from ..annotations.tables import read_spans
 from ..annotations.whens import (
     OPEN,
@@ -18,21 +18,23 @@ from ..annotations.whens import (
     get_doubts,
     get_placings,
 )
+from ..expressions.parsing import parse
 from ..expressions.values import Days, days_of
 from ..grammar import clauses
 from ..sections.index import SectionIndex
-from ..timelinks.attachment import Attachment, attach_times, signal_of
+from ..timelinks.attachment import Attachment, attach_times, time_phrases
 from ..timelinks.comparisons import only_compares
 from .carrying import Carrier
 from .claims import Claim, are_apart, ending, narrower, read_attachment, time_bounds
 from .lives import find_lives
-from .offsets import find_offsets, moved
+from .offsets import companion, find_offsets, moved
 
 __all__ = ["Claim", "Dater", "ending"]
 
 _FORESEEING = set("anticipate call expect forecast foresee predict project set".split())
 _MIN_STATED_SCORE = 0.8
 _OFFSET_STRENGTH = 1.0
+_STAMPED = ("line", "row")
 
 
 def _has_days(bounds: Bounds) -> bool:
@@ -45,7 +47,9 @@ class Dater:
     def __init__(self, doc: Doc, min_link_score: float) -> None:
         self._written = days_of(doc._.document_date)
         self._attached, self._sections = attach_times(doc), SectionIndex(doc)
-        self._times = {time.start: time for time in get_times(doc)}
+        self._phrases = {
+            time.start: each for each in time_phrases(doc) for time in each[::2] if time
+        }
         self._zones = {span.start: span.kb_id_ for span in read_spans(doc, TIME_ZONES)}
         self._placings = {each.word.start: each for each in get_placings(doc)}
         self._carrier = None if PLACINGS.is_set(doc) else Carrier(doc, min_link_score)
@@ -88,7 +92,9 @@ class Dater:
         if event.start in self._lives:
             return Claim(self._lives[event.start])
         claim = self._direct(event, status, link)
-        if claim.when.basis != "stated" and (when := self._by_offset(event.root, status)):
+        if when := self._by_offset(event.root, status, claim.when):
+            claim = replace(claim, when=when, strength=_OFFSET_STRENGTH)
+        elif claim.when.basis != "stated" and (when := self._by_company(event.root, status, claim)):
             claim = replace(claim, when=when, strength=_OFFSET_STRENGTH)
         when, until = (
             self._timed(self._doubted(each), event.root) for each in (claim.when, claim.until)
@@ -110,12 +116,16 @@ class Dater:
     def _weighed(self, claim: Claim, placing: Placing) -> Claim:
         """A date is `stated` if the story's clock takes it from the event's own time."""
         word, when, score = placing.word.root, placing.when, placing.score or 0.0
-        own = placing.own and self._times.get(placing.own.start)
+        phrase = self._phrases.get(placing.own.start) if placing.own else None
+        own = phrase and phrase.time
         is_other = own and _has_days(claim.when) and are_apart(claim.when, time_bounds(own))
-        if own and (is_other or claim == Claim(length=claim.length)):
-            found = self._read(word, [Attachment(own, signal_of(own), None, "")])
+        is_other = is_other and not any(a == phrase for a in self._attached.get(word.i, ()))
+        if phrase and (is_other or claim == Claim(length=claim.length)):
+            found = self._read(word, [phrase])
             claim = replace(found, length=claim.length)
         if not _has_days(claim.when):
+            if when.basis == "carried" and self._is_unresolved(word):
+                when = OPEN
             return replace(claim, when=narrower(when, claim.when), strength=score)
         if are_apart(claim.when, when) and not own:
             return Claim(when, length=claim.length, strength=score)
@@ -130,7 +140,12 @@ class Dater:
             return replace(claim, when=joined._replace(basis="stated", time=claim.when.time))
         return replace(claim, when=joined._replace(clock=claim.when.clock), strength=score)
 
-    def _by_offset(self, word: Token, status: str) -> Bounds | None:
+    def _is_unresolved(self, word: Token) -> bool:
+        """Say whether its own time names a day or a month that the text does not place."""
+        times = (each.time for each in self._attached.get(word.i, ()) if not each.time.kb_id)
+        return any((e := parse(t.text)) and (e.weekday or e.month) for t in times)
+
+    def _by_offset(self, word: Token, status: str, own: Bounds) -> Bounds | None:
         """Of two things a known distance apart, date one by the other.
 
         A stated date leads. Otherwise the one that the text gives first does.
@@ -139,11 +154,32 @@ class Dater:
             if isinstance(origin, Span):
                 found = moved(time_bounds(origin), length, sign)
                 return found._replace(basis="stated") if found is not OPEN else None
+            if own.basis == "stated":
+                continue
             other = origin if word == main else main
             known = self._direct(word.doc[other.i : other.i + 1], status, None).when
             if known.basis == "stated" or other.i < word.i:
                 found = moved(known, length, sign if word == main else -sign)
                 return found if found is not OPEN else None
+        return None
+
+    def _by_company(self, word: Token, status: str, claim: Claim) -> Bounds | None:
+        """Date a word by the line that it stands in, or by a verb of the same moment."""
+        section, own = self._sections.at(word.i), claim.when
+        if own.clock or claim.until is not OPEN:
+            return None
+        if section and section.kind in _STAMPED and section.when.latest:
+            is_elsewhen = clauses.is_past_perfect(word) or clauses.is_aside(word)
+            is_counted = any(a.time.label_ != "DURATION" for a in self._attached.get(word.i, ()))
+            is_in_line = own.time is not None and section.span.start <= own.time.start
+            is_in_line = is_in_line and own.time.start < section.span.end
+            is_moved = is_in_line and own.time != section.when.time
+            if status == HAPPENED and not (is_elsewhen or is_counted or is_moved):
+                return section.when._replace(basis="carried")
+        if other := companion(word):
+            known = self._direct(word.doc[other.i : other.i + 1], status, None).when
+            if known.earliest and known.latest and not are_apart(known, own):
+                return known._replace(basis="carried", clock=None)
         return None
 
     def _doubted(self, bounds: Bounds) -> Bounds:
@@ -162,7 +198,7 @@ class Dater:
         if bounds.clock and bounds.time:
             return bounds._replace(zone=self._zones.get(bounds.time.start))
         section = self._sections.at(word.i)
-        is_logged = section and section.kind in ("line", "row") and _has_days(bounds)
+        is_logged = section and section.kind in _STAMPED and _has_days(bounds)
         if section and is_logged and bounds[:2] == section.when[:2]:
             return bounds._replace(clock=section.when.clock, zone=section.when.zone)
         return bounds

@@ -12,6 +12,8 @@ from ..annotations.whens import OPEN, Bounds
 from ..expressions.values import length_of
 from ..grammar import clauses
 
+LASTING = {"last", "spend", "take", "wait", "stay", "live", "serve", "remain", "continue"}
+_AT_ONCE = {"immediately", "instantly", "promptly", "simultaneously"}
 _SIGNS = {"after": 1, "before": -1}
 # "Two months later" is seldom meant to the day.
 _SLACK_DAYS = {"D": 0, "W": 3, "M": 15, "Y": 182}
@@ -36,6 +38,19 @@ def moved(bounds: Bounds, length: Span, sign: int) -> Bounds:
         first, last = bounds.earliest + sign * step, bounds.latest + sign * step
         return Bounds(first - slack, last + slack, "inferred", length)
     return OPEN
+
+
+def companion(word: Token) -> Token | None:
+    """Return the verb at whose time this one starts: "came and stayed", "fell instantly"."""
+    is_joined = word.dep_ == "conj" and clauses.is_verb(word.head)
+    if is_joined and clauses.lemma(word) in LASTING and not clauses.has_subject(word):
+        return word.head
+    if not any(child.lower_ in _AT_ONCE for child in word.children):
+        return None
+    if is_joined:
+        return word.head
+    start = word.sent.start if word.dep_ == "ROOT" else 0
+    return word.doc[start - 1].sent.root if start else None
 
 
 def _origin(link: Token, times: dict[int, Span], events: set[int]) -> Token | Span | None:

@@ -1,5 +1,6 @@
 """Which word a time expression modifies, and by which preposition."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, Token
@@ -18,10 +19,9 @@ _SIGNALS = set(
     "on in at during since from until till to through by before after between for within "
     "throughout".split()
 )
+ENDINGS = {"until", "till", "to", "through", "thru"}
 # These verbs only say when their subject or object is: "the wedding took place in May".
 _STAGING = set("be begin come continue fall happen hold last occur run start take".split())
-# In "Speaking on Monday, she said", the two verbs are one occasion.
-_SPEAKING = set("addressing commenting speaking talking testifying writing".split())
 
 
 class Attachment(NamedTuple):
@@ -62,8 +62,9 @@ def _by_parse(time: Span, signal: str, events: set[int]) -> Token | None:
 
 def _staged(verb: Token, signal: str, events: set[int]) -> list[Token]:
     """Return the words that a verb's time dates: the verb, an event that goes with it, or both."""
-    if verb.lower_ in _SPEAKING and verb.dep_ == "advcl" and verb.is_sent_start:
-        return [verb, verb.head]
+    if verb.tag_ == "VBG" and verb.dep_ == "advcl" and verb.is_sent_start:
+        is_simple = not clauses.auxiliaries(verb)  # An opening participle is of the same occasion.
+        return [verb, verb.head] if is_simple and signal in ("", "on", "in", "at") else [verb]
     is_arranged = lemma(verb) in clauses.ARRANGED and signal in ("for", "until", "till", "to")
     if not (is_arranged or lemma(verb) in _STAGING):
         return [verb]
@@ -85,30 +86,33 @@ def _role_owners(doc: Doc) -> dict[int, list[Token]]:
     return owners
 
 
-def attach_times(doc: Doc, by_roles: bool = True) -> dict[int, list[Attachment]]:
-    """Return the times of each word that has any, by the roles or else by the parse."""
-    events = {token.i for event in get_events(doc) for token in event}
-    times, owners = get_times(doc), _role_owners(doc) if by_roles else {}
-    attached: dict[int, list[Attachment]] = {}
-    partner = None
+def time_phrases(doc: Doc) -> Iterator[Attachment]:
+    """Yield each time with its preposition, and the two ends of a range as one."""
+    times, partner = get_times(doc), None
     for time, following in zip(times, [*times[1:], None], strict=False):
         if partner is not None and time == partner:
             continue
+        signal, partner, word = signal_of(time), None, ""
         link = RANGE_LINK.fullmatch(doc[time.end : following.start].text) if following else None
-        signal = signal_of(time)
-        is_pair = link and following and following.label_ == time.label_ != "DURATION"
-        if is_pair and link and following and link[1] == "and" and signal != "between":
-            # Not so in "joined last year and three days ago resigned".
-            is_pair = clauses.governing_verb(time.root) == clauses.governing_verb(following.root)
-            is_pair = is_pair and bool(signal)
-        partner = following if is_pair else None
-        parsed = _by_parse(time, signal, events)
-        heads = owners.get(time.start, [])
-        # A role can hold a noun's own date: "after the death of her teacher in 1940".
-        is_nouns = parsed is not None and not is_verb(parsed)
-        if parsed is not None and (not heads or (is_nouns and owners.get(parsed.i))):
+        if link and following and following.label_ == time.label_ != "DURATION":
+            verbs = [clauses.governing_verb(each.root) for each in (time, following)]
+            is_one_phrase = signal == "between" or (signal and verbs[0] == verbs[1])
+            if link[1] != "and" or is_one_phrase:
+                partner, word = following, link[1].lower()
+        yield Attachment(time, signal, partner, word)
+
+
+def attach_times(doc: Doc, by_roles: bool = True) -> dict[int, list[Attachment]]:
+    """Return the times of each word that has any, by the roles or else by the parse."""
+    events = {token.i for event in get_events(doc) for token in event}
+    owners = _role_owners(doc) if by_roles else {}
+    attached: dict[int, list[Attachment]] = {}
+    for attachment in time_phrases(doc):
+        time, signal = attachment[:2]
+        parsed, heads = _by_parse(time, signal, events), owners.get(time.start, [])
+        # An event inside another's role keeps its own time.
+        if parsed is not None and (not heads or parsed.i in owners):
             heads = [parsed]
-        attachment = Attachment(time, signal, partner, link[1].lower() if is_pair and link else "")
         for head in heads:
             if head.i < time.start and only_compares(time, head.i):
                 continue

@@ -10,6 +10,7 @@ from ..annotations.storage import in_text_order
 from ..annotations.structure import get_sections
 from ..expressions.expression import Expression
 from ..expressions.parsing import parse
+from ..expressions.words import PART, UNIT
 from .patterns import PREPOSITION, RANGE_END, is_line_apart, pattern_spans
 from .reading import RANGE_LINK, TimeReader
 
@@ -27,6 +28,13 @@ _LABELS = set(
 _STREET = re.compile(
     r"(?:[A-Z][\w.]* ){1,3}(?:Road|Rd|Street|St|Avenue|Ave|Lane|Drive|Boulevard|Blvd|Way|Place)\b"
 )
+_PERIOD = re.compile(rf"{UNIT}|{PART}|eve|holiday|season|time|period|break|vacation")
+# Forms that are more often fractions, scores, lengths or ranks, unless these words lead them.
+_AMBIGUOUS = {
+    r"\d\d?/\d\d?": "on since until till by from before after between",
+    r"\d:\d\d:\d\d": "at by until",
+    r"[Ss]econd": "",
+}
 _TITLES = {"mr", "mrs", "ms", "miss", "dr", "aunt", "uncle"}
 
 
@@ -52,18 +60,19 @@ def _is_false(span: Span, expression: Expression) -> bool:
         return span[0].is_lower or before.rstrip(".") in _TITLES or is_in_name or is_acting
     if expression == Expression(day=expression.day) and expression.day:
         is_title = after is not None and after.pos_ == "PROPN" and before != "on"  # The 5th Earl.
-        return is_title or not re.search(r"(st|nd|rd|th|[23]d)$", span.text)
+        is_spelt = span[-1].is_alpha and before not in ("on", "by", "until", "till")
+        return is_title or is_spelt or not re.search(r"(st|nd|rd|th|[23]d)$", span.text)
+    if expression.holiday and not expression.year and after is not None:
+        return after.pos_ == "NOUN" and span[-1].head == after and not _PERIOD.match(after.lower_)
     if re.fullmatch(r"\d+(?:-\d+)?", span.text) and _is_code(span):
         return True
-    if re.match(r"\d{4}\b", span.text) and _ZONE.match(doc[span.start + 1 : span.start + 2].text):
-        return not expression.clock  # 1430 UTC
+    if re.fullmatch(r"\d{4}", span.text) and after is not None and not expression.clock:
+        if _ZONE.match(after.text) or (after.tag_ == "NNS" and span[0].is_sent_start):
+            return True
     if re.fullmatch(r"\d+", span.text):
         return before in _LABELS or (len(span.text) < 4 and not re.fullmatch(PREPOSITION, before))
-    if re.fullmatch(r"\d\d?/\d\d?", span.text):
-        return not re.fullmatch(PREPOSITION, before) or before in ("at", "of")
-    if re.fullmatch(r"\d:\d\d:\d\d", span.text):
-        return before not in ("at", "by", "until")  # A runner's time.
-    return span.text.lower() == "second"
+    leads = (words for form, words in _AMBIGUOUS.items() if re.fullmatch(form, span.text))
+    return any(before not in words.split() for words in leads)
 
 
 def _combine(doc: Doc, tagged: Iterable[Span], sure: list[Span]) -> Iterator[Span]:

@@ -35,7 +35,7 @@ _OF_YEAR = (
 )
 _ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)|{ORDINAL_WORDS})"
 _NUMBER = rf"(?:(?:\d[\d,.]{{0,8}}|{NUMBER_WORDS})(?: and a half)?)"
-_AMOUNT = rf"{_NUMBER}[ -](?!second\b|quarter){UNIT}s?"
+_AMOUNT = rf"{_NUMBER}[ -](?!second\b|quarter|(?-i:HR)\b){UNIT}s?"
 _VAGUE = r"(?:a few|a couple of|several|some|an?|half an?)"
 _HOUR = r"(?:\d\d?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b"
 _PART_OF_HOUR = rf"(?:half|(?:a )?quarter|(?:five|ten|twenty)(?: minutes)?)[ -]past {_HOUR}"
@@ -92,7 +92,7 @@ _PATTERNS = [
     ),
     rf"(?=(?-i:[A-Z])){WEEKDAY}(?: {PART})?s?",
     rf"(?=(?-i:[A-Z]))(?:{'|'.join(HOLIDAYS)})(?:{_OF_YEAR}|(?! (?-i:[A-Z])))",
-    rf"(?:the day (?:before|after) )?(?:yesterday|to-?morrow)(?: {_PART})?|to-?night|to-day",
+    rf"(?:(?:the )?day (?:before|after) )?(?:yesterday|to-?morrow)(?: {_PART})?|to-?night|to-day",
     (
         rf"(?:yesterday|tomorrow|this|last|{WEEKDAY}) {PART} at {_HOUR}"
         rf"(?![:.]?\d| [a-z]+s\b| ?{AM_PM})"
@@ -152,6 +152,7 @@ _COMPILED = [
         rf"(?:{MILITARY}(?: hours)?|[0-2]?\d[.:][0-5]\d)(?![.,:]?\d|%| (?:{_MEASURE})\b)",
         r"at (?:about |around |approximately |roughly )?",
     ),
+    _compile(r"[0-2]?\d:[0-5]\d(?::[0-5]\d)?", r"\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2},? "),
     _compile(r"0\d[0-5]\d", r"(?:about|around|by|until|from|to|and) "),
     _compile(r"(?:1[5-9]|20)\d\d(?= (?-i:[A-Z]))", r"(?:the|its|their|his|her) "),
     _compile(r"the [0-3]?\d(?:st|nd|rd|th|d)(?! of| (?-i:[A-Z])| [a-z]+ of)", "(?-i:On) "),

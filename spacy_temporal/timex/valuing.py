@@ -47,7 +47,8 @@ def with_rule_values(doc: Doc, spans: Iterable[Span], day_first: bool) -> list[R
                 value += f"T{expression.clock}"
         else:
             value = fiscal.value(span, story.resolve(span, expression, sentence[span.start]))
-            is_settled = bool(expression.fixed or expression.year) or expression == Expression()
+            is_whole = expression.fixed or expression.year or (expression.short_year and value)
+            is_settled = bool(is_whole) or expression == Expression()
         readings.append(
             Reading(span, expression, span.kb_id_ or value, is_settled or bool(span.kb_id))
         )

@@ -14,11 +14,13 @@ from spacy.tokens import Doc, Span
 from ...annotations.storage import get_times
 from ...expressions.values import Days, days_of
 from ...grammar import clauses
-from ...sections.index import SectionIndex
+from ...sections.index import SectionIndex, value_in
 from ...timex.fiscal import days_of_time
 from .ages import find_ages
+from .vague import vague_days
 
 _N_BACK, _N_AHEAD = 7, 4
+_WEEK_DAYS = 7
 N_SLOTS = 1 + 8 + _N_BACK + _N_AHEAD + 1 + 5
 OPEN_SLOT, TODAY_SLOT, FIRST_BACK, FIRST_AHEAD = 0, 1, 9, 9 + _N_BACK
 NEVER = 10**7  # An open bound, as a day's ordinal or its negative.
@@ -41,6 +43,8 @@ def _around(mark: Mark, kind: str) -> Mark | None:
         if kind in ("month", "year"):
             size = 7 if kind == "month" else 4
             days = days_of(f"{first.isoformat()[:size]}/{last.isoformat()[:size]}")
+        elif (last - first).days >= _WEEK_DAYS:  # A year has no morrow.
+            return None
         else:
             back, ahead = {"eve": (1, -1), "morrow": (-1, 1), "week": (7, 7)}[kind]
             days = first - timedelta(back), last + timedelta(ahead)
@@ -49,8 +53,16 @@ def _around(mark: Mark, kind: str) -> Mark | None:
 
 
 def _time_marks(doc: Doc, sections: SectionIndex) -> list[Mark]:
-    marks = []
+    marks: list[Mark] = []
+    written = days_of(doc._.document_date)
     for time in get_times(doc):
+        section = sections.at(time.start)
+        today = days_of(value_in(section.when)) if section else written
+        is_fresh = marks and (not section or marks[-1].word >= section.span.start)
+        story = marks[-1].days if is_fresh else today
+        if vague := vague_days(time, today, story):
+            marks.append(Mark(vague, time.start, "time", time, is_derived=True))
+            continue
         if time.start in sections.headings or not (days := days_of_time(time)):
             continue
         start, _, end = time.kb_id_.partition("/")

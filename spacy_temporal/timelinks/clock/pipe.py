@@ -21,6 +21,7 @@ from ...grammar.clauses import is_verb
 from ...heads.model import LISTENER_CONFIG
 from ...heads.pipe import Head, Scorer, align
 from ...heads.scoring import meet
+from .bars import barred_windows
 from .deciding import Stakes, decide
 from .features import Sheet, describe
 from .model import IMPOSSIBLE, Scores
@@ -139,7 +140,9 @@ class StoryClock(Head):
         ]
 
     def _place(self, doc: Doc, sheet: Sheet, rows: slice, scores: Scores) -> Iterator[Placing]:
-        decisions = decide(scores.windows / _TEMPERATURE, sheet.days[rows], self.stakes)
+        is_barred = torch.as_tensor(barred_windows(doc, sheet, rows), device=scores.windows.device)
+        windows = scores.windows.masked_fill(is_barred, IMPOSSIBLE)
+        decisions = decide(windows / _TEMPERATURE, sheet.days[rows], self.stakes)
         columns = (
             sheet.words[rows].tolist(),
             sheet.slots[rows].tolist(),

@@ -26,9 +26,8 @@ _N_BACK, _N_AHEAD, _N_REMEMBERED = 5, 2, 40
 class Question(NamedTuple):
     cues: list[object]
     options: dict[str | None, list[object]]  # Each value, or none, with its own cues.
-    sources: dict[
-        str | None, int
-    ]  # The nearest time that gives a value, if the day of writing does not.
+    sources: dict[str | None, int]  # The nearest time that gives a value, if today does not.
+    today: str | None
 
 
 def _values_from(expression: Expression, anchor: Anchor) -> Iterator[tuple[str, str | None]]:
@@ -193,4 +192,4 @@ class Questioner:
         ]
         cues = time_cues(span, expression, self._enclosure[span.start]) + story
         counted = {value: n for value, n in described.items() if "today" not in options[value]}
-        return Question(cues, options, counted)
+        return Question(cues, options, counted, today)

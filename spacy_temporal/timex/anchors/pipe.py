@@ -21,6 +21,7 @@ from ...expressions.values import days_of
 from ...heads.pipe import Head, Scorer
 from ..valuing import Reading, read_day_first, set_values, with_rule_values
 from .candidates import Question, Questioner
+from .limits import allowed_values, clocks_before_days
 from .model import Bags, as_bags
 
 _MIN_RIVAL_SCORE = 0.3
@@ -117,8 +118,7 @@ class TimeAnchors(Head):
         for number, reading in enumerate(readings):
             if not reading.is_settled:
                 question = questioner.ask(number)
-                beliefs = self.network(as_bags([question]))[0].softmax(dim=0).tolist()
-                options = {v: p for v, p in zip(question.options, beliefs, strict=True) if v}
+                options = self._beliefs(question, reading, readings[number - 1] if number else None)
                 value = max(options, key=options.__getitem__, default=None)
                 if value and options[value] >= self.min_score:
                     inherited = doubts.get(question.sources.get(value, -1))
@@ -127,7 +127,22 @@ class TimeAnchors(Head):
                     value = None
                 readings[number] = reading._replace(value=value)
             questioner.settle(number, readings[number].value)
+        for number, day, value in clocks_before_days(readings):
+            readings[number] = readings[number]._replace(value=value)
+            doubts.pop(number, None)
+            if inherited := doubts.get(day):
+                doubts[number] = inherited._replace(time=readings[number].span)
         return readings, list(doubts.values())
+
+    def _beliefs(
+        self, question: Question, reading: Reading, before: Reading | None
+    ) -> dict[str, float]:
+        values = list(filter(None, question.options))
+        kept = allowed_values(values, reading, before, question.today)
+        is_barred = [value not in kept and kept != values for value in question.options]
+        logits = self.network(as_bags([question]))[0].cpu()
+        beliefs = logits.masked_fill(torch.tensor(is_barred), -1e4).softmax(dim=0).tolist()
+        return {v: p for v, p in zip(question.options, beliefs, strict=True) if v}
 
     def annotate(self, doc: Doc, prediction: tuple[list[Reading], list[Doubt]]) -> None:
         set_values(doc, prediction[0])

@@ -1,0 +1,67 @@
+"""The values that the words themselves rule out, whatever the network believes."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from itertools import pairwise
+
+from ...expressions.anchoring import Anchor, resolve
+from ...expressions.expression import Expression
+from ...expressions.values import Days, days_of
+from ...grammar import clauses
+from ..reading import RANGE_LINK
+from ..story import direction_of
+from ..valuing import Reading
+
+_MAX_RUN = timedelta(7)
+
+
+def _is_weekday(expression: Expression) -> bool:
+    return bool(expression.weekday) and expression == Expression(
+        weekday=expression.weekday, clock=expression.clock
+    )
+
+
+def _runs_on(before: Reading, own: Reading) -> bool:
+    """Weekdays in a range, or in a list of plans, run forward."""
+    if not (_is_weekday(before.expression) and _is_weekday(own.expression)):
+        return False
+    between = own.span.doc[before.span.end : own.span.start]
+    if RANGE_LINK.fullmatch(between.text):
+        return True
+    is_one_clause = not any(t.is_sent_start or clauses.is_verb(t) for t in between)
+    is_listed = is_one_clause and not own.span[0].is_sent_start
+    return is_listed and clauses.tense(before.span.root) != clauses.PAST
+
+
+def _tests(own: Reading, before: Reading | None, today: Days | None, days: Days) -> Iterator[bool]:
+    span, expression, by_rule, _ = own
+    if expression.day and expression.weekday:
+        yield days[0].isoweekday() == expression.weekday
+    if before and (last := days_of(before.value)) and _runs_on(before, own):
+        yield timedelta() <= days[0] - last[0] <= _MAX_RUN
+    is_plain = not (expression.shift or expression.side or expression.is_bare_clock)
+    if is_plain and today and today[0] == today[1] and (ruled := days_of(by_rule)):
+        is_ahead = direction_of(span) == clauses.FUTURE and clauses.is_still_ahead(span.root)
+        if is_ahead and ruled[1] >= today[0]:
+            yield days[1] >= today[0]
+
+
+def allowed_values(
+    values: list[str], own: Reading, before: Reading | None, today: str | None
+) -> list[str]:
+    """Apply each test in turn, unless no value would pass it."""
+    results = {v: list(_tests(own, before, days_of(today), d)) for v in values if (d := days_of(v))}
+    for number in range(max(map(len, results.values()), default=0)):
+        values = [v for v in values if v in results and results[v][number]] or values
+    return values
+
+
+def clocks_before_days(readings: list[Reading]) -> Iterator[tuple[int, int, str | None]]:
+    """A time of day takes the day that its clause goes on to name. Yield both, and its value."""
+    for number, (clock, day) in enumerate(pairwise(readings)):
+        if clock.is_settled or not clock.expression.is_bare_clock or day.expression.clock:
+            continue
+        anchor, verb = Anchor.from_value(day.value), clauses.governing_verb(clock.span.root)
+        is_own = verb is not None and verb == clauses.governing_verb(day.span.root)
+        if anchor and anchor.day and is_own and day.span.doc[day.span.start - 1].lower_ == "on":
+            yield number, number + 1, resolve(clock.expression, anchor, clauses.PRESENT)
