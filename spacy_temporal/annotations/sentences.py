@@ -45,7 +45,7 @@ def paragraph_breaks(doc: Doc) -> Doc:
     if doc.has_annotation("DEP"):
         return doc
     mend_words(doc)
-    if (breaks := find_breaks([token.text for token in doc])):
+    if breaks := find_breaks([token.text for token in doc]):
         # Token.is_sent_start would look through the whole Doc each time that it is set.
         starts = doc.to_array(SENT_START).astype("int64")
         starts[list(breaks)] = [1 if is_start else -1 for is_start in breaks.values()]

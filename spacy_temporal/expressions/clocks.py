@@ -49,7 +49,7 @@ CLOCK_REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\bforenoon\b", "morning"),
     (r"(?<=\d) ?(?:o' ?clock|oclock|a clock)", " o'clock"),
     (r"(?<=past )midnight|(?<=to )midnight", "12 at night"),
-    (r"\bhalf past (\d\d?)\b", r"\1:30"),
+    (r"\bhalf (?:past|after) (\d\d?)\b", r"\1:30"),
     (r"\b(?:a )?quarter past (\d\d?)\b", r"\1:15"),
     (r"\b([1-5]\d|5)(?: minutes)? past (\d\d?)\b", lambda m: f"{m[2]}:{int(m[1]):02}"),
     (r"\b(?:a )?quarter (?:to|before) (\d\d?)\b", lambda m: f"{(int(m[1]) - 2) % 12 + 1}:45"),

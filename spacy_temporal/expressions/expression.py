@@ -33,6 +33,9 @@ class Expression:
     def joined(self, other: Self) -> Self | None:
         """Return both expressions' parts, or None if they both give the same one."""
         parts = {}
+        if self.clock and other.clock and self.clock.isalpha() != other.clock.isalpha():
+            clock = min(self.clock, other.clock)  # "11 pm last night" keeps its hour.
+            return replace(self, clock=None).joined(replace(other, clock=clock))
         for field in fields(self)[1:]:
             if (value := getattr(other, field.name)) is not None:
                 if getattr(self, field.name) is not None:

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 from dateutil.easter import easter
-from dateutil.relativedelta import MO, TH, relativedelta
+from dateutil.relativedelta import MO, SU, TH, relativedelta
 
 _FIXED = {
     r"new year'?s eve": (12, 31),
@@ -32,6 +32,8 @@ _FROM_EASTER = {
 }
 _BY_WEEKDAY = {
     r"memorial day": relativedelta(month=5, day=31, weekday=MO(-1)),
+    r"father'?s'? day": relativedelta(month=6, day=1, weekday=SU(3)),
+    r"mother'?s'? day": relativedelta(month=5, day=1, weekday=SU(2)),
     r"labor day": relativedelta(month=9, day=1, weekday=MO(1)),
     r"thanksgiving(?: day)?": relativedelta(month=11, day=1, weekday=TH(4)),
 }

@@ -196,7 +196,7 @@ _NUMERIC_DATE = re.compile(
     r"(?<![\d/.-])(\d\d?)([-/.])(\d\d?)(?:\2(\d{4}|\d\d)\b|(?<=/\d)\b|(?<=/\d\d)\b)"
 )
 _IS_DURATION = re.compile(
-    rf"(?<!\d)\d[\d.]* (?!{MONTH}|{WEEKDAY}|{AM_PM}|\w+th |at )(?:[a-z]+ )??{UNIT}s?\b|"
+    rf"(?<![\d:])\d[\d.]* (?!{MONTH}|{WEEKDAY}|{AM_PM}|\w+th |at )(?:[a-z]+ )??{UNIT}s?\b|"
     rf"{UNIT}s\b|{UNIT} ?long"
     rf"|the (?:past|last|coming) (?:year|month|week|day|hour|decade|century)$"
 )

@@ -17,6 +17,10 @@ def _dual_year(match: re.Match[str]) -> str:
 _EARLY_IN_YEAR = r"(?:jan|feb|mar)[a-z]*\.?"
 _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\bto (day|morrow|night)\b", r"to\1"),
+    (r"\[\d*\]?", ""),  # A footnote's mark.
+    (r"\b(?:the )?night before last\b", "day before yesterday night"),
+    (r"(?<=\dth) of the month$", ""),
+    (rf"^(.*\b{UNIT}s?) since$", r"\1 ago"),
     (r"\bthe morrow\b", "the next day"),
     (r"\b(?:ensuing|succeeding)\b", "following"),
     (r"\bye\b", "the"),
@@ -27,6 +31,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"^({WEEKDAY}|{MONTH}) (following|preceding|previous)$", r"the \2 \1"),
     (rf"(?<=\d)\.(\d)(?= ?{AM_PM})", r".0\1"),
     (rf"^(?:on )?({WEEKDAY}|{MONTH}) (last|next)$", r"\2 \1"),
+    (rf"^(?:the )?(\d\d?)(?:th)? (?:of )?({MONTH}) (last|next)$", r"\3 \2 \1"),
     (
         rf"\b(\d\d?)\.({'|'.join(ROMAN_MONTHS)})\b\.?",
         lambda m: f"{m[1]} {MONTHS[ROMAN_MONTHS.index(m[2])]} ",

@@ -7,6 +7,7 @@ from ..annotations.ligatures import UNSEEN, spelt_out
 
 _BLANKED = str.maketrans("\t\u00a0\u202f\u2009_*\u2019", "      '")
 _NUMERIC = re.compile(r"(?<![\d/.-])(\d\d?)([-/.])(\d\d?)\2(?:\d{4}|\d\d)(?![\d/-]|\.\d)")
+_YEARLESS = re.compile(r"\bon (\d\d?)(/)(\d\d?)(?![\d/])")
 
 
 def plain(text: str) -> str:
@@ -30,6 +31,7 @@ class PlainText:
 
 def days_come_first(text: str, default: bool) -> bool:
     """Say how to read 03/04/2021: as the text's other dates prove, or else by default."""
-    pairs = ((int(match[1]), int(match[3])) for match in _NUMERIC.finditer(text))
+    matches = (match for form in (_NUMERIC, _YEARLESS) for match in form.finditer(text))
+    pairs = ((int(match[1]), int(match[3])) for match in matches)
     proofs = {a > b for a, b in pairs if 0 < min(a, b) <= 12 < max(a, b) <= 31}
     return proofs.pop() if len(proofs) == 1 else default

@@ -21,7 +21,8 @@ _ATOM = re.compile(
     rf"|\d\d?\.(?:{'|'.join(ROMAN_MONTHS)})\b(?:\.\d{{4}})?)"
     rf"|(?P<clock>{_CLOCK})"
     rf"|{_CAPITAL}(?P<weekday>{WEEKDAY}|mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat|sun"
-    r"|(?:s[ao][a-z]{1,4}|mun|t[eu][a-z]{1,3}|wed?[a-z]{2,3}|th[a-z]{2,3}|fry)day)\b"  # Old spellings.
+    # Old diaries spell freely.
+    r"|(?:s[ao][a-z]{1,4}|mun|t[eu][a-z]{1,3}|wed?[a-z]{2,3}|th[a-z]{2,3}|fry)day)\b"
     rf"(?: {PART}\b)?"
     rf"|{_CAPITAL}(?P<month>{MONTH})(?<!\.)\b"
     r"|(?P<year>(?:1\d|20)\d\d(?:/\d\d?)?|'\d\d)(?![\w%]|[.,]\d)"

@@ -16,7 +16,7 @@ from ..timelinks.attachment import ENDINGS, Attachment
 from ..timex.fiscal import days_of_time
 from .offsets import LASTING, moved
 
-_TWELVE_HOURS = re.compile(r"o.clock|past|quarter", re.IGNORECASE)
+_TWELVE_HOURS = re.compile(r"o.clock|past|quarter|^[1-5][.:]\d\d$", re.IGNORECASE)
 _HALF_OF_DAY = re.compile(r"morning|noon|evening|night|[ap]\.? ?m\b", re.IGNORECASE)
 
 
@@ -91,6 +91,10 @@ def read_attachment(attachment: Attachment, word: Token, today: date | None) -> 
             OPEN if not limit.latest else limit if bounds.clock else limit._replace(**side)
         )
     return Claim(bounds)
+
+
+def has_days(bounds: Bounds) -> bool:
+    return bool(bounds.earliest or bounds.latest)
 
 
 def are_apart(a: Bounds, b: Bounds) -> bool:

@@ -33,8 +33,9 @@ _PERIOD = re.compile(rf"{UNIT}|{PART}|eve|holiday|season|time|period|break|vacat
 _AMBIGUOUS = {
     r"\d\d?/\d\d?": "on since until till by from before after between",
     r"\d:\d\d:\d\d": "at by until",
-    r"[Ss]econd": "",
+    r"[Ss]econd|[Dd]ay|[Yy]ear": "",
 }
+_YEAR_RANGE = re.compile(r"\d{4}[-\u2013]\d{4}")
 _TITLES = {"mr", "mrs", "ms", "miss", "dr", "aunt", "uncle"}
 
 
@@ -66,9 +67,11 @@ def _is_false(span: Span, expression: Expression) -> bool:
         return after.pos_ == "NOUN" and span[-1].head == after and not _PERIOD.match(after.lower_)
     if re.fullmatch(r"\d+(?:-\d+)?", span.text) and _is_code(span):
         return True
-    if re.fullmatch(r"\d{4}", span.text) and after is not None and not expression.clock:
-        if _ZONE.match(after.text) or (after.tag_ == "NNS" and span[0].is_sent_start):
-            return True
+    is_measure = after is not None and (
+        _ZONE.match(after.text) or (after.tag_ == "NNS" and span[0].is_sent_start)
+    )
+    if is_measure and re.fullmatch(r"\d{4}", span.text) and not expression.clock:
+        return True
     if re.fullmatch(r"\d+", span.text):
         return before in _LABELS or (len(span.text) < 4 and not re.fullmatch(PREPOSITION, before))
     leads = (words for form, words in _AMBIGUOUS.items() if re.fullmatch(form, span.text))
@@ -146,5 +149,8 @@ def find_times(doc: Doc, tagged: Iterable[Span]) -> list[Span]:
     times: list[Span] = []
     for span in filter_spans(free):
         start = times.pop().start if times and _joined(times[-1], span, reader) else span.start
-        times.append(doc[start : span.end])
+        if len(span) == 3 and _YEAR_RANGE.fullmatch(span.text):  # TimeML has a time for each end.
+            times += [doc[start : span.start + 1], span[2:]]
+        else:
+            times.append(doc[start : span.end])
     return in_text_order([*times, *(doc[span.start : span.end] for span in headings.values())])

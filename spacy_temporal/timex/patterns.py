@@ -77,7 +77,8 @@ _PATTERNS = [
     rf"{_NAME} (?:following|(?:of|in) (?:that|the same|the following|the next) year)",
     rf"the {_ORDINAL} of the following {_NAME}",
     r"(?:once|twice|(?:three|four|five) times) a (?:day|week|month|year)",
-    rf"{WEEKDAY} (?:last|next)(?= ?[.,;])",
+    rf"(?:{WEEKDAY}|(?:the )?{_DAY} (?:of )?{_NAME}) (?:last|next)(?= ?[.,;]| (?:and|I|we)\b)",
+    r"(?:the )?night before last|the [0-3]?\d(?:st|nd|rd|th) of the month(?! of)",
     rf"(?<=the year ){_IN_WORDS}",
     r"(?:q[1-4] )?(?:fy ?'?|fiscal (?:year )?)(?:20|19)?\d\d",
     r"(?:the )?winter of 1\d{3}[-/\u2013]\d{1,4}",
@@ -102,7 +103,7 @@ _PATTERNS = [
         r"(?:day|weekend|week|"
         rf"month|year|{PART}|{WEEKDAY}|{_NAME}|summer|winter|autumn)(?! of)"
     ),
-    rf"(?:{_AMOUNT}|{_VAGUE} {UNIT}s?) (?:ago|later|earlier|afterwards?|from now)",
+    rf"(?:{_AMOUNT}|{_VAGUE} {UNIT}s?|{UNIT}s) (?:ago|later|earlier|afterwards?|from now)",
     rf"{_AMOUNT}(?:,? (?:and )?{_AMOUNT})*(?![ -](?:old|of age))",
     rf"(?:an?|{_NUMBER}) {UNIT}s? and a (?:half|quarter)",
     r"the (?:day|week|year) (?:after|before)(?= ?[.,;]| (?:he|she|they|we|I)\b)",
@@ -116,7 +117,7 @@ _PATTERNS = [
     rf"(?:{_PART_OF_HOUR}|a quarter to {_HOUR})(?: o'clock)?(?: in the {_PART}| {AM_PM})?",
     rf"{_HOUR} (?:in the {_PART}|at night|{AM_PM})",
     r"annually",
-    rf"{_NUMBER} o'clock(?: in the {_PART}| at night)?",
+    rf"{_NUMBER} o'? ?clock(?: in the {_PART}| at night)?",
 ]
 # These are dates only after a word such as "in".
 _AFTER_PREPOSITION = [

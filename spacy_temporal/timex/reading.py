@@ -27,6 +27,14 @@ def words_before(span: Span, n_words: int) -> str:
     return " ".join(span.doc[max(0, span.start - n_words) : span.start].text.lower().split())
 
 
+def _is_story_weekday(span: Span, found: Expression) -> bool:
+    """ "On the Friday" is a day in the week that the story has reached."""
+    if not found.weekday or found != Expression(weekday=found.weekday, clock=found.clock):
+        return False
+    is_definite = "the" in (span[0].lower_, words_before(span, 1))
+    return is_definite and span.root.dep_ not in ("compound", "nmod", "poss")
+
+
 class TimeReader:
     def __init__(self, doc: Doc, day_first: bool) -> None:
         text = doc.text
@@ -38,6 +46,8 @@ class TimeReader:
         if (match := _HOUR.fullmatch(text)) and self._is_clock(span):
             text = f"{match[1]} hrs" if match[1] else f"{match[2]}:{match[3]}"
         found = parse(text, self.day_first)
+        if found and _is_story_weekday(span, found):
+            found = replace(found, in_story=True)
         if found and found.clock and not found.zone and found.clock[0].isdigit():
             following = span.doc[span.end : span.end + 1].text
             found = replace(

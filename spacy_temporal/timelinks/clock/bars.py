@@ -7,6 +7,9 @@ from ...grammar import clauses
 from ..attachment import ENDINGS, signal_of
 from .features import Sheet
 
+_TELLING = {"announce", "confirm", "disclose", "report", "reveal", "say", "tell", "write"}
+_MESSAGES = {"despatch", "email", "favour", "last", "letter", "message", "note", "telegram", "your"}
+_KNOWING = {"ask", "know", "recall", "remember", "say", "tell", "wonder"}
 _QUESTIONS = {"ccomp", "csubj", "csubjpass", "pcomp"}
 
 
@@ -19,19 +22,38 @@ def _reports(word: Token, time: Span) -> bool:
     return is_marked and clauses.tense(time.root) == clauses.PAST
 
 
+def _is_reported(word: Token, time: Span) -> bool:
+    """What is told on Monday may have happened long before."""
+    is_told = word.dep_ == "ccomp" and clauses.governing_verb(time.root) == word.head
+    return is_told and clauses.tense(word) == clauses.PAST and clauses.lemma(word.head) in _TELLING
+
+
+def _dates_a_message(time: Span) -> bool:
+    """ "Your letter of the 6th" is read and answered later."""
+    before = [token.lower_ for token in time.doc[max(0, time.start - 2) : time.start]]
+    return before[1:] == ["of"] and before[0].removesuffix("s") in _MESSAGES
+
+
 def _asks_when(word: Token) -> bool:
-    return word.dep_ in _QUESTIONS and any(child.lower_ == "when" for child in word.lefts)
+    """Say whether this is "sank" in "we do not know when it sank" or "when it sank is unknown"."""
+    if not any(child.lower_ == "when" for child in word.lefts):
+        return False
+    is_object = clauses.lemma(word.head) in _KNOWING and word.head.i < word.i
+    is_subject = word.i < word.head.i and not clauses.has_subject(word.head)
+    return word.dep_ in _QUESTIONS or is_object or (is_subject and word.head.lemma_ == "be")
 
 
 def barred_windows(doc: Doc, sheet: Sheet, rows: slice) -> numpy.ndarray:
     """Return a mask like the network's `windows`. The open window is never barred."""
     slots, sentence = sheet.slots[rows], sheet.sentences
     as_first, as_last = numpy.zeros((2, *slots.shape), dtype=bool)
+    times = {n: time for n in numpy.unique(slots).tolist() if (time := sheet.marks[n].time)}
+    as_last |= numpy.isin(slots, [n for n, time in times.items() if _dates_a_message(time)])
     for row, word in enumerate(doc[index] for index in sheet.words[rows].tolist()):
         as_first[row, 1:] = _asks_when(word)
-        for slot, number in enumerate(slots[row].tolist()):
-            time = sheet.marks[number].time
-            if time and word.i < time.start and sentence[word.i] == sentence[time.start]:
-                as_first[row, slot] |= signal_of(time) in ENDINGS - {"to"}
-                as_last[row, slot] = _reports(word, time)
+        for slot, time in enumerate(map(times.get, slots[row].tolist())):
+            if time and sentence[word.i] == sentence[time.start]:
+                is_limit = word.i < time.start and signal_of(time) in ENDINGS - {"to"}
+                as_first[row, slot] |= is_limit or _is_reported(word, time)
+                as_last[row, slot] |= _reports(word, time)
     return (as_first[:, :, None] | as_last[:, None]).reshape(len(slots), -1)

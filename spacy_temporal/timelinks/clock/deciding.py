@@ -47,6 +47,7 @@ def decide(windows: Tensor, days: numpy.ndarray, stakes: Stakes) -> Decisions:
     )
     shared = (end.minimum(high) - start.maximum(low)).clamp(0, _OPEN_DAYS).add(2).log()
     likeness = shared / own.maximum(theirs)
+    is_within = is_within & (high - low < _OPEN_DAYS)  # An open window is no licence to guess.
     worth = torch.where(
         is_within, stakes.narrow + (1 - stakes.narrow) * likeness, stakes.wide * likeness.sqrt()
     )

@@ -17,7 +17,7 @@ from ...grammar import clauses
 from ...sections.index import SectionIndex, value_in
 from ...timex.fiscal import days_of_time
 from .ages import find_ages
-from .vague import vague_days
+from .vague import elapsed_days, vague_days
 
 _N_BACK, _N_AHEAD = 7, 4
 _WEEK_DAYS = 7
@@ -60,7 +60,7 @@ def _time_marks(doc: Doc, sections: SectionIndex) -> list[Mark]:
         today = days_of(value_in(section.when)) if section else written
         is_fresh = marks and (not section or marks[-1].word >= section.span.start)
         story = marks[-1].days if is_fresh else today
-        if vague := vague_days(time, today, story):
+        if vague := vague_days(time, today, story) or elapsed_days(time, story):
             marks.append(Mark(vague, time.start, "time", time, is_derived=True))
             continue
         if time.start in sections.headings or not (days := days_of_time(time)):

@@ -42,7 +42,7 @@ _LESSONS: "WeakKeyDictionary[Doc, _Lesson | None]" = WeakKeyDictionary()
 
 
 def _lesson(example: Example) -> _Lesson | None:
-    """A bound that no option gives is taught as the nearest that one does."""
+    """A bound that no option gives is taught as the nearest that keeps the window true."""
     doc = example.predicted
     gold = [
         (w.root.i, each) for each in get_placings(example.reference) if (w := align(each.word, doc))
@@ -62,6 +62,8 @@ def _lesson(example: Example) -> _Lesson | None:
     errors = numpy.log1p(abs(sheet.days - wanted[:, None]))
     costs = errors[:, :, None, 0] + errors[:, None, :, 1]
     costs[sheet.days[:, :, None, 0] > sheet.days[:, None, :, 1]] = numpy.inf
+    is_late, is_early = sheet.days[..., 0] > wanted[:, 1:], sheet.days[..., 1] < wanted[:, :1]
+    costs[is_late[:, :, None] | is_early[:, None]] = numpy.inf
     costs = costs.reshape(len(gold), -1)
     own = numpy.array(
         [

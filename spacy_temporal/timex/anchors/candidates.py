@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ...annotations.sentences import sentence_numbers
 from ...expressions.anchoring import Anchor, resolve
@@ -16,6 +16,7 @@ from ...grammar import clauses
 from ...grammar.clauses import FUTURE, PAST
 from ...sections.index import SectionIndex, value_in
 from ..cues import enclosures, gap_size, paragraph_numbers, shape_of, time_cues
+from ..reading import words_before
 from ..story import direction_of
 from ..valuing import Reading
 
@@ -28,6 +29,7 @@ class Question(NamedTuple):
     options: dict[str | None, list[object]]  # Each value, or none, with its own cues.
     sources: dict[str | None, int]  # The nearest time that gives a value, if today does not.
     today: str | None
+    reached: str | None  # The last date, if it is a step of the story.
 
 
 def _values_from(expression: Expression, anchor: Anchor) -> Iterator[tuple[str, str | None]]:
@@ -61,6 +63,16 @@ def _family(expression: Expression) -> str:
     return next((part for part in ("month", "day", "weekday") if getattr(expression, part)), "")
 
 
+def _aside(time: Span, enclosure: str) -> str:
+    """Name the way, if any, in which a time stands apart from the story's own line."""
+    verb = clauses.governing_verb(time.root)
+    if enclosure or clauses.is_aside(time.root):
+        return enclosure or "clause"
+    if (verb and clauses.is_past_perfect(verb)) or "since" in words_before(time, 2).split():
+        return "back"
+    return "ahead" if direction_of(time) == FUTURE and clauses.is_still_ahead(time.root) else ""
+
+
 def _gap(value: str | None, other: str | None) -> int | None:
     own, others = days_of(value), days_of(other)
     if not (own and others):
@@ -84,10 +96,7 @@ class Questioner:
         self._readings, self._written = readings, doc._.document_date
         self._sections, self._enclosure = SectionIndex(doc), enclosures(doc)
         self._sentence, self._paragraph = sentence_numbers(doc), paragraph_numbers(doc)
-        self._is_aside = [
-            clauses.is_aside(span.root) or bool(self._enclosure[span.start])
-            for span, *_ in readings
-        ]
+        self._is_aside = [_aside(span, self._enclosure[span.start]) for span, *_ in readings]
         self._dated: list[tuple[int, str]] = []  # Each reading's number and value.
         self._last_settled: str | None = None
         self._by_words: dict[str, str | None] = {}
@@ -148,9 +157,13 @@ class Questioner:
         kind, today = self._today(number)
         earlier = list(self._earlier(number))
         sources = [("today", None, today), ("written", None, self._written), *earlier]
-        is_deictic = expression.in_story is None and (expression.shift or "  ")[1] == "D"
-        if is_deictic and len(today or "") >= _DAY_SIZE:
+        amount, unit = expression.shift or (1, "")
+        is_deictic = expression.in_story is None and (unit == "D" or amount <= 0)
+        is_retold = kind == "document" and self._enclosure[span.start] == '"'
+        if is_deictic and len(today or "") >= _DAY_SIZE and not is_retold:
             sources = sources[:1]  # "Yesterday" counts from nothing else.
+        if not (today or earlier or expression.shift):  # The year may come only later.
+            sources.append(("ahead", None, self._next_settled[number]))
         options: dict[str | None, list[object]] = defaultdict(list, {None: ["none"]})
         options[by_rule].append("rule")
         if expression == Expression(shift=(0, "D")):
@@ -192,4 +205,6 @@ class Questioner:
         ]
         cues = time_cues(span, expression, self._enclosure[span.start]) + story
         counted = {value: n for value, n in described.items() if "today" not in options[value]}
-        return Question(cues, options, counted, today)
+        back = next((each for each in earlier if each[0] == "back 0"), None)
+        reached = back[2] if back and self._is_aside[back[1]] in ("", "clause") else None
+        return Question(cues, options, counted, today, reached)

@@ -11,6 +11,7 @@ from ...grammar import clauses
 from ..reading import RANGE_LINK
 from ..story import direction_of
 from ..valuing import Reading
+from .candidates import Question
 
 _MAX_RUN = timedelta(7)
 
@@ -33,8 +34,11 @@ def _runs_on(before: Reading, own: Reading) -> bool:
     return is_listed and clauses.tense(before.span.root) != clauses.PAST
 
 
-def _tests(own: Reading, before: Reading | None, today: Days | None, days: Days) -> Iterator[bool]:
+def _tests(own: Reading, before: Reading | None, question: Question, days: Days) -> Iterator[bool]:
     span, expression, by_rule, _ = own
+    today, reached = days_of(question.today), days_of(question.reached)
+    if reached and expression.in_story and expression.shift == (1, "D"):
+        yield days[0] >= reached[0]
     if expression.day and expression.weekday:
         yield days[0].isoweekday() == expression.weekday
     if before and (last := days_of(before.value)) and _runs_on(before, own):
@@ -47,10 +51,10 @@ def _tests(own: Reading, before: Reading | None, today: Days | None, days: Days)
 
 
 def allowed_values(
-    values: list[str], own: Reading, before: Reading | None, today: str | None
+    values: list[str], own: Reading, before: Reading | None, question: Question
 ) -> list[str]:
     """Apply each test in turn, unless no value would pass it."""
-    results = {v: list(_tests(own, before, days_of(today), d)) for v in values if (d := days_of(v))}
+    results = {v: list(_tests(own, before, question, d)) for v in values if (d := days_of(v))}
     for number in range(max(map(len, results.values()), default=0)):
         values = [v for v in values if v in results and results[v][number]] or values
     return values

@@ -138,7 +138,7 @@ class TimeAnchors(Head):
         self, question: Question, reading: Reading, before: Reading | None
     ) -> dict[str, float]:
         values = list(filter(None, question.options))
-        kept = allowed_values(values, reading, before, question.today)
+        kept = allowed_values(values, reading, before, question)
         is_barred = [value not in kept and kept != values for value in question.options]
         logits = self.network(as_bags([question]))[0].cpu()
         beliefs = logits.masked_fill(torch.tensor(is_barred), -1e4).softmax(dim=0).tolist()
