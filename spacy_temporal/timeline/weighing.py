@@ -82,7 +82,7 @@ class Weigher:
             found = self._read(word, [phrase])
             claim = replace(found, length=claim.length)
         if not has_days(claim.when):
-            if when.basis == "carried" and self._is_unresolved(word):
+            if when.time and when[:2] == time_bounds(when.time)[:2] and self._is_unresolved(word):
                 when = OPEN
             return replace(claim, when=narrower(when, claim.when), strength=score)
         if are_apart(claim.when, when) and not own:

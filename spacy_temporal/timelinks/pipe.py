@@ -112,7 +112,9 @@ def score_time_links(examples: Iterable[Example], **_: Any) -> dict[str, float |
             is_labelled = is_right and link is not None and link.label == gold.label
             rows.append((is_right, is_labelled, _same_time(nearest, gold.time), gold.time is None))
     names = ("accuracy", "labelled_accuracy", "nearest_baseline", "date_baseline")
-    return {
+    elsewhen = [row[0] for row in rows if not row[3]]
+    share = sum(elsewhen) / len(elsewhen) if elsewhen else None
+    return {"time_links_elsewhen_accuracy": share} | {
         f"time_links_{name}": sum(row[n] for row in rows) / len(rows) if rows else None
         for n, name in enumerate(names)
     }

@@ -4,11 +4,12 @@ import numpy
 from spacy.tokens import Doc, Span, Token
 
 from ...grammar import clauses
+from ...timex.reading import words_before
 from ..attachment import ENDINGS, signal_of
 from .features import Sheet
 
 _TELLING = {"announce", "confirm", "disclose", "report", "reveal", "say", "tell", "write"}
-_MESSAGES = {"despatch", "email", "favour", "last", "letter", "message", "note", "telegram", "your"}
+_MESSAGES = {"despatch", "email", "favour", "letter", "message", "note", "telegram", "your"}
 _KNOWING = {"ask", "know", "recall", "remember", "say", "tell", "wonder"}
 _QUESTIONS = {"ccomp", "csubj", "csubjpass", "pcomp"}
 
@@ -30,8 +31,8 @@ def _is_reported(word: Token, time: Span) -> bool:
 
 def _dates_a_message(time: Span) -> bool:
     """ "Your letter of the 6th" is read and answered later."""
-    before = [token.lower_ for token in time.doc[max(0, time.start - 2) : time.start]]
-    return before[1:] == ["of"] and before[0].removesuffix("s") in _MESSAGES
+    noun, _, link = words_before(time, 2).partition(" ")
+    return link == "of" and noun.removesuffix("s") in _MESSAGES
 
 
 def _asks_when(word: Token) -> bool:

@@ -29,7 +29,8 @@ class Question(NamedTuple):
     options: dict[str | None, list[object]]  # Each value, or none, with its own cues.
     sources: dict[str | None, int]  # The nearest time that gives a value, if today does not.
     today: str | None
-    reached: str | None  # The last date, if it is a step of the story.
+    reached: str | None  # The last date.
+    is_on_line: bool  # That date is a step of the story, and no glance back or ahead.
 
 
 def _values_from(expression: Expression, anchor: Anchor) -> Iterator[tuple[str, str | None]]:
@@ -206,5 +207,5 @@ class Questioner:
         cues = time_cues(span, expression, self._enclosure[span.start]) + story
         counted = {value: n for value, n in described.items() if "today" not in options[value]}
         back = next((each for each in earlier if each[0] == "back 0"), None)
-        reached = back[2] if back and self._is_aside[back[1]] in ("", "clause") else None
-        return Question(cues, options, counted, today, reached)
+        is_on_line = back is not None and self._is_aside[back[1]] in ("", "clause")
+        return Question(cues, options, counted, today, back[2] if back else None, is_on_line)

@@ -8,7 +8,7 @@ from ...expressions.anchoring import Anchor, resolve
 from ...expressions.expression import Expression
 from ...expressions.values import Days, days_of
 from ...grammar import clauses
-from ..reading import RANGE_LINK
+from ..reading import RANGE_LINK, words_before
 from ..story import direction_of
 from ..valuing import Reading
 from .candidates import Question
@@ -37,8 +37,10 @@ def _runs_on(before: Reading, own: Reading) -> bool:
 def _tests(own: Reading, before: Reading | None, question: Question, days: Days) -> Iterator[bool]:
     span, expression, by_rule, _ = own
     today, reached = days_of(question.today), days_of(question.reached)
-    if reached and expression.in_story and expression.shift == (1, "D"):
-        yield days[0] >= reached[0]
+    is_step = expression.in_story and expression.shift == (1, "D") and question.is_on_line
+    is_deadline = "by" in words_before(span, 1).split() and not expression.shift
+    if reached and (is_step or (is_deadline and expression.month and not today)):
+        yield days[1] >= reached[0]
     if expression.day and expression.weekday:
         yield days[0].isoweekday() == expression.weekday
     if before and (last := days_of(before.value)) and _runs_on(before, own):
@@ -46,7 +48,8 @@ def _tests(own: Reading, before: Reading | None, question: Question, days: Days)
     is_plain = not (expression.shift or expression.side or expression.is_bare_clock)
     if is_plain and today and today[0] == today[1] and (ruled := days_of(by_rule)):
         is_ahead = direction_of(span) == clauses.FUTURE and clauses.is_still_ahead(span.root)
-        if is_ahead and ruled[1] >= today[0]:
+        is_sure = expression.weekday or clauses.tense(span.root) == clauses.FUTURE
+        if is_ahead and is_sure and ruled[1] >= today[0]:
             yield days[1] >= today[0]
 
 

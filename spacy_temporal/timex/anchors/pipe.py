@@ -24,7 +24,7 @@ from .candidates import Question, Questioner
 from .limits import allowed_values, clocks_before_days
 from .model import Bags, as_bags
 
-_MIN_RIVAL_SCORE = 0.3
+_MIN_RIVAL_SCORE = 0.4
 _LESSONS: "WeakKeyDictionary[Doc, tuple[Bags, Tensor] | None]" = WeakKeyDictionary()
 
 
