@@ -20,7 +20,7 @@ def mend_words(doc: Doc) -> None:
     """Make one token of a word that a soft hyphen breaks, and give the tagger plain norms."""
     if not UNSEEN.search(text := doc.text):
         return
-    if not doc.spans:  # Merging would move a user's spans.
+    if not any(map(len, doc.spans.values())):  # Merging would move a user's spans.
         with doc.retokenize() as retokenizer:
             for match in _BROKEN.finditer(text):
                 if word := doc.char_span(*match.span()):

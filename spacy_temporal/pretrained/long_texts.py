@@ -7,6 +7,7 @@ import numpy
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..annotations.ligatures import mend_words
 from .loading import OUR_FACTORIES, pipes_of
 
 _PIECE_TOKENS = 5000
@@ -40,6 +41,8 @@ def run_pipeline(nlp: Language, doc: Doc) -> Doc:
     ours = pipes_of(nlp, OUR_FACTORIES)
     if len(doc) <= 2 * _PIECE_TOKENS or not ours:
         return nlp(doc)
+    if "paragraph_breaks" in nlp.pipe_names:
+        mend_words(doc)  # Or the pieces would have fewer tokens than the whole.
     before = nlp.pipe_names[: nlp.pipe_names.index(ours[0])]
     after = nlp.pipe_names[len(before) :]
     arrays = [nlp(piece, disable=after).to_array(_ANNOTATIONS) for piece in _pieces(doc)]

@@ -170,7 +170,7 @@ class _Finder:
 
     def _continues(self, number: int) -> bool:
         """Say whether the line goes on with a sentence that the line above leaves open."""
-        above = self.lines[number - 1].text if number else ""
+        above = self.lines[number - 1].text.lstrip() if number else ""
         if not above or re.search(r"[.!?:\"\u201d)\]]$", above):
             return False
         is_open = re.search(r"\b(?:on|in|of|the|by|from|to|until|since|and|at)$", above)

@@ -1,7 +1,9 @@
 """Complete each heading's date from those before it: "3 May 1893", "4 May", "5th"."""
 
+import math
 from dataclasses import replace
 from datetime import timedelta
+from itertools import pairwise
 
 from ..expressions.anchoring import Anchor, resolve
 from ..expressions.expression import Expression
@@ -35,6 +37,25 @@ def _next_to(expression: Expression, other: str, direction: int) -> str | None:
     return next((each for each in values if _fits_weekday(each, expression.weekday)), values[0])
 
 
+def _gap(one: str | None, other: str | None) -> float:
+    days = days_of(one), days_of(other)
+    return (days[1][0] - days[0][0]).days if days[0] and days[1] else math.inf
+
+
+def _count_back(expressions: list[Expression], values: list[str | None]) -> None:
+    """Headings that overshoot the next full date may belong with it, as after a preface."""
+    full = [number for number, each in enumerate(expressions) if each.year and values[number]]
+    for before, after in pairwise(full):
+        run, later, found = range(after - 1, before, -1), values[after], []
+        if not (run and later and _gap(values[after - 1], later) < 0):
+            continue
+        for number in run:
+            found.append(_next_to(expressions[number], later, PAST))
+            later = found[-1] or later
+        if 0 <= _gap(found[0], values[after]) < _gap(values[before], values[before + 1]):
+            values[before + 1 : after] = reversed(found)
+
+
 def complete(expressions: list[Expression], written: str | None) -> list[str | None]:
     """Return each heading's value. `written` is the document's date, or a date in the text."""
     values: list[str | None] = []
@@ -49,6 +70,7 @@ def complete(expressions: list[Expression], written: str | None) -> list[str | N
             value = _next_to(expression, last, FUTURE)
         values.append(value)
         last = value or last
+    _count_back(expressions, values)
     # Those before the first that has a year count back from it, unless the document's date helps.
     first = next((n for n, value in enumerate(values) if value), len(values))
     if written and first:

@@ -21,7 +21,8 @@ __all__ = ["Claim", "Dater", "ending"]
 _MIN_STATED_SCORE = 0.8
 _OFFSET_STRENGTH = 1.0
 _STAMPED = ("line", "row")
-_NOTE_WORDS = 20  # An entry this short is read as a stamped line.
+_NOTES = ("entry", "heading", "message")
+_NOTE_WORDS = 16  # One of those that is this short is read as a stamped line.
 
 
 def _width(bounds: Bounds) -> timedelta:
@@ -81,11 +82,13 @@ class Dater(Weigher):
         if not (section and section.when.latest and status == HAPPENED):
             return None
         span, stamp, kind = section
-        is_stamped = kind in _STAMPED or (kind in ("entry", "heading") and len(span) < _NOTE_WORDS)
-        is_moved = own.time and own.time != stamp.time and span.start <= own.time.start < span.end
+        body = stamp.time.end if stamp.time else span.start
+        is_stamped = kind in _STAMPED or (kind in _NOTES and span.end - body < _NOTE_WORDS)
+        is_moved = own.time and body <= own.time.start < span.end
         times = (each.time for each in self._attached.get(word.i, ()))
-        has_own = any(time.label_ != "DURATION" and time != stamp.time for time in times)
-        is_elsewhen = clauses.is_past_perfect(word) or clauses.is_aside(word)
+        has_own = any(time.label_ != "DURATION" and time.start >= body for time in times)
+        is_logged = kind in _STAMPED and stamp.clock  # A log's terse lines parse badly.
+        is_elsewhen = clauses.is_past_perfect(word) or (clauses.is_aside(word) and not is_logged)
         if not is_stamped or is_moved or has_own or is_elsewhen:
             return None
         return Bounds(stamp.earliest, stamp.latest, "carried", stamp.time)

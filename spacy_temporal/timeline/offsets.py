@@ -43,7 +43,12 @@ def moved(bounds: Bounds, length: Span, sign: int) -> Bounds:
 def companion(word: Token) -> Token | None:
     """Return the verb at whose time this one starts: "came and stayed", "fell instantly"."""
     is_joined = word.dep_ == "conj" and clauses.is_verb(word.head)
-    if is_joined and clauses.lemma(word) in LASTING and not clauses.has_subject(word):
+    is_purpose = clauses.is_infinitive(word) and clauses.lemma(word.head) in ("go", "come")
+    if (
+        (is_joined or is_purpose)
+        and clauses.lemma(word) in LASTING
+        and not clauses.has_subject(word)
+    ):
         return word.head
     if not any(child.lower_ in _AT_ONCE for child in word.children):
         return None
@@ -77,4 +82,6 @@ def find_offsets(doc: Doc) -> Iterator[Offset]:
         above = link.head if link.dep_ == "mark" else link
         word = next((t for t in above.ancestors if clauses.is_verb(t) or t.i in events), None)
         if origin is not None and word is not None:
-            yield Offset(word, length, _SIGNS[link.lower_], origin)
+            objects = (t for t in word.rights if t.dep_ == "dobj" and t.i in events and t != origin)
+            for each in (word, *objects):
+                yield Offset(each, length, _SIGNS[link.lower_], origin)

@@ -82,7 +82,8 @@ class Weigher:
             found = self._read(word, [phrase])
             claim = replace(found, length=claim.length)
         if not has_days(claim.when):
-            if when.time and when[:2] == time_bounds(when.time)[:2] and self._is_unresolved(word):
+            is_borrowed = when.basis == "carried" or (when.time and when.time.start > word.i)
+            if is_borrowed and self._is_unresolved(word):
                 when = OPEN
             return replace(claim, when=narrower(when, claim.when), strength=score)
         if are_apart(claim.when, when) and not own:
@@ -95,9 +96,12 @@ class Weigher:
         is_same = when.time and self._phrases.get(when.time.start) in self._attached.get(word.i, ())
         if (own or is_same) if is_closed else is_echo:
             return claim
-        if own or joined[:2] == claim.when[:2]:
+        if joined[:2] == claim.when[:2] or (limit and joined[:2] == limit[:2]):
             return replace(claim, when=joined._replace(basis="stated", time=claim.when.time))
-        return replace(claim, when=joined._replace(clock=claim.when.clock), strength=score)
+        joined = joined._replace(
+            basis=when.basis if is_closed else "inferred", clock=claim.when.clock
+        )
+        return replace(claim, when=joined, strength=claim.strength if own else score)
 
     def _is_unresolved(self, word: Token) -> bool:
         """Say whether its own time names a day or a month that the text does not place."""

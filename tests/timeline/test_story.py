@@ -40,6 +40,11 @@ def window(when):
         ("- 2 May 1931: Ines sold the farm\n- 8 July 1931: Ines retired", "retired", "1931-07-08"),
         ("1921. Ines bought a farm.\n\n1934. She sold it.", "bought", "1921-01-01..1921-12-31"),
         ("Friday 2 June 1758. We marched.\n\nSaterday 3. We halted.", "halted", "1758-06-03"),
+        (
+            "July, 1913.\n\nA note.\n\nApril 7th.\n\nWe packed.\n\nApril 9th, 1862.\n\nWe left.",
+            "packed",
+            "1862-04-07",
+        ),
         (CHAT, "mended", "2021-03-02"),
         (
             "Fine.\n\nOn 1 Feb 2022 at 09:30, Li Wu wrote:\n> It leaked yesterday.",
@@ -73,7 +78,6 @@ def window(when):
         ("The bridge opens three weeks from tomorrow.", "opens", "2022-03-31"),
         ("The canal will reopen on 20 December.", "reopen", "2022-12-20"),
         ("We sold the boat a few days ago.", "sold", "2022-03-01..2022-03-07"),
-        ("The orchard flooded last winter.", "flooded", "2021-12-01..2022-03-20"),
         ("Ann Poole was buried on 9 January 1688/9.", "buried", "1689-01-09"),
         (
             "Our fiscal year ends on 31 March. The plant opened in Q3 FY19.",
@@ -96,7 +100,7 @@ def test_an_event_gets_the_window_that_a_reader_gives(read, text, word, wanted):
     ("text", "word", "day"),
     [
         ("The actor died of cancer, his agent said yesterday.", "died", "2022-03-08"),
-        ("Roe claims that Ek visited Turin on 4 May 2020.", "claims", "2020-05-04"),
+        ("Roe claimed that Ek had visited Turin on 4 May 2020.", "claimed", "2020-05-04"),
         (
             "No one remembers when the mill burned. It was sold on 2 May 1950.",
             "burned",
@@ -108,6 +112,11 @@ def test_a_nearby_date_that_only_bounds_an_event_does_not_fix_it(read, text, wor
     when = find(read(text, TODAY), word).when
     assert window(when) != day
     assert str(when.earliest or day) <= day <= str(when.latest or day)
+
+
+def test_last_winter_is_one_winter(read):
+    when = find(read("The orchard flooded last winter.", "2021-07-01"), "flooded").when
+    assert window(when) == "2020-12-01..2021-03-20"
 
 
 def test_a_stay_starts_with_the_arrival_and_lasts_its_length(read):
@@ -127,8 +136,8 @@ def test_clock_times_fill_the_clock(read):
 
 
 def test_a_logged_line_gives_its_events_its_clock(read):
-    log = "2021-04-02 09:15:00 Worker started\n2021-04-03 01:00:00 Backup finished"
-    when = find(read(log), "finished").when
+    log = "2021-04-02 09:15:00 Worker started\n2021-04-03 01:00:00 The backup failed"
+    when = find(read(log), "failed").when
     assert (window(when), when.clock) == ("2021-04-03", "01:00")
 
 

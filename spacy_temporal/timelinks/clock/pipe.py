@@ -28,7 +28,6 @@ from .model import IMPOSSIBLE, Scores
 from .options import FIRST_BACK, NEVER, Mark
 
 _WORDS_AT_ONCE = 256
-_MIN_CARRIED_SCORE = 0.9  # A less certain choice is only `inferred`.
 _TEMPERATURE = 1.3  # Chosen on the dev passages.
 
 
@@ -87,13 +86,13 @@ def _surprise(logits: Tensor, is_right: Tensor) -> Tensor:
     return logits.logsumexp(dim=1) - right.logsumexp(dim=1)
 
 
-def _bounds(first: Mark, last: Mark, score: float) -> Bounds:
+def _bounds(first: Mark, last: Mark) -> Bounds:
     earliest = None if first.kind == "open" else first.days[0]
     latest = None if last.kind == "open" else last.days[1]
     if not (earliest or latest):
         return OPEN
     for mark in (first, last):
-        if mark.days == (earliest, latest) and not mark.is_derived and score >= _MIN_CARRIED_SCORE:
+        if mark.days == (earliest, latest) and not mark.is_derived:
             return Bounds(earliest, latest, "carried", mark.time)
     return Bounds(earliest, latest, "inferred", first.time or last.time)
 
@@ -157,7 +156,7 @@ class StoryClock(Head):
             for mark, belief in zip(marks[FIRST_BACK:], beliefs[FIRST_BACK:], strict=True):
                 totals[mark.word] = totals.get(mark.word, 0.0) + belief
             times = (mark.time for mark in marks[FIRST_BACK:] if totals[mark.word] > 0.5)
-            when = _bounds(marks[first], marks[last], score)
+            when = _bounds(marks[first], marks[last])
             yield Placing(doc[word : word + 1], when, next(times, None), score)
 
     def annotate(self, doc: Doc, prediction: list[Placing]) -> None:

@@ -25,6 +25,7 @@ from .limits import allowed_values, clocks_before_days
 from .model import Bags, as_bags
 
 _MIN_RIVAL_SCORE = 0.4
+_COUNTED_BACK_SCORE = 0.7  # At most, for a year that the text gives only later.
 _LESSONS: "WeakKeyDictionary[Doc, tuple[Bags, Tensor] | None]" = WeakKeyDictionary()
 
 
@@ -122,6 +123,8 @@ class TimeAnchors(Head):
                 value = max(options, key=options.__getitem__, default=None)
                 if value and options[value] >= self.min_score:
                     inherited = doubts.get(question.sources.get(value, -1))
+                    if not (question.today or question.reached or value in question.sources):
+                        inherited = Doubt(reading.span, 0, 0, _COUNTED_BACK_SCORE)
                     doubts[number] = _doubt(reading.span, value, options, inherited)
                 else:
                     value = None
