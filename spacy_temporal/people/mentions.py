@@ -9,8 +9,9 @@ from itertools import pairwise
 from spacy.tokens import Doc, Span, Token
 
 from .naming import Name, read_name
-from .spans import name_spans
+from .spans import is_closing_i, name_spans
 from .words import (
+    FIRST,
     GENDERED_NOUNS,
     HE,
     INTRODUCING,
@@ -115,7 +116,9 @@ def _others(doc: Doc, taken: set[int]) -> Iterator[Mention]:
     for token in doc:
         if token.i in taken:
             continue
-        if form := PRONOUNS.get(token.lower_):
+        if is_closing_i(token):
+            yield Mention(doc[token.i : token.i + 1], token, FIRST)
+        elif form := PRONOUNS.get(token.lower_):
             if token.tag_.startswith("PRP") or token.lower_ not in ("i", "mine"):
                 yield Mention(doc[token.i : token.i + 1], token, form)
         elif token.tag_ in ("NN", "NNS") and token.dep_ != "compound" and token.is_alpha:

@@ -20,7 +20,7 @@ from .words import THEY, WE
 
 _MENTIONS_AT_ONCE = 2048
 _N_COMPANIONS, _COMPANION_SENTENCES = 5, 3
-_MIN_KEPT, _MIN_MEMBER = 0.45, 0.5
+_MIN_KEPT, _MIN_MEMBER = 0.6, 0.7  # A false member would share all the group's journeys.
 _NEW_ROW = [NEW, *[0] * (len(PAIR_SIZES) - 1)]
 
 

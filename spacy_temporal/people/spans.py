@@ -14,10 +14,15 @@ def _bare(token: Token) -> str:
     return token.lower_.rstrip(".")
 
 
+def is_closing_i(token: Token) -> bool:
+    """The tokenizer leaves the full stop on "said I.", as it does on an initial."""
+    return token.text == "I." and token.i > 0 and token.nbor(-1).is_lower
+
+
 def _is_name_word(token: Token) -> bool:
     if not token.text[0].isupper() or token.lower_ in ("the", "a", *GREETINGS):
         return False
-    if token.lower_ in ("thanks", "regards", "cheers", "yours"):
+    if token.lower_ in ("thanks", "regards", "cheers", "yours") or is_closing_i(token):
         return False
     if token.lower_ in PRONOUNS and token.text != "US":
         return False

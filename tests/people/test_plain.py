@@ -111,3 +111,8 @@ def test_it_asks_for_a_parse():
     nlp.add_pipe("people", config={"model": None})
     with pytest.raises(TemporalError, match="needs tags and a parse"):
         nlp("Eva left.")
+
+
+def test_i_at_the_end_of_a_sentence_is_no_initial(plain):
+    doc = plain("Karl Lund went home, and so did I.", "Ingrid Moe")
+    assert name(doc, "did I") == "Ingrid Moe"
