@@ -12,6 +12,7 @@ from ..encoder.pipe import cache_states
 from ..heads.scoring import score_spans
 from ..pretrained.loading import load
 from ..timex.scorer import score_times
+from .biographical_stays import biographical_stay_figures
 from .people import people_figures
 from .places import place_figures
 from .relations import RAW_PLATINUM, TEMPORAL, biography_figures, relation_figures, temporal_figures
@@ -44,6 +45,8 @@ def evaluate_model(
         figures |= time_figures(nlp, corpus, split)
     if "timeline" in factories:
         figures |= timeline_figures(nlp, corpus, split)
+    if "stays" in factories and split == "test":
+        figures |= biographical_stay_figures(nlp, raw)
     if "people" in factories:
         figures |= people_figures(nlp, corpus, split)
     return figures

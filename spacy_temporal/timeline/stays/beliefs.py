@@ -3,44 +3,47 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from statistics import fmean
 from typing import NamedTuple
 
-from spacy.tokens import Doc
-
-from ...annotations.structure import SECTION_PLACES
-from ...annotations.tables import ends
+from ...annotations.people import Person
 from ...errors import TemporalError
 from .candidates import Candidate, is_named
-from .sites import ABSENCE, ARRIVAL, DEPARTURE, NONE, PRESENCE, Site, is_proper
+from .sites import ABSENCE, ARRIVAL, DEPARTURE, ELSEWHERE, PRESENCE, Site, is_proper
+from .statements import BOUND, places_a_source
 
 _ROLES = (ARRIVAL, PRESENCE, DEPARTURE)
-_STATED = 0.7
+_VAGUE = set("capital city country place room spot town village".split())
+_LIKELY, _SURE = 0.5, 0.8
 
 
 class Belief(NamedTuple):
     site: Site
     candidate: Candidate
     chances: dict[str, float]
+    is_stated: bool = False
+
+    @property
+    def shown(self) -> float:
+        return sum(self.chances.get(role, 0.0) for role in _ROLES)
 
     @property
     def there(self) -> float:
         """The chance that the person is at the place, here or at another of its mentions."""
-        return 1 - self.chances[NONE] - self.chances[ABSENCE]
-
-    @property
-    def shown(self) -> float:
-        return sum(self.chances[role] for role in _ROLES)
+        return self.shown + self.chances.get(ELSEWHERE, 0.0)
 
 
 class Finding(NamedTuple):
     site: Site
     candidate: Candidate
     role: str
+    is_sure: bool = True  # Only such a one can end a stay somewhere else.
 
 
 @dataclass(frozen=True)
 class Thresholds:
-    """`main` is for a named person or the writer at a named place, and `minor` for the rest."""
+    """`main` is for a named person or the writer, and `minor` for anyone else."""
 
     main: float
     minor: float
@@ -52,33 +55,57 @@ class Thresholds:
                 f"and {self.minor}."
             )
 
-    def of(self, belief: Belief) -> float:
-        person = belief.candidate.person
-        is_someone = person.kind == "person" and (belief.candidate.is_writer or is_named(person))
-        is_main = is_someone and any(map(is_proper, belief.site.place.mentions))
-        return self.main if is_main else self.minor
+
+def _is_only_its_members(group: Person) -> bool:
+    """A "we" or an "Ann and Tom" needs no itinerary beside Ann's and Tom's."""
+    return bool(group.members) and all(each.root.pos_ == "PRON" for each in group.mentions)
 
 
-def decide(doc: Doc, beliefs: Iterable[Belief], thresholds: Thresholds) -> Iterator[Finding]:
-    """Yield each absence, and for each person who is at a place the mentions that show it."""
-    datelines = {ends(place) for _, place in SECTION_PLACES.read(doc)}
-    by_pair = defaultdict(list)
+def _with_grammar(beliefs: list[Belief]) -> Iterator[Belief]:
+    """At one site, a dateline or a plain statement settles the matter, whatever the head says."""
+    site = beliefs[0].site
+    is_taken, is_sources = any(each.candidate.stated for each in beliefs), places_a_source(site)
     for belief in beliefs:
-        site, candidate, chances = belief
-        if candidate.is_writer and ends(site.span) in datelines:
-            belief = belief._replace(chances=dict.fromkeys(chances, 0.0) | {PRESENCE: 1.0})
-        elif chances[ABSENCE] > 0.5 or candidate.stated == ABSENCE:
-            yield Finding(site, candidate, ABSENCE)
+        candidate = belief.candidate
+        if candidate.is_writer and site.is_dateline:
+            yield belief._replace(chances={PRESENCE: 1.0}, is_stated=True)
+        elif candidate.stated:
+            yield belief._replace(chances={candidate.stated: 1.0}, is_stated=True)
+        elif is_sources:
+            if site.governor in (candidate.own or ()):
+                yield belief
+        elif candidate.is_in_sentence or not is_taken:
+            yield belief
+
+
+def _is_there(beliefs: list[Belief], thresholds: Thresholds) -> bool:
+    """Say whether one person is at one place, by all its mentions."""
+    site, candidate = beliefs[0][:2]
+    is_stated = any(each.is_stated and each.shown for each in beliefs)
+    if not any(map(is_proper, site.place.mentions)):
+        # The head is mostly wrong about these, and "the town" is some place that has a name.
+        return is_stated and site.place.name.split()[-1].lower() not in _VAGUE
+    chances = [each.there for each in beliefs]
+    person = candidate.person
+    is_main = person.kind == "person" and (candidate.is_writer or is_named(person))
+    threshold = thresholds.main if is_main else thresholds.minor
+    return is_stated or (max(chances) + fmean(chances)) / 2 >= threshold
+
+
+def decide(beliefs: Iterable[Belief], thresholds: Thresholds) -> Iterator[Finding]:
+    """Yield each absence and setting out, and the mentions that show someone at a place."""
+    by_pair = defaultdict(list)
+    for _, at_site in groupby(beliefs, key=lambda belief: id(belief.site)):
+        for belief in _with_grammar(list(at_site)):
+            by_pair[belief.candidate.person, belief.site.place].append(belief)
+    for (person, _), own in by_pair.items():
+        if _is_only_its_members(person):
             continue
-        elif candidate.stated and chances[candidate.stated] < _STATED:
-            rest = {label: chance * (1 - _STATED) for label, chance in chances.items()}
-            belief = belief._replace(chances=rest | {candidate.stated: _STATED})
-        by_pair[candidate.person, site.place].append(belief)
-    for own in by_pair.values():
-        best = max(own, key=lambda belief: belief.shown)
-        threshold = thresholds.of(best)
-        if max(belief.there for belief in own) >= threshold:
-            for belief in own:
-                if belief is best or belief.shown >= max(threshold, 0.5):
-                    role = max(_ROLES, key=belief.chances.__getitem__)
-                    yield Finding(belief.site, belief.candidate, role)
+        best, is_there = max(own, key=lambda belief: belief.shown), _is_there(own, thresholds)
+        for belief in own:
+            site, candidate, chances, _ = belief
+            if other := next((r for r in (ABSENCE, BOUND) if chances.get(r, 0) > _LIKELY), None):
+                yield Finding(site, candidate, other)
+            elif is_there and (belief is best or belief.shown >= _LIKELY):
+                role = max(_ROLES, key=lambda each: chances.get(each, 0.0))
+                yield Finding(site, candidate, role, belief.shown >= _SURE)

@@ -20,13 +20,13 @@ from ...errors import TemporalError
 from ...heads.model import LISTENER_CONFIG
 from ...heads.pipe import Head, Scorer
 from .beliefs import Belief, Thresholds, decide
+from .bounding import find_stays
 from .candidates import Company
 from .lessons import SIGHTINGS, Key, score_stays
 from .model import Pairs, make_pairs
 from .nesting import Nesting
 from .sightings import find_sightings
 from .sites import LABELS, Site, find_sites
-from .visits import find_stays
 
 _SITES_AT_ONCE = 512
 # A lesson depends on no weight, and takes longer to make than to learn from.
@@ -36,7 +36,7 @@ _LESSONS: "WeakKeyDictionary[Doc, tuple[Pairs, Tensor] | None]" = WeakKeyDiction
 def _make_lesson(example: Example) -> tuple[Pairs, Tensor] | None:
     if SIGHTINGS not in example.reference.spans:
         return None
-    key, sites = Key(example.reference), find_sites(example.predicted)
+    key, sites = Key(example.reference), list(find_sites(example.predicted))
     candidates = list(map(Company(example.predicted).candidates, sites))
     labels = [key.label(s, each) for s, own in zip(sites, candidates, strict=True) for each in own]
     targets = torch.tensor(list(map(LABELS.index, labels)))
@@ -90,11 +90,11 @@ class StayFinder(Head):
                 f"'{self.name}' needs people and places. Put 'people' and 'places' before it, or "
                 "disable it too."
             )
-        sites = find_sites(doc)
-        if not (findings := list(decide(doc, self.believe(doc, sites, states), self.thresholds))):
+        sites = list(find_sites(doc))
+        if not (findings := list(decide(self.believe(doc, sites, states), self.thresholds))):
             return []
         nesting = Nesting(dict.fromkeys(site.place for site in sites))
-        sightings = find_sightings(doc, findings).items()
+        sightings = find_sightings(doc, sites, findings)
         return [stay for person, own in sightings for stay in find_stays(person, own, nesting)]
 
     def annotate(self, doc: Doc, prediction: list[Stay]) -> None:
@@ -117,8 +117,8 @@ def make_stay_scorer() -> Scorer:
             "tok2vec": LISTENER_CONFIG,
         },
         "scorer": {"@scorers": "spacy_temporal.stay_scorer.v1"},
-        "min_score": 0.4,
-        "min_minor_score": 0.6,
+        "min_score": 0.45,
+        "min_minor_score": 0.9,
     },
     default_score_weights={"stays_f": 1.0, "stays_p": 0.0, "stays_r": 0.0},
 )

@@ -1,6 +1,7 @@
 """Each mention of a place, with the words that govern it."""
 
 import bisect
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -8,29 +9,24 @@ from spacy.tokens import Doc, Span, Token
 
 from ...annotations.places import Place, get_places
 from ...annotations.storage import Frame, get_frames
-from ...annotations.structure import get_sections
+from ...annotations.structure import SECTION_PLACES, get_sections
 from ...grammar import clauses
 from ...grammar.status import status_of
 
 # What a mention shows of someone. With ELSEWHERE, another mention shows them at the place.
-NONE, ARRIVAL, PRESENCE, DEPARTURE, ELSEWHERE, ABSENCE = LABELS = (
-    "none",
-    "arrival",
-    "presence",
-    "departure",
-    "elsewhere",
-    "absence",
-)
-MAX_CLIMB = 10
+LABELS = ("none", "arrival", "presence", "departure", "elsewhere", "absence")
+NONE, ARRIVAL, PRESENCE, DEPARTURE, ELSEWHERE, ABSENCE = LABELS
+
+_MAX_CLIMB = 10
 _HEADING_WORDS = 25
 _SHARING_SUBJECT = {"conj", "xcomp", "advcl", "pcomp", "prep", "acomp", "dep"}
-
-Held = tuple[Frame | None, Span | None]
+_Held = tuple[Frame, Span] | tuple[None, None]
 
 
 class Site(NamedTuple):
     span: Span
     place: Place
+    line: list[Token]  # The mention's head, and the words above it.
     head: Token  # "Rome" for "Pisa" in "to Rome and Pisa", and otherwise the mention's own.
     governor: Token  # "arrival" in "her arrival at Rome".
     verb: Token | None
@@ -38,12 +34,19 @@ class Site(NamedTuple):
     status: str | None  # The verb's.
     roles: dict[int, str]  # For each word of the frame that holds the mention, its role.
     heading: Span | None  # The section whose heading holds the mention.
-    cues: tuple[object, ...]
+    is_dateline: bool
+    cues: tuple[object, ...] = ()
 
     @property
     def link(self) -> str:
         """The preposition, or else the mention's part in its clause."""
         return self.head.head.lower_ if self.head.dep_ == "pobj" else self.head.dep_
+
+    @property
+    def is_subjectless(self) -> bool:
+        """Whether the clause leaves its subject out, as a diary's "Reached Lyon" does."""
+        first = first_partner(self.verb) if self.verb and not self.subject else None
+        return first is not None and first.dep_ == "ROOT" and first.tag_ in ("VBD", "VBN")
 
 
 def bucket(number: int) -> int:
@@ -51,7 +54,11 @@ def bucket(number: int) -> int:
 
 
 def climb(token: Token) -> list[Token]:
-    return [token, *islice(token.ancestors, MAX_CLIMB)]
+    return [token, *islice(token.ancestors, _MAX_CLIMB)]
+
+
+def first_partner(word: Token) -> Token:
+    return next((each for each in climb(word) if each.dep_ not in ("conj", "appos")), word)
 
 
 def is_proper(span: Span) -> bool:
@@ -68,63 +75,63 @@ def subject_of(verb: Token) -> Token | None:
     return None
 
 
-def _site(span: Span, place: Place, section: Span | None, is_part: bool, held: Held) -> Site:
-    line = climb(span.root)
-    head = next((each for each in line if each.dep_ not in ("conj", "appos")), line[-1])
-    above = climb(head)[1:]
-    governor = next((each for each in above if each.pos_ not in ("ADP", "ADV", "PART")), head)
-    verb = next(filter(clauses.is_verb, above), None)
-    subject = verb and subject_of(verb)
-    opens = section is not None and span.start - section.start < _HEADING_WORDS
-    is_heading = opens and not any(map(clauses.is_verb, span.doc[section.start : span.end]))  # type: ignore[union-attr]
-    status, (frame, role) = verb and status_of(verb), held
-    roles = (
-        {i: each.label_ for each in frame.roles for i in range(each.start, each.end)}
-        if frame
-        else {}
-    )
-    heading = section if is_heading else None
-    site = Site(span, place, head, governor, verb, subject, status, roles, heading, ())
-    link, lemma = site.link, clauses.lemma(governor)
-    before = span.doc[max(0, span.start - 2) : span.start].text.lower().split()
-    cues = (
+def _cues(site: Site, held: _Held) -> tuple[object, ...]:
+    span, verb, governor, link = site.span, site.verb, site.governor, site.link
+    (frame, role), lemma = held, clauses.lemma(governor)
+    return (
         link,
         lemma,
         (link, lemma),
         (link, governor.pos_, governor.dep_),
         verb and clauses.lemma(verb),
-        verb and (status, clauses.tense(verb), clauses.is_past_perfect(verb)),
-        verb and (verb.tag_, verb.dep_, subject is None),
-        tuple(each.dep_ for each in line[:3]),
-        subject and subject.tag_,
-        (is_heading, opens, is_part),
+        verb and (site.status, clauses.tense(verb), clauses.is_past_perfect(verb)),
+        verb and (verb.tag_, verb.dep_, site.subject is None),
+        tuple(each.dep_ for each in site.line[:3]),
+        site.subject and site.subject.tag_,
+        (site.heading is not None, site.is_dateline),
         is_proper(span) or span[-1].lower_,
-        span.root.ent_type_,
-        (place.geo and place.geo.kind, bucket(len(place.mentions))),
+        site.line[0].ent_type_,
+        (site.place.geo and site.place.geo.kind, min(bucket(len(site.place.mentions)), 3)),
         role and (role.label_, link, min(span.start - role.start, 3)),
         role and frame and (role.label_, clauses.lemma(frame.predicate.root)),
-        before[-1:],
+        span.doc[max(0, span.start - 1) : span.start].text.lower(),
         span.doc[span.end : span.end + 1].text.lower(),
     )
-    return site._replace(cues=cues)
 
 
-def _smallest_roles(doc: Doc) -> dict[int, Held]:
+def _site(span: Span, place: Place, section: Span | None, is_dateline: bool, held: _Held) -> Site:
+    head = first_partner(span.root)
+    above = climb(head)[1:]
+    governor = next((each for each in above if each.pos_ not in ("ADP", "ADV", "PART")), head)
+    verb = next(filter(clauses.is_verb, above), None)
+    clause = (verb, subject_of(verb), status_of(verb)) if verb else (None, None, None)
+    if section and not is_dateline:
+        is_near = span.start - section.start < _HEADING_WORDS
+        if not is_near or any(map(clauses.is_verb, span.doc[section.start : span.end])):
+            section = None
+    spans = held[0].roles if held[0] else []
+    roles = {i: each.label_ for each in spans for i in range(each.start, each.end)}
+    site = Site(span, place, climb(span.root), head, governor, *clause, roles, section, is_dateline)
+    return site._replace(cues=_cues(site, held))
+
+
+def _smallest_roles(doc: Doc) -> dict[int, _Held]:
     roles = ((frame, role) for frame in get_frames(doc) for role in frame.roles)
     ranked = sorted(roles, key=lambda pair: -len(pair[1]))
     return {i: (frame, role) for frame, role in ranked for i in range(role.start, role.end)}
 
 
-def find_sites(doc: Doc) -> list[Site]:
-    """Return them in text order. "Maine" comes after the "Portland, Maine" that holds it."""
+def find_sites(doc: Doc) -> Iterator[Site]:
+    """Yield them in text order. In "Portland, Maine", "Maine" only says which Portland."""
     sections = [section.span for section in get_sections(doc)]
     starts = [section.start for section in sections]
+    datelines = {place.start for _, place in SECTION_PLACES.read(doc)}
     found = [(mention, place) for place in get_places(doc) for mention in place.mentions]
-    sites, reach, roles = [], 0, _smallest_roles(doc)
+    reach, roles = 0, _smallest_roles(doc)
     for span, place in sorted(found, key=lambda pair: (pair[0].start, -pair[0].end)):
-        number = bisect.bisect(starts, span.start) - 1
-        section = sections[number] if number >= 0 else None
-        held = roles.get(span.root.i, (None, None))
-        sites.append(_site(span, place, section, span.end <= reach, held))
+        if span.end > reach or doc[span.start - 1].text != ",":
+            number = bisect.bisect(starts, span.start) - 1
+            section = sections[number] if number >= 0 else None
+            held = roles.get(span.root.i, (None, None))
+            yield _site(span, place, section, span.start in datelines, held)
         reach = max(reach, span.end)
-    return sites

@@ -1,10 +1,12 @@
-"""The plainest ways to say that someone is, or is not, at a place."""
+"""The plainest ways to say that someone is, is not, or is not yet at a place."""
 
 from spacy.tokens import Token
 
-from ...annotations.storage import HAPPENED, NEGATED
+from ...annotations.storage import HAPPENED, NEGATED, SCHEDULED
 from ...grammar.clauses import lemma
-from .sites import ABSENCE, ARRIVAL, DEPARTURE, PRESENCE, Site
+from .sites import ABSENCE, ARRIVAL, DEPARTURE, NONE, PRESENCE, Site
+
+BOUND = "bound"  # Setting out for a place, which is no arrival until the text says so.
 
 _AT = ("in", "at", "advmod")  # The last is "there".
 _TRAVELLING = (
@@ -16,18 +18,30 @@ _SHOWN = {
     (verb, link): role
     for verbs, links, role in [
         ("reach enter visit", ["dobj"], ARRIVAL),
-        ("arrive land settle", _AT, ARRIVAL),
+        ("arrive bear land settle", _AT, ARRIVAL),
         (_TRAVELLING, ["to", "into", "advmod"], ARRIVAL),
-        ("be bear die live lodge remain reside sleep stay stop study teach work", _AT, PRESENCE),
+        ("be live lodge remain reside sleep stay stop study teach work", _AT, PRESENCE),
         ("leave quit depart flee", ["dobj"], DEPARTURE),
         (f"{_TRAVELLING} depart", ["from"], DEPARTURE),
+        ("die", _AT, DEPARTURE),
+        (f"{_TRAVELLING} depart embark head leave set start", ["for", "toward", "towards"], BOUND),
     ]
     for verb in verbs.split()
     for link in links
 }
-# "Did not work in Leeds" and "did not leave Leeds" deny nothing of being there.
+# "Did not work in Leeds" and "never returned to Leeds" do not deny having been there.
 _DENIABLE = {"be", "come", "go", "travel", "visit", "enter", "reach", "arrive"}
 _BEING_THERE = ("present", "foot")  # "was not present at", "never set foot in"
+
+_REPORTING = set("announce claim confirm report say state tell write".split())
+
+
+def places_a_source(site: Site) -> bool:
+    """Say whether this is where a report comes from: "according to the embassy in Lima"."""
+    source = site.governor
+    if source.dep_ == "pobj":
+        return source.head.head.lower_ == "according"
+    return source.dep_ == "nsubj" and lemma(source.head) in _REPORTING
 
 
 def _is_passive(verb: Token) -> bool:
@@ -35,15 +49,22 @@ def _is_passive(verb: Token) -> bool:
 
 
 def stated_role(site: Site) -> str | None:
-    """Return what the clause states of its subject and the place, if it is of a plain kind."""
+    """Return what the clause states of its subject and the place, if it is of a plain kind.
+
+    That is NONE for a move that is only planned, or not made.
+    """
     if (verb := site.verb) is None:
         return None
     word, link = lemma(verb), site.link
     if site.governor.lower_ in _BEING_THERE or (word, link) == ("be", "to"):
         word, link = "be", "in"
-    elif site.governor != verb or _is_passive(verb) != (word == "bear"):
+    elif site.governor != verb or (word != "bear" and _is_passive(verb)):
         return None
-    role = _SHOWN.get((word, link))
-    if site.status == NEGATED and role in (ARRIVAL, PRESENCE) and word in _DENIABLE:
-        return ABSENCE
-    return role if site.status == HAPPENED else None
+    role = _SHOWN.get((word, link)) if word != "bear" or verb.lower_ == "born" else None
+    if site.status == HAPPENED:
+        return role
+    if role not in (ARRIVAL, PRESENCE, BOUND):
+        return None  # Whoever has not left, or will leave, may well be there.
+    if site.status == NEGATED:
+        return ABSENCE if word in _DENIABLE and role != BOUND else NONE
+    return NONE if role != PRESENCE or site.status == SCHEDULED else None

@@ -1,0 +1,185 @@
+"""The shipped model's itineraries."""
+
+import pytest
+
+from spacy_temporal import TemporalError
+
+
+def routes(result):
+    found = {each.name: [stay.place.text for stay in each.stays] for each in result.itineraries}
+    return {name: places for name, places in found.items() if places}
+
+
+def days(when):
+    return str(when.earliest or ""), str(when.latest or "")
+
+
+def stays_of(result, name):
+    return next(each.stays for each in result.itineraries if each.name == name)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("On 7 June Moller reached Ghent.", {"Moller": ["Ghent"]}),
+        ("Rosa Feld was in Cork.", {"Rosa Feld": ["Cork"]}),
+        ("Rosa Feld left Basel on Monday.", {"Rosa Feld": ["Basel"]}),
+        (
+            "On 3 July 1911 I got to Graz. On 6 July I entered Trieste. On 8 July I reached Pula.",
+            {"the narrator": ["Graz", "Trieste", "Pula"]},
+        ),
+        (
+            "Ivo Brandt and Lise Maur landed at Cadiz in 1931. They went to Seville in 1933.",
+            {"Ivo Brandt": ["Cadiz", "Seville"], "Lise Maur": ["Cadiz", "Seville"]},
+        ),
+        (
+            "Mr. and Mrs. Aldous came to Malta in 1902. Mr. Aldous sailed to Tunis in 1904.",
+            {"Mr. Aldous": ["Malta", "Tunis"], "Mrs. Aldous": ["Malta"]},
+        ),
+        (
+            "Robert Tansley was born in Hull in 1911. Bob studied in Durham, and in 1950 "
+            "Dr. Tansley died in Cairo.",
+            {"Robert Tansley": ["Hull", "Durham", "Cairo"]},
+        ),
+        (
+            "Ada Frome, née Lister, was born in Derby in 1850. Miss Lister went to Paris in 1870.",
+            {"Ada Frome": ["Derby", "Paris"]},
+        ),
+        (
+            "Baron Emil Roth (Emil Karl; born 9 June 1850 in Linz) was the son of Karl Stein. "
+            "He settled in Prague in 1880.",
+            {"Emil Roth": ["Linz", "Prague"]},
+        ),
+        (
+            "My name is Oona Keane. I came to Boston in 1950. In 1952 I moved to Chicago.",
+            {"Oona Keane": ["Boston", "Chicago"]},
+        ),
+        (
+            "Hugo Marsh worked in Leeds until 1920. His son emigrated to Canada in 1912. "
+            "The son married in Ottawa in 1915.",
+            {"Hugo Marsh": ["Leeds"], "His son": ["Canada", "Ottawa"]},
+        ),
+        (
+            "Tess Amory went to Springfield, Illinois, in 1990. In 1999 she moved to "
+            "Springfield, Missouri.",
+            {"Tess Amory": ["Springfield, Illinois", "Springfield, Missouri"]},
+        ),
+        (
+            "While I was in Madrid in 1921, with a week to spare, I visited the Prado.",
+            {"the narrator": ["Madrid", "Prado"]},
+        ),
+        (
+            "The French consulate in Sydney said that Luc Morel died in Darwin on Monday.",
+            {"Luc Morel": ["Darwin"]},
+        ),
+        (
+            "Jan Kolb was born in Brno in 1801, the son of a cook who served Emperor Francis II.",
+            {"Jan Kolb": ["Brno"]},
+        ),
+        ("On 2 June 2021 Priti was at the warehouse.", {"Priti": ["the warehouse"]}),
+        ("Rosa Feld wrote to Vienna, and read a book about Peru.", {}),
+        ("The sheep grazed in the meadow, and a scarf hung round her neck.", {}),
+        ("On 4 March 1850 Rosa Feld sailed for Madeira.", {}),
+        ("Rosa Feld will fly to Lima, and hopes to visit Quito.", {}),
+        ("Rosa Feld never returned to Poland.", {}),
+    ],
+)
+def test_each_person_has_the_places_where_the_text_puts_them(read, text, expected):
+    assert routes(read(text)) == expected
+
+
+def test_the_next_arrival_closes_a_stay(read):
+    text = "On 3 July 1911 Eva Moller reached Graz. On 6 July Moller reached Trieste."
+    graz, trieste = stays_of(read(text), "Eva Moller")
+    assert days(graz.arrival) == ("1911-07-03", "1911-07-03")
+    assert days(graz.departure) == ("1911-07-03", "1911-07-06")
+    assert days(trieste.departure) == ("1911-07-06", "")
+    assert [words.text for words in graz.support] == ["Eva Moller reached Graz"]
+
+
+@pytest.mark.parametrize("there", [" there", ""])
+def test_a_voyage_ends_when_the_text_says_so_and_a_length_ends_the_stay(read, there):
+    text = (
+        f"On 4 March 1850 Rosa Feld embarked for Madeira. She landed{there} on 12 March and "
+        "remained six days."
+    )
+    (stay,) = stays_of(read(text), "Rosa Feld")
+    assert (stay.place.text, days(stay.arrival)) == ("Madeira", ("1850-03-12", "1850-03-12"))
+    assert days(stay.departure) == ("1850-03-18", "1850-03-18")
+
+
+def test_a_town_and_its_country_do_not_close_each_other(read):
+    text = "Eva Moller came to Spain on 1 May 1920. On 9 May she reached Madrid."
+    spain, madrid = stays_of(read(text), "Eva Moller")
+    assert (spain.place.text, madrid.place.text, spain.departure.latest) == (
+        "Spain",
+        "Madrid",
+        None,
+    )
+
+
+def test_one_visit_under_two_names_is_one_stay(read):
+    text = (
+        "Anil Rao came to Bombay in 1985. He was still in Mumbai in 2001, and left Mumbai in 2004."
+    )
+    (stay,) = stays_of(read(text), "Anil Rao")
+    assert (stay.arrival.latest.year, stay.departure.latest.year) == (1985, 2004)
+
+
+def test_a_return_is_a_second_stay(read):
+    text = "Eva Moller moved to Oslo in 1920 and to Rome in 1925. In 1930 she returned to Oslo."
+    stays = stays_of(read(text), "Eva Moller")
+    assert [(stay.place.text, stay.arrival.earliest.year) for stay in stays] == [
+        ("Oslo", 1920),
+        ("Rome", 1925),
+        ("Oslo", 1930),
+    ]
+
+
+def test_a_dateline_puts_the_writer_at_its_place(base):
+    doc = base.make_doc(
+        "Venice, 3 April 1880.\n\nDear Tom, it has rained all week.\n\n"
+        "Venice, 9 April 1880.\n\nDear Tom, it still rains.\n\n"
+        "Milan, 20 April 1880.\n\nDear Tom, the sun is out."
+    )
+    doc._.document_author = "Una Price"
+    result = base(doc)._.temporal
+    assert routes(result) == {"Una Price": ["Venice", "Milan"]}
+    assert [(p.place.text, p.certainty) for p in result.where("Price", "1880-04-05")] == [
+        ("Venice", "certain")
+    ]
+
+
+def test_a_denial_is_an_absence(read):
+    result = read("On 8 May 2021 Ken Abara was in Derby. He was not in Luton on 8 May 2021.")
+    (itinerary,) = result.itineraries
+    assert [absence.place.text for absence in itinerary.absences] == ["Luton"]
+    assert [each.place.text for each in result.where("Abara", "2021-05-08")] == ["Derby"]
+    both = result.where("Abara", "2021-05-08", absences=True)
+    assert [(each.place.text, each.is_absence) for each in both] == [
+        ("Derby", False),
+        ("Luton", True),
+    ]
+
+
+def test_a_claimed_stay_names_its_speaker(read):
+    result = read(
+        'Nina Holt lives in York. "I drove to Dundee on 2 June 2020," said Owen Pryce. '
+        "Holt said that Pryce was in Carlisle on 3 June 2020."
+    )
+    speakers = {
+        stay.place.text: stay.said_by and stay.said_by.name
+        for itinerary in result.itineraries
+        for stay in itinerary.stays
+    }
+    assert speakers == {"York": None, "Dundee": "Owen Pryce", "Carlisle": "Nina Holt"}
+
+
+def test_it_says_what_it_needs(base):
+    with base.select_pipes(disable=["places"]), pytest.raises(TemporalError, match="'places'"):
+        base("Eva Moller reached Graz.")
+
+
+def test_a_score_out_of_range_is_refused(blank):
+    with pytest.raises(TemporalError, match="min_score"):
+        blank.add_pipe("stays", config={"min_score": 40})
