@@ -48,7 +48,7 @@ def stays_of(result, name):
         (
             "Baron Emil Roth (Emil Karl; born 9 June 1850 in Linz) was the son of Karl Stein. "
             "He settled in Prague in 1880.",
-            {"Emil Roth": ["Linz", "Prague"]},
+            {"Baron Emil Roth": ["Linz", "Prague"]},
         ),
         (
             "My name is Oona Keane. I came to Boston in 1950. In 1952 I moved to Chicago.",

@@ -64,7 +64,8 @@ def _is_only_its_members(group: Person) -> bool:
 def _with_grammar(beliefs: list[Belief]) -> Iterator[Belief]:
     """At one site, a dateline or a plain statement settles the matter, whatever the head says."""
     site = beliefs[0].site
-    is_taken, is_sources = any(each.candidate.stated for each in beliefs), places_a_source(site)
+    is_taken = site.is_dateline or any(each.candidate.stated for each in beliefs)
+    is_sources = places_a_source(site)
     for belief in beliefs:
         candidate = belief.candidate
         if candidate.is_writer and site.is_dateline:
@@ -74,7 +75,7 @@ def _with_grammar(beliefs: list[Belief]) -> Iterator[Belief]:
         elif is_sources:
             if site.governor in (candidate.own or ()):
                 yield belief
-        elif candidate.is_in_sentence or not is_taken:
+        elif candidate.is_at_hand or not is_taken:
             yield belief
 
 

@@ -23,7 +23,9 @@ class Candidate(NamedTuple):
     own: Span | None  # Their nearest mention. A writer may have none.
     through: Span | None  # That, or a nearer one of their group or ship.
     is_writer: bool
-    is_in_sentence: bool  # Whether `through` is in the place's sentence.
+    is_at_hand: (
+        bool  # Whether they are in the place's sentence, or do something under its dateline.
+    )
     stated: str | None  # What a plain clause states of them and the place.
     ties: tuple[Tie, ...]
     cues: tuple[object, ...]
@@ -67,6 +69,11 @@ class Company:
                 weights[person] += 10_000 * (1 + mention.is_a_subject) // int(100 + gap)
         return mentions, weights
 
+    def _is_at_hand(self, mentions: list[Mention], site: Site) -> bool:
+        if site.is_dateline and (section := site.heading):
+            return any(m.is_a_subject and section.start <= m.head.i < section.end for m in mentions)
+        return any(self._sentence[m.head.i] == self._sentence[site.span.start] for m in mentions)
+
     def candidates(self, site: Site) -> list[Candidate]:
         mentions, weights = self._around(site)
         writer, role = self._writer_at(site.span.start), stated_role(site)
@@ -102,7 +109,6 @@ class Company:
             ties = [make_tie(each, person, site, self._sentence) for each in tied or [None]]
             spans = own and own.span, through and through.span
             stated = role if does_it else None
-            is_near = through and self._sentence[through.head.i] == self._sentence[site.span.start]
-            facts = person is writer, bool(is_near), stated
+            facts = person is writer, self._is_at_hand(every, site), stated
             found.append(Candidate(person, *spans, *facts, tuple(ties), cues))
         return found

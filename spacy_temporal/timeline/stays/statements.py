@@ -25,6 +25,9 @@ _SHOWN = {
         (f"{_TRAVELLING} depart", ["from"], DEPARTURE),
         ("die", _AT, DEPARTURE),
         (f"{_TRAVELLING} depart embark head leave set start", ["for", "toward", "towards"], BOUND),
+        ("cable phone telegraph telephone write", ["to"], NONE),
+        ("gaze glance look point stare", ["at", "toward", "towards"], NONE),
+        ("dream hear read speak talk think write", ["about", "of"], NONE),
     ]
     for verb in verbs.split()
     for link in links
@@ -51,7 +54,7 @@ def _is_passive(verb: Token) -> bool:
 def stated_role(site: Site) -> str | None:
     """Return what the clause states of its subject and the place, if it is of a plain kind.
 
-    That is NONE for a move that is only planned, or not made.
+    That is NONE for a move that is only planned or not made, and for a place that is far off.
     """
     if (verb := site.verb) is None:
         return None
@@ -63,7 +66,7 @@ def stated_role(site: Site) -> str | None:
     role = _SHOWN.get((word, link)) if word != "bear" or verb.lower_ == "born" else None
     if site.status == HAPPENED:
         return role
-    if role not in (ARRIVAL, PRESENCE, BOUND):
+    if role in (None, DEPARTURE):
         return None  # Whoever has not left, or will leave, may well be there.
     if site.status == NEGATED:
         return ABSENCE if word in _DENIABLE and role != BOUND else NONE
