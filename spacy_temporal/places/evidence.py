@@ -92,7 +92,7 @@ def _traits(match: Match, name: Name) -> dict[str, float]:
 
 
 def _candidates(name: Name) -> Iterator[list[float]]:
-    unlisted = {"unlisted": 1, "unlisted after the": name.has_article}
+    unlisted: dict[str, float] = {"unlisted": 1, "unlisted after the": name.has_article}
     for traits in (*(_traits(match, name) for match in name.matches), unlisted):
         yield [traits.get(trait, 0) for trait in TRAITS]
 

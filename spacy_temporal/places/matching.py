@@ -74,8 +74,10 @@ def _by_its_words(gazetteer: Gazetteer, name: str) -> list[Match]:
     for core, fit in _lenders(name):
         near = [m for m in _well_named(gazetteer, core) if m.entry.radius_km < _MAX_RADIUS_KM]
         if near:
-            own = {"name": name, "kind": "other", "code": ""}
-            return [Match(m.entry._replace(**own), m.rank, fit=fit) for m in near]
+            return [
+                Match(m.entry._replace(name=name, kind="other", code=""), m.rank, fit=fit)
+                for m in near
+            ]
     return []
 
 

@@ -162,12 +162,12 @@ class Gazetteer:
         key = sound_key(name_key(name))
         if key not in self._found:
             start, _, sounds = key.partition(" ")
-            matcher, alike = SequenceMatcher(b=sounds), []
+            matcher, alike = SequenceMatcher(b=sounds), list[Match]()
             for (other,) in self._built_in.execute(_KEYS, (f"{start} ", f"{start}!")):
                 matcher.set_seq1(other.partition(" ")[2])
                 if matcher.quick_ratio() >= _MIN_LIKENESS and matcher.ratio() >= _MIN_LIKENESS:
-                    facts = {"fit": Fit.SOUND, "likeness": matcher.ratio()}
-                    alike += (m._replace(**facts) for m in self._read(self._built_in, other))
+                    found, likeness = self._read(self._built_in, other), matcher.ratio()
+                    alike += (m._replace(fit=Fit.SOUND, likeness=likeness) for m in found)
             alike.sort(key=lambda m: (m.entry.population + 1000) * m.likeness**20)
             self._found[key] = list({m.entry: m for m in alike[-_MAX_BY_SOUND:]}.values())[::-1]
         return self._found[key]
