@@ -60,6 +60,8 @@ def row_of(result, word):
         ("Voss fled to Ghent, leaving his books behind.", "leaving", "Voss left his books behind"),
         ("Voss saw the play staged by Ada Lind.", "saw", "Voss saw the play staged by Ada Lind"),
         ("Voss moved to a flat in Paris, where he died.", "died", "Voss died in Paris"),
+        ("Voss got home just before the storm broke.", "got", "Voss got home"),
+        ("The king dined. His Majesty left Spain.", "left", "His Majesty left Spain"),
         ("In Spain, Voss hired a cook.", "hired", "Voss hired a cook in Spain"),
         ("The barge sank at dawn. It blocked the lock.", "blocked", "The barge blocked the lock"),
     ],

@@ -25,6 +25,7 @@ _RECENT = 80  # Tokens.
 _SPELT_OUT = {"'ll": "will", "'ve": "have", "'re": "are"}
 _COUNTS = ("all", "both", "two", "three", "four", "five")
 _QUOTES = '"\u201c\u201d'
+_STYLES = ("Excellency", "Grace", "Highness", "Holiness", "Imperial", "Majesty", "Royal")
 _DANGLING = {"CCONJ", "SCONJ", "DET"}
 _DETERMINED = re.compile(r"(The|An?|His|Her|Their|This|That|These|Those) [a-z]")
 _DASH = re.compile("--+|\u2014")
@@ -86,6 +87,7 @@ class _Namer:
         )
         self.named += [] if is_known else [person.name]
         is_other = word.text == "US" or (word.lower_ == "mine" and word.pos_ != "PRON")
+        is_other = is_other or word.doc[word.i + 1 : word.i + 2].text in _STYLES
         if word.lower_ not in PRONOUNS or is_other or person.name.lower() in PRONOUNS:
             return None
         if is_known and (pronoun := self._again(word, person)):

@@ -72,7 +72,10 @@ def _has_lost_its_object(word: Token, context: Context) -> bool:
     goes_on = (
         word.doc[word.i + 1 : word.i + 2].text[:1].isalnum() and word.i + 1 not in context.times
     )
+    following = word.doc[word.i + 1 : word.i + 2].text
     is_loose = word.lower_ in ("for", "to") and word.nbor(-1).text == ","
+    is_loose = is_loose or (word.pos_ in ("ADP", "PART") and following in ("which", "whom"))
+    is_loose = is_loose or (word.lower_ == "just" and following in ("after", "as", "before"))
     return is_loose or (word.pos_ == "ADP" and word.dep_ != "prt" and word.n_rights > 0 and goes_on)
 
 
