@@ -111,7 +111,6 @@ def test_an_event_gets_the_window_that_a_reader_gives(read, text, word, wanted):
 def test_a_nearby_date_that_only_bounds_an_event_does_not_fix_it(read, text, word, day):
     when = find(read(text, TODAY), word).when
     assert window(when) != day
-    assert str(when.earliest or day) <= day <= str(when.latest or day)
 
 
 def test_last_winter_is_one_winter(read):

@@ -7,6 +7,7 @@ from ...grammar import clauses
 from ...timex.reading import words_before
 from ..attachment import ENDINGS, signal_of
 from .features import Sheet
+from .options import FIRST_BACK, STORY_SLOT, TODAY_SLOT
 
 _TELLING = {"announce", "confirm", "disclose", "report", "reveal", "say", "tell", "write"}
 _MESSAGES = {"despatch", "email", "favour", "letter", "message", "note", "telegram", "your"}
@@ -52,6 +53,8 @@ def barred_windows(doc: Doc, sheet: Sheet, rows: slice) -> numpy.ndarray:
     as_last |= numpy.isin(slots, [n for n, time in times.items() if _dates_a_message(time)])
     for row, word in enumerate(doc[index] for index in sheet.words[rows].tolist()):
         as_first[row, 1:] = _asks_when(word)
+        if word.dep_ == "relcl" and clauses.is_past_perfect(word):  # Background of any age.
+            as_first[row, TODAY_SLOT:FIRST_BACK] = as_first[row, STORY_SLOT:] = True
         for slot, time in enumerate(map(times.get, slots[row].tolist())):
             if time and sentence[word.i] == sentence[time.start]:
                 is_limit = word.i < time.start and signal_of(time) in ENDINGS - {"to"}

@@ -23,6 +23,7 @@ _N_BACK, _N_AHEAD = 7, 4
 _WEEK_DAYS = 7
 N_SLOTS = 1 + 8 + _N_BACK + _N_AHEAD + 1 + 5
 OPEN_SLOT, TODAY_SLOT, FIRST_BACK, FIRST_AHEAD = 0, 1, 9, 9 + _N_BACK
+STORY_SLOT = N_SLOTS - 5  # The story's date, and then the stretches around it.
 NEVER = 10**7  # An open bound, as a day's ordinal or its negative.
 
 

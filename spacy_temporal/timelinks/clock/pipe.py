@@ -192,7 +192,7 @@ def make_clock_scorer() -> Scorer:
         "model": {"@architectures": "spacy_temporal.StoryClock.v1", "tok2vec": LISTENER_CONFIG},
         "scorer": {"@scorers": "spacy_temporal.clock_scorer.v1"},
         "narrow_worth": 0.2,
-        "wide_worth": 0.6,
+        "wide_worth": 0.4,
         "wrong_cost": 1.5,
     },
     default_score_weights={"clock_dated": 0.5, "clock_exact": 0.5, "clock_misdated": 0.0},
