@@ -35,7 +35,8 @@ def _span(doc: Doc, start: int, end: int, label: str = "") -> Span:
 
 def label_corpus(doc: Doc, source: Coreference, kinds: dict[str, str] = _KINDS) -> Doc:
     """Label the entities whose category is in `kinds`. Both corpora mark generic mentions too."""
-    entities, others = defaultdict(list), []
+    entities: dict[tuple[str, str], list[Span]] = defaultdict(list)
+    others: list[Span] = []
     for start, end, entity, category in source.mentions:
         own = entities[entity, kinds[category]] if category in kinds else others
         own.append(_span(doc, start, end))

@@ -11,7 +11,7 @@ from ..annotations.structure import SECTION_AUTHORS, get_sections
 from ..annotations.tables import cell
 from .entity import Entity
 from .memory import Memory
-from .mentions import NOUN, PAIR, Mention
+from .mentions import NAME, NOUN, PAIR, Mention
 from .quotations import Quotation
 from .words import FIRST, WE, YOU
 
@@ -64,7 +64,7 @@ def _own_name(entity: Entity) -> str | None:
 
 def _name(entity: Entity) -> str:
     names = list(filter(None, map(_own_name, entity.members)))
-    is_ours = names and not entity.names and entity.forms[WE] > 2 * entity.forms[NOUN]
+    is_ours = names and entity.forms[WE] > 2 * entity.forms[NOUN] + 6 * entity.forms[NAME]
     if not is_ours and (name := _own_name(entity)):
         return name
     if entity.forms[WE] and len(names) == 1:

@@ -83,7 +83,8 @@ def make_lesson(example: Example) -> Lesson | None:
     asked = Questions(memory, {mention: n for n, mention in enumerate(gold)})
     entities = _writers(memory, gold)
     people = {entity: person for person, entity in entities.items()}
-    choices, answers, members = [], [], []
+    choices, answers = [], []
+    members: list[tuple[int, bool]] = []
     for mention in survey.in_reading_order(list(gold)):
         person, at = gold[mention], mention.head.idx
         entity = entities.get(person)

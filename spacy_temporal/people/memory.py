@@ -152,8 +152,8 @@ class Memory:
         if key and key in self.said and not self.survey.apposed(mention):
             return self.said[key]
         if mention.form == NOUN:
-            name = self.survey.apposed(mention)
-            entity = self.entity_of.get(name) if name else None
+            beside = self.survey.apposed(mention)
+            entity = self.entity_of.get(beside) if beside else None
             return entity if entity and self._allows(mention, entity) else None
         if mention.alias_of or mention in self._signed:
             return self._signed.get(mention) or self.entity_of.get(mention.alias_of or mention)

@@ -32,7 +32,7 @@ def _is_known(name: Name, known: set[str]) -> bool:
 
 def _kinds(survey: Survey, human: set[int]) -> dict[Mention, str]:
     """`human` has the tokens of the names that `find_people` takes for people's."""
-    kinds = {}
+    kinds: dict[Mention, str] = {}
     names = (m.name for m in survey.mentions if m.name and m.span[-1].i in human)
     known = {word for name in names for word in name.words}
     for mention in survey.mentions:
@@ -93,7 +93,7 @@ def join_by_rule(survey: Survey) -> tuple[Memory, dict[Mention, str]]:
     people = find_people(survey.doc)
     human = {token.i for person in people for name in person.mentions for token in name}
     join_pronouns(survey.doc, people)
-    name_before = {}
+    name_before: dict[Mention, Mention | None] = {}
     for person in people:
         name = None
         for span in sorted(person.mentions, key=lambda each: each.start):

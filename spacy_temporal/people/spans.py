@@ -30,7 +30,8 @@ def _is_name_word(token: Token) -> bool:
         return token.tag_.startswith("N") or not token.is_sent_start
     if token.ent_type_ in TIME_OR_NUMBER and _bare(token) not in SUFFIXES:
         # The recogniser often takes in the name that follows a date.
-        return token.tag_ == "NNP" and token.is_alpha and not CALENDAR.fullmatch(token.lower_)
+        is_proper = token.tag_ == "NNP" or is_given_name(token.lower_)
+        return is_proper and token.is_alpha and not CALENDAR.fullmatch(token.lower_)
     before = token.doc[token.i - 1]
     is_dated = before.like_num or before.lower_ in ("of", "on", "in", "following", "next", "last")
     if is_dated and CALENDAR.fullmatch(token.lower_) and token.ent_type_ != "GPE":
@@ -51,7 +52,7 @@ def _continues(name: Span, token: Token) -> bool:
         is_new = token.ent_iob_ == "B" and last.ent_type_ in ("GPE", "LOC", "ORG", "NORP")
         is_office = _bare(token) in TITLES and last.ent_type_ in ("GPE", "ORG", "NORP")
         is_apart = (is_new and token.ent_type_ == "PERSON") or is_office
-        return is_titled or not is_apart
+        return is_titled or not is_apart or (is_given_name(last.lower_) and not is_office)
     if gap == ["."]:
         return _bare(last) in SHORT_TITLES or len(last) == 1
     if gap == [","]:
@@ -79,7 +80,9 @@ def name_spans(doc: Doc) -> list[Span]:
 
 
 def _opens_with_role(name: Span) -> bool:
-    """Say whether this is like "Manager Ann Lee"."""
+    """Say whether this is like "Manager Ann Lee" or "Poor Ann"."""
+    if len(name) > 1 and name[0].lower_ == "poor":
+        return True
     if len(name) < 3 or _bare(name[0]) in TITLES or is_given_name(name[0].lower_):
         return False
     return is_a(name[0], BEING) and is_given_name(name[1].lower_)

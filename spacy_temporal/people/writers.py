@@ -13,6 +13,7 @@ from .mentions import NAME, NOUN, Mention
 from .words import FAREWELLS, GREETINGS
 
 _INTRODUCTION = re.compile(r"(?:\bI,|\b[Mm]y (?:full )?name is|(?i:\bstatement of)|From:)\s*$")
+_STAMP = re.compile(r"\d:\d\d(?:\s*[AaPp][Mm])?\s*[-\]]$")
 _ADDRESS = re.compile(r"\s*<[^<>]*@[^<>]*>")
 _HEAD_TOKENS, _FOOT_TOKENS = 80, 40  # How far from its ends a letter names its two parties.
 
@@ -64,6 +65,13 @@ def _is_signature(mention: Mention, end: int, is_letter: bool) -> bool:
     return is_alone and (takes_leave or (is_letter and not is_place))
 
 
+def _labels_message(mention: Mention, start: int) -> bool:
+    """Say whether a section opens like a chat's line: "3/4/21, 9:05 - Ann Lee:"."""
+    before = mention.span.doc[start : mention.span.start]
+    is_stamped = len(before) < 16 and _STAMP.search(before.text) is not None
+    return mention.form == NAME and is_stamped and _rest_of_line(mention).startswith(":")
+
+
 def _introduces_itself(mention: Mention, quoted: list[bool]) -> bool:
     if mention.form != NAME or quoted[mention.head.i]:
         return False
@@ -78,6 +86,8 @@ def _introduces_itself(mention: Mention, quoted: list[bool]) -> bool:
 
 
 def _parties(span: Span, own: list[Mention], quoted: list[bool]) -> Stretch:
+    if sender := next((m for m in own[:8] if _labels_message(m, span.start)), None):
+        return Stretch(span, None, sender)
     opening = (m for m in own if m.span.end <= span.start + _HEAD_TOKENS and m.form in (NAME, NOUN))
     addressee = next((m for m in opening if not quoted[m.head.i] and _is_addressed(m)), None)
     closing = (m for m in own if m.span.start >= span.end - _FOOT_TOKENS and m is not addressee)

@@ -116,3 +116,8 @@ def test_it_asks_for_a_parse():
 def test_i_at_the_end_of_a_sentence_is_no_initial(plain):
     doc = plain("Karl Lund went home, and so did I.", "Ingrid Moe")
     assert name(doc, "did I") == "Ingrid Moe"
+
+
+def test_each_line_of_a_pasted_chat_has_its_sender(plain):
+    doc = plain("5/21/22, 8:15 PM - Eva Strand: I left\n5/22/22, 6:30 AM - Karl Lund: so I heard")
+    assert (name(doc, ": I"), name(doc, "so I")) == ("Eva Strand", "Karl Lund")
