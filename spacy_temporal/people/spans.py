@@ -37,6 +37,8 @@ def _is_name_word(token: Token) -> bool:
     if is_dated and CALENDAR.fullmatch(token.lower_) and token.ent_type_ != "GPE":
         return len(token) < 3 or (token.lower_ in ("april", "june") and not before.like_num)
     is_inside = token.i > 0 and (before.is_alpha or before.text == ",") and not token.is_sent_start
+    # No sentence ends between a given name and a surname, whatever the parser says.
+    is_inside |= token.i > 0 and before.is_title and is_given_name(before.lower_)
     is_line = "\n" in before.text and not token.doc[token.i + 1 : token.i + 2].text.strip(" \n,")
     is_named = (
         token.tag_.startswith("NNP") or is_line or (token.ent_type_ in _NAMED and not token.is_stop)
@@ -52,7 +54,7 @@ def _continues(name: Span, token: Token) -> bool:
         is_new = token.ent_iob_ == "B" and last.ent_type_ in ("GPE", "LOC", "ORG", "NORP")
         is_office = _bare(token) in TITLES and last.ent_type_ in ("GPE", "ORG", "NORP")
         is_apart = (is_new and token.ent_type_ == "PERSON") or is_office
-        return is_titled or not is_apart or (is_given_name(last.lower_) and not is_office)
+        return is_titled or not is_apart
     if gap == ["."]:
         return _bare(last) in SHORT_TITLES or len(last) == 1
     if gap == [","]:
