@@ -72,17 +72,23 @@ def _kind(a: _Claim, b: _Claim, atlas: Atlas) -> str | None:
     return "place"
 
 
-def _at(visit: Visit) -> str:
-    is_area = visit.place.geo and visit.place.geo["kind"] != "other"
-    return f"{'in' if is_area else 'at'} {visit.name}"
+def _at(visits: Sequence[Visit], atlas: Atlas) -> str:
+    """Return such as `in Hull and at Elmwood House`, without the places that lie in the others."""
+    places = dict.fromkeys(visit.place.id for visit in visits)
+    outer = [atlas.places[x] for x in places if places.keys().isdisjoint(atlas.outwards(x)[1:])]
+    return " and ".join(
+        f"{'in' if place['geo'] and place['geo']['kind'] != 'other' else 'at'} {place['name']}"
+        for place in (outer or [atlas.places[visits[0].place.id]])[:3]
+    )
 
 
-def _described(kind: str, sides: Sequence[Sequence[_Claim]], days: Window, names: Json) -> Json:
+def _described(
+    kind: str, sides: Sequence[Sequence[_Claim]], days: Window, atlas: Atlas, names: Json
+) -> Json:
     visits = [[claim.visit for claim in side] for side in sides]
     person = visits[0][0].person.id
     one, other = (
-        f"{'not ' * own[0].is_absence}{' and '.join(list(dict.fromkeys(map(_at, own)))[:3])} "
-        f"according to {who_says(own, names)}"
+        f"{'not ' * own[0].is_absence}{_at(own, atlas)} according to {who_says(own, names)}"
         for own in visits
     )
     when = say_when(days)
@@ -95,9 +101,10 @@ def _side(claim: _Claim, rival: _Claim, present: Sequence[_Claim], atlas: Atlas)
     """Return the claim, with those of the same days that put the person in the same district."""
 
     def agrees(other: _Claim) -> bool:
-        a, b = claim.visit.place.id, other.visit.place.id
-        distance = 0 if a == b else atlas.kilometres(a, b)
+        a, b, rivals = (each.visit.place.id for each in (claim, other, rival))
+        distance = 0 if atlas.holds(a, b) or atlas.holds(b, a) else atlas.kilometres(a, b)
         is_near = distance is not None and distance < 2 * _SAME_TOWN_KM
+        is_near &= rival.visit.is_absence or claim.visit.is_absence or not atlas.holds(b, rivals)
         is_alike = other.visit.is_absence == claim.visit.is_absence
         return is_alike and other.visit.voice != rival.visit.voice and is_near
 
@@ -124,7 +131,7 @@ def _two_places(stays: Sequence[Stay], atlas: Atlas, names: Json) -> Iterator[Js
                 for claim in (*sides[0], *sides[1]):
                     listed[kind, claim.visit].add(number)
                 days = Window(max(a.days.first, b.days.first), min(a.days.last, b.days.last))
-                yield _described(kind, sides, days, names)
+                yield _described(kind, sides, days, atlas, names)
 
 
 def _two_departures(stay: Stay, names: Json) -> Iterator[Json]:

@@ -22,7 +22,7 @@ def who_says(accounts: Iterable[Account], names: dict[str, str]) -> str:
         name, document = names.get(str(account.voice)), str(account.document.id)
         is_named = name and name != "the narrator"
         voices.setdefault(account.voice, f"{name} ({document})" if is_named else document)
-    *others, last = [*voices.values()][:3] + [f"{len(voices) - 3} more"] * (len(voices) > 3)
+    *others, last = [*voices.values()][:4] + [f"{len(voices) - 4} more"] * (len(voices) > 4)
     return f"{', '.join(others)} and {last}" if others else last
 
 

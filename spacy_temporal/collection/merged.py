@@ -17,7 +17,7 @@ from .denials import denial_conflicts
 from .detail import NORMAL, entries_at
 from .documents import Document, read_document
 from .happenings import group_tellings
-from .people import join_people, list_people
+from .people import is_proper, join_people, list_people
 from .places import Atlas, merge_places
 from .rows import date_by_anchors, rows_of
 from .similarity import Similarity
@@ -143,7 +143,9 @@ def _merge(documents: list[Document]) -> Json:
                 "stays": [each.to_json() for each in own if not each.visits[0].is_absence],
                 "absences": [each.to_json() for each in own if each.visits[0].is_absence],
             }
-            for person, own in sorted(stays.items(), key=lambda pair: -len(pair[1]))
+            for person, own in sorted(
+                stays.items(), key=lambda x: (not is_proper(names[x[0]]), -len(x[1]))
+            )
         ],
         "conflicts": [{"id": f"x{n}", **each} for n, each in enumerate(conflicts, start=1)],
     }

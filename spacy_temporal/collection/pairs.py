@@ -14,7 +14,7 @@ from scipy.special import expit
 from .documents import Named, Telling
 from .kinds import ONCE
 from .people import is_proper
-from .places import Atlas
+from .places import Atlas, is_named
 from .rows import NEGATED, stance
 from .similarity import Similarity, count_matrix, row_products
 from .windows import STATED, read_window
@@ -25,6 +25,7 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 IMPOSSIBLE = -1.0  # So that such a pair outweighs a likely one, where two groups are compared.
 SAME_OCCASION_MINUTES = 180
 _MISDATED_DAYS = 31
+_BE = "be"
 
 # In log-odds. ECB+ has no document dates, so these are set by hand.
 _SIGNS = {
@@ -60,6 +61,14 @@ def _named(records: Iterable[Named]) -> set[str]:
     return {each.id for each in records if each.is_fixed or is_proper(each.name)}
 
 
+def _told_terms(telling: Telling) -> list[str]:
+    """Return the terms of its text, but for its people's names, which count apart."""
+    if not telling.document.is_joined:
+        return []
+    names = terms(" ".join(each.name for each in telling.people if is_proper(each.name)))
+    return [term for term in terms(telling.text) if term not in names]
+
+
 def _each_has_more(matrix: csr_array, a: ndarray, b: ndarray) -> tuple[ndarray, ndarray]:
     """Return whether each of two rows has an item that the other lacks, and how many they share."""
     n_shared, sizes = row_products(matrix, a, b), numpy.diff(matrix.indptr)
@@ -74,7 +83,7 @@ class Pairs(Wording):
         self.is_once = _column(roots_of_telling(each)[0] in ONCE for each in tellings)
         self.is_negated = _column(stance(each) == NEGATED for each in tellings)
         self.is_worded = _column(each.document.is_joined for each in tellings)
-        self.told = similarity.vectors(terms(t.text * t.document.is_joined) for t in tellings)
+        self.told = similarity.vectors(map(_told_terms, tellings))
 
         whens = [each.found_when for each in tellings]
         self.first, self.last = _column(w.first for w in whens), _column(w.last for w in whens)
@@ -89,7 +98,12 @@ class Pairs(Wording):
         self.people = count_matrix(people, {})
         self.parties = count_matrix((_named(each.people) for each in tellings), {})
         columns: dict[str, int] = {}
-        places = [_named(each.found_places) for each in tellings]
+        # All that "she was at the depot" tells is the place, so there even an unnamed one counts.
+        self.is_presence = _column(roots_of_telling(each) == [_BE] for each in tellings)
+        places = [
+            {place.id for place in each.found_places if is_presence or is_named(place)}
+            for each, is_presence in zip(tellings, self.is_presence, strict=True)
+        ]
         around = ({outer for place in own for outer in atlas.outwards(place)} for own in places)
         self.around, self.places = count_matrix(around, columns), count_matrix(places, columns)
 
@@ -105,6 +119,7 @@ class Pairs(Wording):
         other_parties, _ = _each_has_more(self.parties, a, b)
         n_places = numpy.diff(self.places.indptr)
         held = [self.places[x].multiply(self.around[y]).sum(axis=1) for x, y in ((a, b), (b, a))]
+        same_place = held[0] + held[1] > 0
         is_once = self.is_once[a] & self.is_once[b] & (n_shared > 0) & ~other_people
         is_once &= gap < 366 * 5
         other_places = (n_places[a] > held[0]) & (n_places[b] > held[1]) & ~is_once
@@ -114,7 +129,7 @@ class Pairs(Wording):
             "same day": same_day,
             "same clock": ~apart & (minutes <= 5),
             "same person": (n_shared > 0) * (1 + 3 * is_once),
-            "same place": held[0] + held[1] > 0,
+            "same place": same_place,
             "same words": words**2,
             "no same word": self.is_worded[a] & self.is_worded[b] & (words == 0) & ~covers,
             "other days": other_days,
@@ -130,7 +145,9 @@ class Pairs(Wording):
         are_two = one_voice | is_later | other_parties | (gap > _MISDATED_DAYS)
         impossible = other_days & self.is_firm[a] & self.is_firm[b] & are_two
         impossible |= minutes > numpy.where(one_voice | other_parties, 15, SAME_OCCASION_MINUTES)
-        impossible |= (other_people & (n_shared == 0)) | (other_places & (held[0] + held[1] == 0))
+        impossible |= (other_people & (n_shared == 0)) | (other_places & ~same_place)
+        is_placed = n_places[a] + n_places[b] > 0
+        impossible |= (self.is_presence[a] | self.is_presence[b]) & is_placed & ~same_place
         return signs, impossible | (self.is_negated[a] != self.is_negated[b])
 
     def likelihoods(self, a: ndarray, b: ndarray) -> ndarray:

@@ -120,6 +120,16 @@ def _is_surely_named(group: Named) -> bool:
     return bool(re.search(rf"[a-z,] {re.escape(group.name)}", group.document.text))
 
 
+def _trim_names(everyone: Sequence[Named]) -> None:
+    """A headline can lend a name its verb: "Ada Finch Sails", whom others call "Finch"."""
+    known = {person.name for person in everyone if person.name.rpartition(" ")[2] in person.forms}
+    for person in everyone:
+        words = person.name.split()
+        is_longer = len(words) > 2 and person.kind == "person" and not person.is_fixed
+        if is_longer and " ".join(words[:2]) in known and words[-1] not in person.forms:
+            person.name = " ".join(words[:2])
+
+
 def join_people(documents: Sequence[Document], neighbours: Sequence[Sequence[int]]) -> DisjointSet:
     """Join people by their names, and give them ids that serve until `list_people` is called."""
     everyone = [
@@ -130,10 +140,11 @@ def join_people(documents: Sequence[Document], neighbours: Sequence[Sequence[int
         if person in used or is_proper(person.name)
     ]
     same, first = DisjointSet(everyone), {}
+    _trim_names(everyone)
     fixed = {bare(person.name) for person in everyone if person.is_fixed}
     names: dict[Named, Name] = {}
     for person in everyone:
-        is_author = person.name == person.document.author
+        is_author = person.name.removesuffix(" and others") == person.document.author
         if person.kind == "person" and is_proper(person.name) and "(" not in person.name:
             names[person] = name_of(person.name)
         is_exact = is_proper(person.name) and person.kind != "person" and _is_surely_named(person)

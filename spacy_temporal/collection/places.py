@@ -7,6 +7,7 @@ from typing import Any
 from ..places.gazetteer.entries import kilometres
 from .documents import Document, Named
 from .people import bare, forms_of, is_proper, refs_of
+from .words import folded
 
 Json = dict[str, Any]
 
@@ -25,42 +26,85 @@ def _holders(place: Named) -> Iterator[Named]:
         yield (place := place.within)
 
 
-def _is_named(place: Named) -> bool:
+def is_named(place: Named) -> bool:
     """Such as "the Leeds depot", but not "the depot"."""
     return place.is_fixed or any(map(is_proper, place.name.split()))
+
+
+def _is_spot(place: Named) -> bool:
+    """A building or a street has no point, or only that of the town that it seemed to be in."""
+    if place.geo is None:
+        return True
+    is_borrowed = any(each.geo and each.geo["lat"] == place.geo["lat"] for each in _holders(place))
+    return is_borrowed and place.geo["kind"] == "other" and not place.is_fixed
+
+
+def _name(place: Named) -> str:
+    return bare(place.name).replace("centre", "center")
+
+
+def _town(place: Named) -> Hashable:
+    towns = (x for x in _holders(place) if not _is_spot(x) and x.geo and x.geo["kind"] in _POINTS)
+    return next(map(_point, towns), None)
+
+
+def _leader(counts: Counter[Any]) -> Any:
+    """Return what most of the documents say, or None."""
+    return next((key for key, n in counts.most_common(1) if 2 * n > counts.total()), None)
 
 
 class _Keys:
     """Places with one key are one place."""
 
     def __init__(self, places: Sequence[Named]) -> None:
-        self._points: dict[str, set[Hashable]] = defaultdict(set)
-        self._around: dict[str, set[Hashable]] = defaultdict(set)
-        self._by_noun: dict[tuple[str, Hashable], dict[Hashable, Named]] = defaultdict(dict)
-        for place in filter(_point, places):
-            self._points[bare(place.name)].add(_point(place))
-        named = [place for place in places if _is_named(place) and not place.geo]
-        for place in named:
-            self._around[bare(place.name)].update(filter(None, [self._holder(place)]))
-        for place in named:
-            if holder := self._holder(place):
-                self._by_noun[bare(place.name).rpartition(" ")[2], holder][self.of(place)] = place
+        self._mapped: dict[str, dict[Hashable, Named]] = defaultdict(dict)
+        self._towns: dict[str, Counter[Hashable]] = defaultdict(Counter)
+        self._longer: dict[str, Counter[str]] = defaultdict(Counter)
+        self._by_noun: dict[tuple[str, Hashable], set[Hashable]] = defaultdict(set)
+        for place in (each for each in places if not _is_spot(each)):
+            self._mapped[_name(place)].setdefault(_point(place), place)
+        spots = [place for place in places if _is_spot(place) and is_named(place)]
+        for place in spots:
+            start = _name(place).rpartition(" ")[0]
+            if place.within is None and not is_proper(place.name) and not place.is_fixed:
+                place.within = self._only(start)  # "The Leeds depot" is in Leeds.
+            if is_proper(place.name) and start not in self._mapped:
+                self._longer[start][_name(place)] += 1
+        self._spots = set(map(_name, spots))
+        for place in filter(_town, spots):
+            self._towns[self._shortest(_name(place))][_town(place)] += 1
+        for place in filter(_town, spots):
+            self._by_noun[_name(place).rpartition(" ")[2], _town(place)].add(self.of(place))
 
-    def _holder(self, place: Named) -> Hashable:
-        return next(filter(None, map(_point, _holders(place))), None)
+    def _shortest(self, name: str) -> str:
+        """Elmwood House is "Elmwood", unless as many documents have an Elmwood Farm."""
+        start = name.rpartition(" ")[0]
+        is_same = start in self._spots and _leader(self._longer.get(start, Counter())) == name
+        return self._shortest(start) if is_same else name
+
+    def _only(self, name: str) -> Named | None:
+        found = self._mapped.get(name, {})
+        return next(iter(found.values())) if len(found) == 1 else None
+
+    def _towns_near(self, place: Named) -> list[Hashable]:
+        titled = map(self._only, folded(place.document.title or "").split())
+        return [_point(each) for each in (*place.document.places, *titled) if each]
 
     def of(self, place: Named) -> Hashable:
-        name, holder = bare(place.name), self._holder(place)
-        if place.geo:
+        name, town = _name(place), _town(place)
+        if not _is_spot(place):
             return _point(place)
-        if not _is_named(place):
+        if not is_named(place):
             # "The depot" is the Leeds depot, if that is the one depot in the towns it speaks of.
-            towns = [holder] if holder else map(_point, place.document.places)
-            meant = {key for town in towns for key in self._by_noun.get((name, town), ())}
-            return meant.pop() if len(meant) == 1 else (name, holder or place)
-        if len(self._points[name]) == 1 and not holder and not place.is_fixed:
-            return next(iter(self._points[name]))
-        return name, next(iter(self._around[name])) if len(self._around[name]) == 1 else holder
+            towns = [town] if town else self._towns_near(place)
+            meant = {key for each in towns for key in self._by_noun.get((name, each), ())}
+            return meant.pop() if len(meant) == 1 else (name, town or place)
+        if place.is_fixed:
+            return name, town
+        if not place.within and (mapped := self._only(name)):
+            return _point(mapped)
+        name = self._shortest(name)
+        return name, town or _leader(self._towns[name])
 
 
 def merge_places(documents: Sequence[Document]) -> list[Json]:
@@ -74,8 +118,9 @@ def merge_places(documents: Sequence[Document]) -> list[Json]:
             place.id = f"l{number}"
     places = []
     for group in groups.values():
-        best = [p for p in group if p.is_fixed] or list(filter(_is_named, group)) or group
-        name = Counter(place.name for place in best).most_common(1)[0][0]
+        best = [p for p in group if p.is_fixed] or list(filter(is_named, group)) or group
+        counts = Counter(place.name for place in best)
+        name = max(counts, key=lambda each: (not each.isupper(), counts[each]))
         holders = Counter(p.within.id for p in group if p.within and p.within.id != p.id)
         geos = [place.geo for place in (*best, *group) if place.geo]
         places.append(

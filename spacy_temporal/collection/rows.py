@@ -10,11 +10,12 @@ from typing import Any
 
 from .documents import Telling
 from .sources import review_of, sources_of
-from .windows import Window, narrowest
+from .windows import LAST_DAY, Window, narrowest
 from .words import folded, terms
 
 HAPPENED, SCHEDULED, NEGATED, HYPOTHETICAL = "happened", "scheduled", "negated", "hypothetical"
 
+_VAGUE_DAYS = 7
 _DENIES = re.compile(
     r"(?<!not )\bden(?:y|ies|ied|ying)\b(?:(?! and | but | after | when )[^,;:])*$"
 )
@@ -47,7 +48,11 @@ class Row:
 
     @property
     def order(self) -> tuple[int, int, str]:
-        return *self.when.order[:2], self.when.clock or self.main.turn
+        """What is only known to be over by a day sorts there, being most likely recent."""
+        when = self.when
+        if when.last < LAST_DAY and not when.is_firm and when.n_days > _VAGUE_DAYS:
+            return when.last, -when.n_days, ""
+        return *when.order[:2], when.clock or self.main.turn
 
     def to_json(self) -> dict[str, Any]:
         tellings = self.tellings

@@ -1,13 +1,14 @@
 """Join the accounts of each stay across documents."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from .documents import Document, Visit
 from .sources import group_copies, review_of, sources_of
 from .windows import FIRST_DAY, INFERRED, LAST_DAY, OPEN, Window, narrowest
+from .words import folded
 
 
 def possible_days(arrival: Window, departure: Window) -> Window | None:
@@ -57,7 +58,7 @@ class Stay:
         return next(fixed, getattr(self, name))  # type: ignore[no-any-return]
 
     def to_json(self) -> dict[str, Any]:
-        fullest = max(self.visits, key=lambda visit: visit.name != visit.name.lower())
+        fullest = max(self.visits, key=lambda v: v.name not in (v.name.lower(), v.name.upper()))
         return {
             "id": self.id,
             "place": fullest.name,
@@ -79,17 +80,25 @@ def _goes_on(a: Stay, b: Stay) -> bool:
     return not (a.departure.is_closed or b.arrival.is_closed)
 
 
-def _merge(visits: Sequence[Visit]) -> Iterator[Stay]:
+def _merge(visits: Sequence[Visit]) -> list[Stay]:
     """Join one person's visits to one place: those whose days overlap, or are equally unknown."""
     groups = group_copies(
         visits, lambda visit: visit.arrival.basis != INFERRED and visit.arrival[:2]
     )
     stays = [Stay(group, group[0].arrival, group[0].departure) for group in groups]
+    found: list[Stay] = []
     undated: dict[tuple[int, ...], Stay] = {}
     ongoing: list[Stay] = []
     for stay in sorted(stays, key=lambda each: each.order):
         if (days := stay.days) is None:
-            fitting = [undated.setdefault((*stay.arrival[:2], *stay.departure[:2]), stay)]
+            # A source that gives no date tells of the one stay there that the others date.
+            is_blank = not (stay.arrival.is_known or stay.departure.is_known)
+            is_only = is_blank and len(found) == 1 and _can_join(found[0], stay)
+            fitting = (
+                found
+                if is_only
+                else [undated.setdefault((*stay.arrival[:2], *stay.departure[:2]), stay)]
+            )
         else:
             ongoing = [each for each in ongoing if (each.days or OPEN).last >= days.first - 1][-20:]
             fitting = [
@@ -99,14 +108,19 @@ def _merge(visits: Sequence[Visit]) -> Iterator[Stay]:
             min(fitting, key=lambda each: (each.days or OPEN).n_days).add(stay)
         else:
             ongoing += [stay] if days else []
-            yield stay
+            found.append(stay)
+    return found
 
 
 def merge_stays(documents: Sequence[Document]) -> dict[str, list[Stay]]:
     """Return each person's stays and absences in order of date, and give them ids."""
     visits = defaultdict(list)
     position: dict[Visit, int] = {}
-    for visit in (each for document in documents for each in document.visits if each.quotations):
+    everywhere = [each for document in documents for each in document.visits if each.quotations]
+    for original, *copies in group_copies(everywhere, lambda v: (v.person.id, folded(v.name))):
+        for copy in copies:  # "The depot" of a quoted message is that of the message itself.
+            copy.place = original.place
+    for visit in everywhere:
         visits[visit.person.id, visit.place.id, visit.is_absence].append(visit)
         position[visit] = len(position)
     by_person: dict[str, list[Stay]] = defaultdict(list)

@@ -58,7 +58,9 @@ def given_figures(articles: Sequence[Article]) -> Json:
 
 
 def raw_figures(nlp: "Language", articles: Sequence[Article]) -> Json:
-    docs = nlp.pipe(each.text for each in articles)
+    """Each article is read as far as its last checked sentence, since no more is scored."""
+    articles = [each for each in articles if each.sentences]
+    docs = nlp.pipe(each.text[: each.sentences[-1][1]] for each in articles)
     results = [
         doc._.temporal.to_json() | {"id": a.id} for doc, a in zip(docs, articles, strict=True)
     ]

@@ -119,6 +119,21 @@ def test_two_towns_of_one_name_stay_apart():
     assert len(merged(sale("a", ""), far)["places"]) == 2
 
 
+def test_a_building_lies_in_the_town_in_its_name_and_is_the_one_that_others_mean():
+    a = Story("a").tell("The Hull depot flooded.", "flooded", "1890", [], ["Hull depot"])
+    b = Story("b").tell("The depot reopened.", "reopened", "1891", [], ["the depot", "Hull"])
+    depot, hull = merged(a, b)["places"]
+    assert (depot["names"], depot["within"]) == (["Hull depot", "the depot"], hull["id"])
+
+
+def test_being_in_one_place_is_not_being_in_another():
+    stories = (
+        Story(n).tell(f"Ada Finch was at {place}.", "was", "1888-11-02", ["Ada Finch"], [place])
+        for n, place in enumerate(["the works", "Hull"])
+    )
+    assert len(merged(*stories)["entries"]) == 2
+
+
 def test_one_stay_has_both_sources_and_answers_questions():
     a = sale("a", "1888").stay("Ada Finch", "Hull", "1888-03-01", "1888-03-01..")
     b = sale("b", "1888").stay("Ada Finch", "Hull", "1888", "1888-12-20")
