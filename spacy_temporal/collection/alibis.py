@@ -139,7 +139,10 @@ def _two_departures(stay: Stay, names: Json) -> Iterator[Json]:
     dated = [each for each in stay.visits if each.is_dated and each.departure.is_closed]
     if not dated[1:] or stay.visits[0].is_absence:
         return
-    early, late = min(dated, key=lambda v: v.departure.last), max(dated, key=lambda v: v.departure)
+    early, late = (
+        min(dated, key=lambda v: v.departure.last),
+        max(dated, key=lambda v: v.departure.first),
+    )
     is_one_stay = late.arrival.first <= early.departure.last < late.departure.first
     has_left = not LEAVING.isdisjoint(_sentence_terms(early))
     if is_one_stay and has_left and (early.voice != late.voice):

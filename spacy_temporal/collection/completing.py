@@ -40,8 +40,9 @@ def place_named(result: Json, name: str) -> str:
     places = result["places"]
     if found := next((each["id"] for each in places if each["name"] == name), None):
         return found
-    place = {"id": f"l{len(places) + 1}", "name": name, "mentions": [], "within": None, "geo": None}
-    places.append(place)
+    places.append(
+        {"id": f"l{len(places) + 1}", "name": name, "mentions": [], "within": None, "geo": None}
+    )
     return f"l{len(places)}"
 
 
@@ -75,13 +76,15 @@ def _entries(result: Json) -> Iterator[Json]:
     frames = {frame["event"]: frame["roles"] for frame in result["frames"]}
     people = {offsets(m): person for person in result["people"] for m in person["mentions"]}
     by_end = {end: person for (_, end), person in people.items()}
-    ids, places = {place["name"]: place["id"] for place in result["places"]}, defaultdict(dict)
+    ids = {place["name"]: place["id"] for place in result["places"]}
+    places: dict[str, dict[str, None]] = defaultdict(dict)
     for record in result["whereabouts"]:
         if place := ids.get(record["place"]["text"]):
-            places[record["event"]][place] = None  # type: ignore[index]
+            places[record["event"]][place] = None
     for event in map(events.__getitem__, result["timeline"] or events):
         roles = sorted(frames.get(event["id"], ()), key=offsets)
-        (at, end), parts = _clause(text, event, roles), []
+        at, end = _clause(text, event, roles)
+        parts: list[str] = []
         for role in roles:
             if (person := people.get(offsets(role))) and at <= role["start"] < role["end"] <= end:
                 parts += text[at : role["start"]], person["name"]

@@ -27,7 +27,7 @@ def who_says(accounts: Iterable[Account], names: dict[str, str]) -> str:
 
 
 def conflict(kind: str, text: str, accounts: Sequence[Account], **ids: list[str]) -> Json:
-    lists = {"people": [], "entries": [], "stays": []} | ids
+    lists: Json = {"people": [], "entries": [], "stays": []} | ids
     return {"kind": kind, "text": text, "sources": sources_of(accounts)["sources"], **lists}
 
 

@@ -174,7 +174,8 @@ class _Editor:
             return self.split_off(fields)
         if action in ("merge people", "split person"):
             return self.rename_people(fields)
-        return self.review(*action.split(), fields)  # type: ignore[call-arg]
+        verb, noun = action.split()
+        return self.review(verb, noun, fields)
 
     def finish(self) -> Json:
         """Drop what was rejected. An entry that a person has reviewed matters."""

@@ -193,8 +193,8 @@ class _Reader:
 
 
 def read_document(result: Mapping[str, Any]) -> Document:
-    facts = (result.get(key) for key in ("id", "date", "author", "title"))
-    document = Document(*facts, result["text"], has_entries(result))  # type: ignore[call-arg]
+    name, date, author, title = map(result.get, ("id", "date", "author", "title"))
+    document = Document(name, date, author, title, result["text"], has_entries(result))
     reader = _Reader(completed(result), document)
     document.people, document.places = list(reader.people.values()), list(reader.places.values())
     document.tellings = [*reader.tellings("entries"), *reader.tellings("minor_entries")]

@@ -109,7 +109,8 @@ def group_tellings(
     if not (copies := originals_of(documents)):
         return []
     tellings = [group[0] for group in copies]
-    same, labelled = DisjointSet(range(len(tellings))), {}
+    same = DisjointSet(range(len(tellings)))
+    labelled: dict[str, int] = {}
     for cluster in _clusters(Pairs(tellings, similarity, atlas), documents):
         # A label joins what a person has joined, and an empty one keeps a telling apart.
         free = [member for member in cluster if tellings[member].label != ""]
@@ -121,7 +122,7 @@ def group_tellings(
     for number, telling in enumerate(tellings):
         if telling.label:
             same.merge(number, labelled.setdefault(telling.label, number))
-    groups = defaultdict(list)
+    groups: dict[int, list[Telling]] = defaultdict(list)
     for number, group in enumerate(copies):
         groups[same[number]] += group
     return list(groups.values())

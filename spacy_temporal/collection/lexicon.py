@@ -47,7 +47,8 @@ def build_happenings(wordnet: Any, folder: Path) -> str:
             roots.setdefault(f"{stem(noun)}-", stem(made_from[0]))
 
     counts: Counter[str] = Counter()
-    meaning, forms, kin = defaultdict(set), defaultdict(set), defaultdict(set)
+    meaning, forms = defaultdict(set), defaultdict(set)
+    kin: dict[str, set[str]] = defaultdict(set)
     for word, own in (*verbs.items(), *nouns.items()):
         name = roots.get(f"{stem(word)}-", stem(word))
         counts[name] += sum(each.count() for each in own)

@@ -60,7 +60,7 @@ def _plain(result: Any) -> Mapping[str, Any]:
     if isinstance(result, Mapping) and "text" not in result and "result" in result:
         result = result["result"]
     if isinstance(result, str | bytes):
-        return json.loads(result)  # type: ignore[no-any-return]
+        return json.loads(result)
     view = result._.temporal if hasattr(result, "user_data") else result
     return result if isinstance(result, Mapping) else view.to_json()
 

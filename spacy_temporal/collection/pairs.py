@@ -45,7 +45,7 @@ _SIGNS = {
 
 @cache
 def _weights() -> dict[str, float]:
-    return json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))  # type: ignore[no-any-return]
+    return json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 
 
 @lru_cache(maxsize=2**12)

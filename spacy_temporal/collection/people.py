@@ -117,7 +117,8 @@ def _is_surely_named(group: Named) -> bool:
     """ "Firefighters" may owe its capital to the start of a sentence."""
     if " " in group.name or not group.name.istitle():
         return True
-    return bool(re.search(rf"[a-z,] {re.escape(group.name)}", group.document.text))
+    before = group.document.text.split(f" {group.name}")[:-1]
+    return any(each[-1:].islower() or each.endswith(",") for each in before)
 
 
 def _trim_names(everyone: Sequence[Named]) -> None:
@@ -139,7 +140,8 @@ def join_people(documents: Sequence[Document], neighbours: Sequence[Sequence[int
         for person in document.people
         if person in used or is_proper(person.name)
     ]
-    same, first = DisjointSet(everyone), {}
+    same = DisjointSet(everyone)
+    first: dict[str, Named] = {}
     _trim_names(everyone)
     fixed = {bare(person.name) for person in everyone if person.is_fixed}
     names: dict[Named, Name] = {}

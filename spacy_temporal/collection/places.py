@@ -16,7 +16,7 @@ _POINTS = ("town", "other")  # A larger place's centre says little of where in i
 
 
 def _point(place: Named) -> Hashable:
-    return place.geo and (place.geo["name"], place.geo["lat"], place.geo["lon"])
+    return (place.geo["name"], place.geo["lat"], place.geo["lon"]) if place.geo else None
 
 
 def _holders(place: Named) -> Iterator[Named]:

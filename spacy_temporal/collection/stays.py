@@ -55,7 +55,7 @@ class Stay:
 
     def _end(self, name: str) -> Window:
         fixed = (getattr(visit, name) for visit in self.visits if name in visit.corrected)
-        return next(fixed, getattr(self, name))  # type: ignore[no-any-return]
+        return next(fixed, getattr(self, name))
 
     def to_json(self) -> dict[str, Any]:
         fullest = max(self.visits, key=lambda v: v.name not in (v.name.lower(), v.name.upper()))

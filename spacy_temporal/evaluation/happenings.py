@@ -37,7 +37,8 @@ def _rows(results: Iterable[Json], articles: Sequence[Article]) -> Iterator[list
             article = by_id[source["document"]]
             for own in ((word["start"], word["end"]) for word in source["words"]):
                 meeting = (x for x in article.events if x[0] < own[1] and own[0] < x[1])
-                mention = article.id, *(own if own in article.events else next(meeting, own))
+                start, end = own if own in article.events else next(meeting, own)
+                mention = article.id, start, end
                 if article.sentence(own[0]) and mention not in seen:
                     seen.add(mention)
                     mentions.append(mention)

@@ -156,6 +156,37 @@ def test_the_order_of_the_results_does_not_matter(data):
     assert json.dumps(collect(shuffled)) == json.dumps(collect(results))
 
 
+DATES = st.sampled_from(["", "1888", "1888-11-02", "1888-11-02 09:00", "1888-11-03..", "..1889"])
+TOLD = st.tuples(
+    st.sampled_from([None, "1888", "1888-11-05"]),
+    st.sampled_from(["Ada Finch", "Mrs Finch", "the clerk", "Tom"]),
+    st.sampled_from(["sold", "left", "died", "was", "denied"]),
+    st.sampled_from(["Hull", "Madrid", "the depot", "Hull depot"]),
+    st.sampled_from(["happened", "negated", "hypothetical", "scheduled", None]),
+    st.tuples(DATES, DATES, st.sampled_from(["stays", "absences"])),
+)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.lists(st.lists(TOLD, min_size=1, max_size=3), max_size=4))
+def test_no_entry_or_stay_is_lost_and_every_id_is_known(folder):
+    stories = [Story(number, told[0][0]) for number, told in enumerate(folder)]
+    for story, told in zip(stories, folder, strict=True):
+        for _, who, verb, where, status, stay in told:
+            story.tell(f"{who} {verb} at {where}.", verb, stay[0], [who], [where], status=status)
+            story.stay(who, where, *stay)
+    found = merged(*stories)
+    stays = [x for each in found["itineraries"] for x in (*each["stays"], *each["absences"])]
+    entries = [*found["entries"], *found["minor_entries"]]
+    for rows in (stays, entries):
+        assert sum(len(x["sources"]) + len(x["copies"]) for x in rows) == sum(map(len, folder))
+    ids = {each["id"] for each in (*found["people"], *found["places"], *stays, *entries)}
+    for row in (*entries, *found["conflicts"]):
+        assert {
+            x for key in ("people", "places", "entries", "stays") for x in row.get(key, ())
+        } <= ids
+
+
 def test_the_results_of_the_first_release_give_entries_and_itineraries():
     lines = (ROOT / "tests/release/format1/results.jsonl").read_text("utf-8").splitlines()
     found = collect(lines)
