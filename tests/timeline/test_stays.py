@@ -81,6 +81,8 @@ def stays_of(result, name):
         ("The sheep grazed in the meadow, and a scarf hung round her neck.", {}),
         ("On 4 March 1850 Rosa Feld sailed for Madeira.", {}),
         ("Rosa Feld will fly to Lima, and hopes to visit Quito.", {}),
+        ("Rosa Feld walked to the door, and Mrs. Quayle went to the kitchen.", {}),
+        ("Mrs. Quayle wept. On Monday Rosa Feld drove to Mrs. Quayle's.", {}),
         ("Rosa Feld never returned to Poland.", {}),
     ],
 )

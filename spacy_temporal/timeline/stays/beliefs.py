@@ -14,7 +14,11 @@ from .sites import ABSENCE, ARRIVAL, DEPARTURE, ELSEWHERE, PRESENCE, Site, is_pr
 from .statements import BOUND, places_a_source
 
 _ROLES = (ARRIVAL, PRESENCE, DEPARTURE)
-_VAGUE = set("capital city country place room spot town village".split())
+# With no name, each of these is a part of a house, or some place that the text names elsewhere.
+_VAGUE = set(
+    "balcony bed bedside door gallery gate house kitchen parlor parlour roof room stairs window "
+    "capital city country place spot town village".split()
+)
 _LIKELY, _SURE = 0.5, 0.8
 
 
@@ -84,7 +88,7 @@ def _is_there(beliefs: list[Belief], thresholds: Thresholds) -> bool:
     site, candidate = beliefs[0][:2]
     is_stated = any(each.is_stated and each.shown for each in beliefs)
     if not any(map(is_proper, site.place.mentions)):
-        # The head is mostly wrong about these, and "the town" is some place that has a name.
+        # The head is mostly wrong about these.
         return is_stated and site.place.name.split()[-1].lower() not in _VAGUE
     chances = [each.there for each in beliefs]
     person = candidate.person

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from ...annotations.people import Person, get_people, person_key, writers_by_token
+from ...annotations.people import Person, person_key, writers_by_token
 from ...annotations.sentences import sentence_numbers
 from .sites import Site, bucket, is_proper
 from .statements import stated_role
@@ -39,8 +39,7 @@ def is_named(person: Person) -> bool:
 class Company:
     """One Doc's people, by where they are mentioned."""
 
-    def __init__(self, doc: Doc) -> None:
-        people = get_people(doc)
+    def __init__(self, doc: Doc, people: list[Person]) -> None:
         self._by_key = {person_key(person.reference): person for person in people}
         self._named = set(filter(is_named, people))
         self._writers, self._sentence = writers_by_token(doc), sentence_numbers(doc)
@@ -87,12 +86,13 @@ class Company:
             *named[: _N_UNDER_HEADING if site.heading else _N_NAMED],
             *list(salience)[:_N_SALIENT],
         ]
+        is_writers = site.is_subjectless and not any(is_subject(each, site) for each in nearest)
         found = []
         for person in dict.fromkeys(chosen):
             every = mentions.get(person, [])
             through = next(iter(every), None)
             own = next((each for each in every if each.person is person), None)
-            does_it = is_subject(through, site) or (person is writer and site.is_subjectless)
+            does_it = is_subject(through, site) or (person is writer and is_writers)
             kind = person.kind, person is writer, person is writer or person in self._named
             n_shared = sum(each.person is not person for each in every)
             cues = (

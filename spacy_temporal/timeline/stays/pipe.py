@@ -13,7 +13,7 @@ from thinc.api import Model
 from torch import Tensor, nn
 
 from ...annotations.people import PEOPLE
-from ...annotations.places import PLACES
+from ...annotations.places import PLACES, get_places
 from ...annotations.stays import MENTIONS, Stay, set_stays
 from ...annotations.tasks import Task, declare
 from ...errors import TemporalError
@@ -24,6 +24,7 @@ from .bounding import find_stays
 from .candidates import Company
 from .lessons import SIGHTINGS, Key, score_stays
 from .model import Pairs, make_pairs
+from .namesakes import people_and_places
 from .nesting import Nesting
 from .sightings import find_sightings
 from .sites import LABELS, Site, find_sites
@@ -33,11 +34,16 @@ _SITES_AT_ONCE = 512
 _LESSONS: "WeakKeyDictionary[Doc, tuple[Pairs, Tensor] | None]" = WeakKeyDictionary()
 
 
+def _survey(doc: Doc) -> tuple[Company, list[Site]]:
+    people, places = people_and_places(doc)
+    return Company(doc, people), list(find_sites(doc, places))
+
+
 def _make_lesson(example: Example) -> tuple[Pairs, Tensor] | None:
     if SIGHTINGS not in example.reference.spans:
         return None
-    key, sites = Key(example.reference), list(find_sites(example.predicted))
-    candidates = list(map(Company(example.predicted).candidates, sites))
+    key, (company, sites) = Key(example.reference), _survey(example.predicted)
+    candidates = list(map(company.candidates, sites))
     labels = [key.label(s, each) for s, own in zip(sites, candidates, strict=True) for each in own]
     targets = torch.tensor(list(map(LABELS.index, labels)))
     return (make_pairs(sites, candidates), targets) if labels else None
@@ -74,8 +80,7 @@ class StayFinder(Head):
         logits, targets = map(torch.cat, zip(*read, strict=True))
         return nn.functional.cross_entropy(logits, targets.to(logits.device))
 
-    def believe(self, doc: Doc, every: list[Site], states: Tensor) -> Iterator[Belief]:
-        company = Company(doc)
+    def _believe(self, company: Company, every: list[Site], states: Tensor) -> Iterator[Belief]:
         for sites in minibatch(every, _SITES_AT_ONCE):
             candidates = list(map(company.candidates, sites))
             pairs = [(s, each) for s, own in zip(sites, candidates, strict=True) for each in own]
@@ -90,10 +95,10 @@ class StayFinder(Head):
                 f"'{self.name}' needs people and places. Put 'people' and 'places' before it, or "
                 "disable it too."
             )
-        sites = list(find_sites(doc))
-        if not (findings := list(decide(self.believe(doc, sites, states), self.thresholds))):
+        company, sites = _survey(doc)
+        if not (findings := list(decide(self._believe(company, sites, states), self.thresholds))):
             return []
-        nesting = Nesting(dict.fromkeys(site.place for site in sites))
+        nesting = Nesting(get_places(doc))
         sightings = find_sightings(doc, sites, findings)
         return [stay for person, own in sightings for stay in find_stays(person, own, nesting)]
 

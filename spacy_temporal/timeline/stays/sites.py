@@ -1,13 +1,13 @@
 """Each mention of a place, with the words that govern it."""
 
 import bisect
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
-from ...annotations.places import Place, get_places
+from ...annotations.places import Place
 from ...annotations.storage import Frame, get_frames
 from ...annotations.structure import SECTION_PLACES, get_sections
 from ...grammar import clauses
@@ -121,12 +121,12 @@ def _smallest_roles(doc: Doc) -> dict[int, _Held]:
     return {i: (frame, role) for frame, role in ranked for i in range(role.start, role.end)}
 
 
-def find_sites(doc: Doc) -> Iterator[Site]:
+def find_sites(doc: Doc, places: Iterable[Place]) -> Iterator[Site]:
     """Yield them in text order. In "Portland, Maine", "Maine" only says which Portland."""
     sections = [section.span for section in get_sections(doc)]
     starts = [section.start for section in sections]
     datelines = {place.start for _, place in SECTION_PLACES.read(doc)}
-    found = [(mention, place) for place in get_places(doc) for mention in place.mentions]
+    found = [(mention, place) for place in places for mention in place.mentions]
     reach, roles = 0, _smallest_roles(doc)
     for span, place in sorted(found, key=lambda pair: (pair[0].start, -pair[0].end)):
         if span.end > reach or doc[span.start - 1].text != ",":

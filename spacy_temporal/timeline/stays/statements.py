@@ -3,7 +3,7 @@
 from spacy.tokens import Token
 
 from ...annotations.storage import HAPPENED, NEGATED, SCHEDULED
-from ...grammar.clauses import lemma
+from ...grammar.clauses import auxiliaries, lemma
 from .sites import ABSENCE, ARRIVAL, DEPARTURE, NONE, PRESENCE, Site
 
 BOUND = "bound"  # Setting out for a place, which is no arrival until the text says so.
@@ -69,5 +69,7 @@ def stated_role(site: Site) -> str | None:
     if role in (None, DEPARTURE):
         return None  # Whoever has not left, or will leave, may well be there.
     if site.status == NEGATED:
+        if any(each.tag_ == "MD" for each in auxiliaries(verb)) and word == "be":
+            return None  # "Cannot have been long at Eton"
         return ABSENCE if word in _DENIABLE and role != BOUND else NONE
     return NONE if role != PRESENCE or site.status == SCHEDULED else None

@@ -42,7 +42,11 @@ def _path(start: Token, site: Site) -> tuple[str, ...] | None:
 
 
 def is_subject(mention: Mention | None, site: Site) -> bool:
-    return bool(mention and site.subject and site.subject.i in (mention.partner.i, mention.head.i))
+    if mention is None or site.verb is None:
+        return False
+    if site.subject is None:  # In "On 6 July Moller left", a parser takes the name for the date's.
+        return mention.span.end == site.verb.i and site.verb.tag_ == "VBD"
+    return site.subject.i in (mention.partner.i, mention.head.i)
 
 
 def distance(mention: Mention, site: Site, sentence: Sequence[int]) -> float:

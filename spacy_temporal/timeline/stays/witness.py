@@ -19,6 +19,7 @@ from .beliefs import Finding
 from .sites import Site
 
 _MIN_LINK_SCORE = 0.7
+_FRESH_SENTENCES = 8
 # What may stand between a place and its own time: "Rome in 1895", "in 1895 to Rome".
 _BEFORE_A_TIME = {"in", "on", "during", "(", "the"}
 _AFTER_A_TIME = {"to", "at", "in", "the"}
@@ -83,8 +84,16 @@ class Witness:
         is_led = n and only(_AFTER_A_TIME, self._times[n - 1].end, place.start)
         return self._times[n - 1] if is_led else None
 
+    def _is_stale(self, when: Bounds, word: Token) -> bool:
+        """A life's story goes on for pages after a date, which is then only an earliest day."""
+        if when.time is None or when.earliest is None or self._headings:
+            return False
+        return self.sentence[word.i] - self.sentence[when.time.start] > _FRESH_SENTENCES
+
     def told_by(self, word: Token, site: Site, role: str) -> Sighting:
         span, _, when, until, length = self.dating(word)
+        if self._is_stale(when, word):
+            when = when._replace(latest=None, basis="inferred")
         return Sighting(site, role, when, word, span, until, length, self._speakers.get(word.i))
 
     def sighting(self, finding: Finding) -> Sighting:
