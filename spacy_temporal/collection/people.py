@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from scipy.cluster.hierarchy import DisjointSet
@@ -16,6 +17,7 @@ _COMPANY = re.compile(r" (?:ltd|limited|inc|plc|llc|corp|corporation|gmbh)$")
 _OF_THE_WRITER = re.compile(r"\b(?:narrator|addressee|my|our|your|we|us|i|you)\b")
 
 
+@lru_cache(maxsize=2**16)
 def is_proper(name: str) -> bool:
     """Whether this is a name, which other documents can share, rather than a description."""
     words = name.split()
@@ -24,6 +26,7 @@ def is_proper(name: str) -> bool:
     return not words[-1].islower() and not name.islower() and any(map(str.isalpha, name))
 
 
+@lru_cache(maxsize=2**16)
 def bare(name: str) -> str:
     return folded(name).removeprefix("the ")
 
