@@ -131,7 +131,10 @@ def _trim_names(everyone: Sequence[Named]) -> None:
         words = person.name.split()
         is_longer = len(words) > 2 and person.kind == "person" and not person.is_fixed
         if is_longer and " ".join(words[:2]) in known and words[-1] not in person.forms:
-            person.name = " ".join(words[:2])
+            longer, person.name = person.name, " ".join(words[:2])
+            for telling in person.document.tellings:
+                if longer not in person.document.text[slice(*telling.quotations[0][:2])]:
+                    telling.text = telling.text.replace(longer, person.name)
 
 
 def join_people(documents: Sequence[Document], neighbours: Sequence[Sequence[int]]) -> DisjointSet:

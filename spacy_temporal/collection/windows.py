@@ -12,6 +12,7 @@ from ..errors import TemporalError
 FIRST_DAY, LAST_DAY = 1, date.max.toordinal()
 STATED, CARRIED, INFERRED = _BASES = ("stated", "carried", "inferred")
 
+_STATED_VOTES = 4  # A carried date is often only the day on which the source was written.
 _DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?(?:[ T]([01]?\d|2[0-3]):([0-5]\d))?")
 _RANGE = re.compile(r"\s*(?:\.\.|/|\bto\b|\u2013|(?<=^\d{4})-(?=\d{4}$))\s*")
 _MONTHS = (
@@ -111,7 +112,7 @@ def narrowest(windows: Iterable[Window]) -> Window:
     """Return the days that all the windows allow. If they disagree, the most and firmest win."""
     votes: dict[Window, int] = {}
     for window in windows:
-        votes[window] = votes.get(window, 0) + 1
+        votes[window] = votes.get(window, 0) + (_STATED_VOTES if window.basis == STATED else 1)
     if len(votes) < 2:
         return next(iter(votes), OPEN)
 

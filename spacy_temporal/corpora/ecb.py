@@ -15,8 +15,8 @@ Offsets = tuple[int, int]
 
 _DEV = {2, 5, 12, 18, 21, 23, 34, 35}
 _FIRST_TEST = 36
-_CLOSING = re.compile(r"[.,;:?!)%\u201d]|['\u2019]s|n't")
-_OPENING = ("(", "$", "\u201c")
+_CLOSING = re.compile(r"[-.,;:?!)%\u201d]|['\u2019]s|n't")
+_OPENING = ("(", "$", "-", "\u201c")
 _QUOTES = {"``": "\u201c", "''": "\u201d"}
 
 
