@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from .bookings import date_booking
 from .kinds import EMPTY
 from .sentences import Offsets, offsets
 from .words import main_root
@@ -112,6 +113,7 @@ def completed(result: Mapping[str, Any]) -> Json:
     The lists of people, places, itineraries and stays are new, and all else is shared.
     """
     whole = _with_places(_with_people(dict(result)))
+    date_booking(whole)
     if has_entries(whole):
         return {"entries": [], "minor_entries": []} | whole
     found = list(_entries(whole))

@@ -57,6 +57,16 @@ def test_leaving_conflicts_with_still_being_there():
     assert conflicts(bill, at("diary", "Hull", last="1888-11-06")) == [("time", ["bill", "diary"])]
 
 
+def test_a_bill_dates_the_stay_of_its_guest():
+    bill = at("bill", "Hull", "lodged", "", "")
+    bill.tell("Check-in: 2 November.", "Check-in", DAY).tell(
+        "Departed 3rd.", "Departed", "1888-11-03"
+    )
+    (stay,) = collect([bill.result]).where("Ada Finch", DAY)
+    assert stay["departure"]["latest"] == "1888-11-03"
+    assert [kind for kind, _ in conflicts(bill, at("diary", "Hull", last="1888-11-06"))] == ["time"]
+
+
 def wreck(name, when, sentence="The ferry struck the pier.", word="struck", **facts):
     return Story(name).tell(sentence, word, when, **facts)
 
