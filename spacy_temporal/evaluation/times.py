@@ -42,8 +42,8 @@ def score_linked_dates(examples: list[Example]) -> float | None:
             value = time and next((t.value for t in times if meet(t.span, time)), None)
             if label == "IS_INCLUDED" and (days := days_of(value or None)):
                 when = next((e.when for e in events if meet(e.span, event)), None)
-                ends = [days[0], when.earliest, when.latest, days[1]] if when else [None]
-                rights.append(None not in ends and ends == sorted(ends))
+                first, last = (when.earliest, when.latest) if when else (None, None)
+                rights.append(bool(first and last and days[0] <= first and last <= days[1]))
     return sum(rights) / len(rights) if rights else None
 
 

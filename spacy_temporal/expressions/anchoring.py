@@ -4,9 +4,9 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from dateutil.relativedelta import relativedelta, weekdays
+from dateutil.relativedelta import relativedelta, weekday
 
 from ..grammar.clauses import FUTURE, PAST
 from .expression import WEEK_OF, Expression
@@ -15,7 +15,12 @@ from .values import days_of
 
 # A date on the side that the tense rules out must be this many times nearer to be chosen.
 _WRONG_SIDE = 8
-_UNIT_NAMES: dict[str, Any] = {"D": "days", "W": "weeks", "M": "months", "Y": "years"}
+_STEPS = {
+    "D": relativedelta(days=1),
+    "W": relativedelta(weeks=1),
+    "M": relativedelta(months=1),
+    "Y": relativedelta(years=1),
+}
 
 
 class Anchor(NamedTuple):
@@ -58,7 +63,7 @@ def _in_year(expression: Expression, year: int) -> str:
     if expression.nth and expression.weekday and expression.month:
         edge = relativedelta(
             day=1 if expression.nth > 0 else 31,
-            weekday=weekdays[expression.weekday - 1](expression.nth),
+            weekday=weekday(expression.weekday - 1, expression.nth),
         )
         found = date(year, expression.month, 1) + edge
         if found.month != expression.month:
@@ -178,7 +183,7 @@ def _date_value(expression: Expression, anchor: Anchor | None, direction: int) -
 def _added(value: str | None, amount: int, unit: str) -> str | None:
     if not (days := days_of(value)) or days[0] != days[1]:
         return None
-    return (days[0] + relativedelta(**{_UNIT_NAMES[unit]: amount})).isoformat()
+    return (days[0] + amount * _STEPS[unit]).isoformat()
 
 
 def resolve(expression: Expression, anchor: Anchor | None, direction: int) -> str | None:

@@ -46,9 +46,9 @@ def _stretches(doc: Doc, text: PlainText, day_first: bool) -> list[_Stretch]:
         start, end = text.offset(line.start), line.end and text.offset(line.end)
         new = _Stretch(start, end, line.kind, None, None, line.kind in _WITH_WRITER, line.is_sure)
         if line.stamp:
-            offsets = map(text.offset, line.stamp[:2])
+            first, last = map(text.offset, line.stamp[:2])
             new.expression = line.stamp.expression
-            new.time = doc.char_span(*offsets, alignment_mode="expand")
+            new.time = doc.char_span(first, last, alignment_mode="expand")
         at = bisect.bisect(starts, new.time.start_char if new.time else start + 2)
         own = given[at - 1] if at and start < (given[at - 1].end or 0) else None
         is_same = own and own.kind == new.kind == "quoted" and not own.time
@@ -71,7 +71,8 @@ def _adopt(given: _Stretch, found: _Stretch) -> None:
 
 def _date(stretches: list[_Stretch], written: str | None) -> None:
     """Quoted messages run backwards, so each counts from the document's date alone."""
-    in_order, size = [], len(written or "")
+    in_order: list[tuple[_Stretch, Expression]] = []
+    size = len(written or "")
     for stretch in stretches:
         found = stretch.expression
         is_placed = found and (size == 10 if found.is_bare_clock else size == 7 and found.day)
@@ -89,7 +90,7 @@ def _date(stretches: list[_Stretch], written: str | None) -> None:
 def _bounds(stretch: _Stretch, value: str | None) -> Bounds:
     if not (days := days_of(value)):
         return OPEN._replace(time=stretch.time)
-    zone = stretch.expression and stretch.expression.zone
+    zone = stretch.expression.zone if stretch.expression else None
     return Bounds(*days, "stated", stretch.time, clock_of(value), zone)
 
 

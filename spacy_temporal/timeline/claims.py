@@ -38,7 +38,8 @@ def _clock(time: Span) -> str | None:
 
 def time_bounds(time: Span) -> Bounds:
     days, clock = days_of_time(time), _clock(time)
-    return Bounds(*(days or (None, None)), "stated", time, clock) if days or clock else OPEN
+    first, last = days or (None, None)
+    return Bounds(first, last, "stated", time, clock) if days or clock else OPEN
 
 
 def _read_range(attachment: Attachment) -> Claim:

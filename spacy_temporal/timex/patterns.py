@@ -186,5 +186,5 @@ def pattern_spans(doc: Doc) -> list[Span]:
         each for pattern in (*_COMPILED, _YEAR_HEADING) for each in pattern.finditer(text.text)
     )
     offsets = (map(text.offset, match.span(1)) for match in matches)
-    spans = (doc.char_span(*each, alignment_mode="expand") for each in offsets)
+    spans = (doc.char_span(start, end, alignment_mode="expand") for start, end in offsets)
     return filter_spans(span for span in spans if span)

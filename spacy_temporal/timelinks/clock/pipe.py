@@ -54,7 +54,7 @@ def _lesson(example: Example) -> _Lesson | None:
         [
             [
                 day.toordinal() if day else end
-                for day, end in zip(each.when, (-NEVER, NEVER), strict=False)
+                for day, end in zip(each.when[:2], (-NEVER, NEVER), strict=True)
             ]
             for _, each in gold
         ]
@@ -163,7 +163,7 @@ class StoryClock(Head):
         set_placings(doc, prediction)
 
 
-def score_placings(examples: Iterable[Example], **_: Any) -> dict[str, float | None]:
+def score_placings(examples: Iterable[Example], **_kwargs: Any) -> dict[str, float | None]:
     """Return the shares of closed gold windows that hold the one found, miss it, and equal it."""
     rows = []
     for example in examples:

@@ -154,7 +154,7 @@ class TimeAnchors(Head):
 
 def score_values(examples: Iterable[Example], **_: Any) -> dict[str, float | None]:
     """Return the share of gold values that the same, given spans get."""
-    rights = []
+    rights: list[bool] = []
     for example in examples:
         found = {time.start_char: time.kb_id_ for time in get_times(example.predicted)}
         gold = (time for time in get_times(example.reference) if time.kb_id)
