@@ -93,7 +93,8 @@ class Story:
             own = {"name": who, "person": person, "mentions": [], "stays": [], "absences": []}
             itineraries.append(own)
         own[key].append(
-            {"place": where, "place_id": self._place(where), "evidence": [], "said_by": None}
+            {"place": where, "place_id": self._place(where), "evidence": []}
+            | {"said_by": self.result["events"][-1]["said_by"]}
             | {"arrival": window(arrival), "departure": window(departure), "support": [self._word]}
         )
         return self

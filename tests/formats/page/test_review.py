@@ -99,9 +99,8 @@ def test_users_text_stays_text(visit, write_page, render, tmp_path):
     for number, lat in enumerate((10, 50)):
         town, day = f"{HOSTILE} Town{number}", "1905-01-01"
         story = Story(f'{"@-"[number]}<b>"{number}', None, who, {town: (HOSTILE, lat, 5)})
-        story.tell(
-            text if number else "🎉 Ola sang.", "left" if number else "sang", day, [who], [town]
-        )
+        words = (text, "left") if number else ("🎉 Ola sang.", "sang")
+        story.tell(*words, day, [who], [town], said_by=f"{HOSTILE} Kari" if number else None)
         results.append(story.stay(who, town, day, day).result | {"title": HOSTILE})
     page = visit(write_page(results))
     page.fill("#person", who)

@@ -17,6 +17,7 @@ from .outline import outline
 from .texts import Json, Text
 
 _MAX_CHARACTERS = 20_000_000
+_GEO = ("name", "country", "kind", "lat", "lon", "source")
 
 
 def _filled(record: Json, *keys: str) -> Json:
@@ -111,7 +112,7 @@ class _Page:
         names = {each["id"]: each["name"] for each in self.merged["places"]}
         places, hints = [], []
         for place in self.merged["places"]:
-            geo = place["geo"] and _filled(place["geo"], "name", "country", "kind", "lat", "lon")
+            geo = place["geo"] and _filled(place["geo"], *_GEO)
             places.append(
                 self._named(place, "place") | _filled(place | {"geo": geo}, "within", "geo")
             )

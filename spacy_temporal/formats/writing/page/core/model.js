@@ -20,7 +20,17 @@ export function lineageOf(id) {
   return lineage;
 }
 
-const mapped = new Map(data.places.map(({ id }) => [id, lineageOf(id).find(({ geo }) => geo)]));
+const mapped = new Map(
+  data.places.map(({ id }) => {
+    const lineage = lineageOf(id);
+    const point = lineage.find(({ geo }) => geo)?.geo;
+    // A hotel that has only its town's point is drawn as the town.
+    return [
+      id,
+      lineage.findLast(({ geo }) => geo && geo.lat === point?.lat && geo.lon === point.lon),
+    ];
+  }),
+);
 
 /** The place that stands for this one on the map. @param {string | undefined} id */
 export function mappedPlace(id) {

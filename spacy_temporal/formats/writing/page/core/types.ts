@@ -60,7 +60,7 @@ export interface Person extends Named {
 
 export interface Place extends Named {
   within?: string;
-  geo?: { name: string; country?: string; kind: string; lat: number; lon: number };
+  geo?: { name: string; country?: string; kind: string; lat: number; lon: number; source: string };
 }
 
 interface Told {

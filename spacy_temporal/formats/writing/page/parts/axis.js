@@ -31,9 +31,9 @@ const chart = el(
     title:
       "Entries by date, pale where the date is vague. Drag to choose dates, and scroll to zoom.",
   },
+  brush,
   columns,
   ticks,
-  brush,
 );
 const lanes = el("div", { id: "lanes", class: "pane" });
 

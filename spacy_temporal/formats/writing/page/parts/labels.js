@@ -2,7 +2,7 @@
 /** @import { Entry, Passage, Source, Stay, When } from "../core/types.ts" */
 import { choose, goTo } from "../core/actions.js";
 import { data } from "../core/data.js";
-import { daysOf } from "../core/dates.js";
+
 import { el, joined, link } from "../core/dom.js";
 import { grouped } from "../core/groups.js";
 import { currentId, model, nameOf } from "../core/model.js";
@@ -41,11 +41,6 @@ export function basisOf(item) {
   const dated = whens.filter((when) => when.earliest || when.latest);
   const firm = ["stated", "carried"].find((basis) => dated.some((when) => when.basis === basis));
   return firm ?? (dated.length ? "inferred" : "undated");
-}
-
-/** Whether the text dates it, or leaves a day on which they were surely there. @param {Stay} stay */
-export function isPinnedDown(stay) {
-  return basisOf(stay) !== "inferred" || daysOf(stay.arrival).last <= daysOf(stay.departure).first;
 }
 
 /** @param {Entry | Stay} item */

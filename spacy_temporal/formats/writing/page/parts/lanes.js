@@ -7,7 +7,7 @@ import { grouped } from "../core/groups.js";
 import { appendList, clearPane } from "../core/list.js";
 import { model, nameOf, uniqueNameOf } from "../core/model.js";
 import { state, update } from "../core/state.js";
-import { colourOf, isPinnedDown } from "./labels.js";
+import { colourOf } from "./labels.js";
 import { placing, scale, shareOf } from "./scale.js";
 
 const MIN_PIXELS = 6;
@@ -39,6 +39,12 @@ function surePart(stay, drawn) {
     Math.max(0, (100 * n) / width),
   );
   return el("span", { class: "sure", style: `left:${left}%;right:${right}%` });
+}
+
+/** Whether they were surely there for much of its bar. @param {Stay} stay */
+function isSharp({ known, arrival, departure }) {
+  const sure = Math.max(daysOf(departure).first - daysOf(arrival).last + 1, 0.5);
+  return Boolean(known && known.last - known.first + 1 <= 2 * sure);
 }
 
 /** @param {Stay} stay */
@@ -101,10 +107,10 @@ function drawBar({ stay, days, row, label, room }) {
 function lane(person, stays, pixels, maxRows) {
   const name = uniqueNameOf(person);
   // Vague stays get the rows that are left over.
-  const firm = packed(stays.filter(isPinnedDown), pixels, maxRows);
+  const firm = packed(stays.filter(isSharp), pixels, maxRows);
   const nRows = new Set(firm.map(({ row }) => row)).size;
   const vague = packed(
-    stays.filter((stay) => !isPinnedDown(stay)),
+    stays.filter((stay) => !isSharp(stay)),
     pixels,
     maxRows - nRows,
   );
@@ -134,9 +140,11 @@ export function drawLanes(pane, stays, pixels, maxRows) {
   const shown = stays.filter(
     ({ known, review }) => known && overlaps(known, visible) && review !== "rejected",
   );
+  // A lane that stands alone may be deeper.
+  const people = staysByPerson(shown);
   clearPane(pane);
   pane.hidden = !shown.length;
   const draw = (/** @type {[string, Stay[]]} */ [person, own]) =>
-    lane(person, own, pixels, maxRows);
-  appendList(pane, staysByPerson(shown), draw, { height: 50, size: 2 });
+    lane(person, own, pixels, people.length > 1 ? maxRows : maxRows ** 2);
+  appendList(pane, people, draw, { height: 50, size: 2 });
 }

@@ -2,11 +2,12 @@
 /** @import { Entry, Place, Shown, Stay } from "../core/types.ts" */
 /** @import { Point } from "./projection.js" */
 import { choose } from "../core/actions.js";
+import { daysOf } from "../core/dates.js";
 import { counted, pressable, svg } from "../core/dom.js";
 import { grouped } from "../core/groups.js";
 import { liesIn, mappedPlace, model } from "../core/model.js";
 import { state } from "../core/state.js";
-import { colourOf, isPinnedDown } from "./labels.js";
+import { basisOf, colourOf } from "./labels.js";
 import { staysByPerson } from "./lanes.js";
 import { camera, project } from "./projection.js";
 
@@ -18,9 +19,14 @@ const PIXELS_PER_LETTER = 7;
 /** @typedef {Point & {place: Place, rows: (Entry | Stay)[], nStays: number}} Pin */
 /** @typedef {{person: string, stops: {stay: Stay, pin: Pin}[]}} Route */
 
-/** @param {Pin} pin */
-function isArea({ place }) {
-  return !["town", "other"].includes(place.geo?.kind ?? "");
+/** The built-in table's "other" places are such as rivers and ranges. @param {Pin} pin */
+function isArea({ place: { geo } }) {
+  return geo?.kind === "other" ? geo.source === "spacy-temporal" : geo?.kind !== "town";
+}
+
+/** Whether the text dates it, or leaves a day on which they were surely there. @param {Stay} stay */
+function isPinnedDown(stay) {
+  return basisOf(stay) !== "inferred" || daysOf(stay.arrival).last <= daysOf(stay.departure).first;
 }
 
 /** Those that pass, if they make a route, or else all. @template T @param {T[]} stops @param {(stop: T) => boolean} test */

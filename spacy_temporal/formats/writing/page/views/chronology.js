@@ -45,7 +45,7 @@ function entryRow(entry, heading = "", said = "") {
       heading && el(entry.unit === "year" ? "h3" : "h4", "", heading),
       !heading && el("span", days === said ? "again" : "", days),
       when.clock && el("span", "clock", sayClock(when)),
-      end && el("span", "", `until ${end}`),
+      end && el("span", "", `until ${end.replace(`${days}, `, "")}`),
     ),
     el("span", `dot ${basisOf(entry)}`),
     el(

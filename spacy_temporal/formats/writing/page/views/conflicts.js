@@ -4,6 +4,7 @@ import { oneLine, quotation } from "../core/corrections.js";
 import { saveConflicts } from "../core/csv.js";
 import { data } from "../core/data.js";
 import { counted, el, joined, link } from "../core/dom.js";
+import { grouped } from "../core/groups.js";
 import { appendList } from "../core/list.js";
 import { currentId, model, nameOf } from "../core/model.js";
 import { citation, nothing, row, tag } from "../parts/labels.js";
@@ -22,12 +23,17 @@ function witness(id, source) {
       "",
       link(oneLine(quotation(source)), () => choose(id, source), "quoted"),
     ),
-    el("p", "facts", ...joined([voice, citation(source)], " · ")),
+    el(
+      "p",
+      "facts",
+      ...joined([source.place && el("strong", "", source.place), voice, citation(source)], " · "),
+    ),
   );
 }
 
 /** @param {Conflict} conflict */
 function conflictRow({ id, kind, text, sources, entries, stays }) {
+  const sides = [...grouped(sources, ({ place = "" }) => [place]).values()].flat();
   const rows = [...entries, ...stays]
     .map(currentId)
     .flatMap((each) => model.entries.get(each) ?? model.stays.get(each) ?? []);
@@ -49,7 +55,7 @@ function conflictRow({ id, kind, text, sources, entries, stays }) {
       "",
       link(text, () => choose(id, sources[0]), "told"),
     ),
-    el("div", "witnesses", ...sources.map((source) => witness(id, source))),
+    el("div", "witnesses", ...sides.map((source) => witness(id, source))),
     links.length > 0 && el("p", "facts", "See ", ...joined(links, " · ")),
   );
 }

@@ -155,7 +155,7 @@ export const map = {
   legend: () => [
     explained(el("span", "spot stayed"), "someone stayed"),
     explained(el("span", "spot"), "named in an entry"),
-    explained(el("span", "spot area"), "the middle of a region"),
+    explained(el("span", "spot area"), "the middle of a region or a river"),
     explained(el("span"), "A line gives the order of stays, not the road."),
   ],
 };

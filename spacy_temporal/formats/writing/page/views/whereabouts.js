@@ -78,6 +78,7 @@ export const whereabouts = {
     explained(el("span", "sample sure"), "surely there"),
     explained(el("span", "sample maybe"), "perhaps there"),
     explained(el("span", "sample absent"), "not there"),
+    explained(el("span", "problem", "in conflict"), ""),
     explained(el("span", "dot stated"), "date stated"),
     explained(el("span", "dot carried"), "carried from the context"),
     explained(el("span", "dot inferred"), "inferred"),
