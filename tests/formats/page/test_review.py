@@ -94,12 +94,12 @@ def test_corrections_that_match_nothing_are_listed(visit, papers, render, tmp_pa
 
 
 def test_users_text_stays_text(visit, write_page, render, tmp_path):
-    who, text = f"{HOSTILE} Ola", f"{HOSTILE} Ola\nleft {HOSTILE}."
+    who, text = f"{HOSTILE} Ola", f"{HOSTILE} Ola\nslept {HOSTILE}."
     results = []
     for number, lat in enumerate((10, 50)):
         town, day = f"{HOSTILE} Town{number}", "1905-01-01"
         story = Story(f'{"@-"[number]}<b>"{number}', None, who, {town: (HOSTILE, lat, 5)})
-        words = (text, "left") if number else ("🎉 Ola sang.", "sang")
+        words = (text, "slept") if number else ("🎉 Ola sang.", "sang")
         story.tell(*words, day, [who], [town], said_by=f"{HOSTILE} Kari" if number else None)
         results.append(story.stay(who, town, day, day).result | {"title": HOSTILE})
     page = visit(write_page(results))
@@ -111,8 +111,8 @@ def test_users_text_stays_text(visit, write_page, render, tmp_path):
         assert HOSTILE in page.text_content("#view"), view
         cells = [cell for each in saved_rows(page) for cell in each.values()]
         assert not [cell for cell in cells if cell.startswith(("=", "@", "-", "+"))]
-    choose(page, "left")
-    assert (sentence(page), page.text_content("#text .mark.entry")) == (text, "left")
+    choose(page, "slept")
+    assert (sentence(page), page.text_content("#text .mark.entry")) == (text, "slept")
     press(page, "Reject")
     (path := tmp_path / "corrections.txt").write_text(corrections(page), "utf-8")
     assert (page.title(), page.locator("img, b").count()) == ("Chronology", 0)
