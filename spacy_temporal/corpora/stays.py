@@ -56,11 +56,10 @@ def _sightings(doc: Doc, labels: Labels) -> Iterator[Span]:
 
 
 def _add_key(doc: Doc, labels: Labels) -> Doc:
-    for group, entities in ((WHO, labels.people), (WHERE, labels.places)):
+    people, places = [p.mentions for p in labels.people], [p.mentions for p in labels.places]
+    for group, entities in ((WHO, people), (WHERE, places)):
         doc.spans[group] = [
-            _span(doc, *mention, "", n)
-            for n, each in enumerate(entities)
-            for mention in each.mentions
+            _span(doc, start, end, "", n) for n, own in enumerate(entities) for start, end in own
         ]
     doc.spans[WHO_WRITES] = _writers(doc, labels)
     rank = {label: n for n, label in enumerate(_PRECEDENCE)}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...annotations.people import Person
 from ...errors import TemporalError
-from .candidates import Candidate, is_named
+from .candidates import Candidate
 from .sites import ABSENCE, ARRIVAL, DEPARTURE, ELSEWHERE, PRESENCE, Site, is_proper
 from .statements import BOUND, places_a_source
 
@@ -20,6 +20,7 @@ _VAGUE = set(
     "capital city country place spot town village".split()
 )
 _LIKELY, _SURE = 0.5, 0.8
+_MOSTLY = 0.8
 
 
 class Belief(NamedTuple):
@@ -62,7 +63,8 @@ class Thresholds:
 
 def _is_only_its_members(group: Person) -> bool:
     """A "we" or an "Ann and Tom" needs no itinerary beside Ann's and Tom's."""
-    return bool(group.members) and all(each.root.pos_ == "PRON" for each in group.mentions)
+    n_pronouns = sum(each.root.pos_ == "PRON" for each in group.mentions) if group.members else -1
+    return group.kind == "group" and n_pronouns >= _MOSTLY * len(group.mentions)
 
 
 def _with_grammar(beliefs: list[Belief]) -> Iterator[Belief]:
@@ -92,7 +94,7 @@ def _is_there(beliefs: list[Belief], thresholds: Thresholds) -> bool:
         return is_stated and site.place.name.split()[-1].lower() not in _VAGUE
     chances = [each.there for each in beliefs]
     person = candidate.person
-    is_main = person.kind == "person" and (candidate.is_writer or is_named(person))
+    is_main = person.kind == "person" and (candidate.is_writer or candidate.is_named)
     threshold = thresholds.main if is_main else thresholds.minor
     return is_stated or (max(chances) + fmean(chances)) / 2 >= threshold
 
@@ -103,8 +105,9 @@ def decide(beliefs: Iterable[Belief], thresholds: Thresholds) -> Iterator[Findin
     for _, at_site in groupby(beliefs, key=lambda belief: id(belief.site)):
         for belief in _with_grammar(list(at_site)):
             by_pair[belief.candidate.person, belief.site.place].append(belief)
+    left_out = set(filter(_is_only_its_members, {person for person, _ in by_pair}))
     for (person, _), own in by_pair.items():
-        if _is_only_its_members(person):
+        if person in left_out:
             continue
         best, is_there = max(own, key=lambda belief: belief.shown), _is_there(own, thresholds)
         for belief in own:

@@ -56,10 +56,12 @@ def _departure(visit: Visit, arrival: Bounds) -> Bounds:
 def _name(visit: Visit) -> Span:
     """Return the visit's own name for the place, or else the text's. It is never "there"."""
     name, own = visit.place.name, [each.site.span for each in visit.sightings]
-    spelt = [each for each in (*own, *visit.place.mentions) if " ".join(each.text.split()) == name]
-    named = [each for each in own if is_proper(each) and not each.text.isupper()]
-    is_own = bool(spelt) and spelt[0] in own
-    return (spelt if is_own else named or spelt or own)[0]
+
+    def spelt(mentions: Iterable[Span]) -> Span | None:
+        return next((each for each in mentions if " ".join(each.text.split()) == name), None)
+
+    named = next((each for each in own if is_proper(each) and not each.text.isupper()), None)
+    return spelt(own) or named or spelt(visit.place.mentions) or own[0]
 
 
 def _stay(person: Person, visit: Visit) -> Stay:

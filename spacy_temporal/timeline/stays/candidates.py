@@ -2,6 +2,7 @@
 
 import bisect
 from collections import Counter, defaultdict
+from itertools import islice
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
@@ -23,6 +24,7 @@ class Candidate(NamedTuple):
     own: Span | None  # Their nearest mention. A writer may have none.
     through: Span | None  # That, or a nearer one of their group or ship.
     is_writer: bool
+    is_named: bool
     is_at_hand: (
         bool  # Whether they are in the place's sentence, or do something under its dateline.
     )
@@ -31,7 +33,7 @@ class Candidate(NamedTuple):
     cues: tuple[object, ...]
 
 
-def is_named(person: Person) -> bool:
+def _is_named(person: Person) -> bool:
     """Count "Ann Lee" and "the Petrel", but not "I" or "her son"."""
     return any(map(is_proper, person.mentions))
 
@@ -41,7 +43,7 @@ class Company:
 
     def __init__(self, doc: Doc, people: list[Person]) -> None:
         self._by_key = {person_key(person.reference): person for person in people}
-        self._named = set(filter(is_named, people))
+        self._named = set(filter(_is_named, people))
         self._writers, self._sentence = writers_by_token(doc), sentence_numbers(doc)
         self._members = {
             group: list(filter(None, map(self._by_key.get, map(person_key, group.members))))
@@ -105,10 +107,18 @@ class Company:
                 (kind[1], 5 * weights[person] // max([1, *weights.values()]), writer is None),
                 (kind[1], bucket(n_shared), site.heading is not None),
             )
-            tied = list(dict.fromkeys(filter(None, (through, own, *every[:_N_TIES]))))[:_N_TIES]
-            ties = [make_tie(each, person, site, self._sentence) for each in tied or [None]]
-            spans = own and own.span, through and through.span
-            stated = role if does_it else None
-            facts = person is writer, self._is_at_hand(every, site), stated
-            found.append(Candidate(person, *spans, *facts, tuple(ties), cues))
+            tied = dict.fromkeys(filter(None, (through, own, *every[:_N_TIES])))
+            first: list[Mention | None] = [*islice(tied, _N_TIES)] or [None]
+            candidate = Candidate(
+                person,
+                own.span if own else None,
+                through.span if through else None,
+                person is writer,
+                person in self._named,
+                self._is_at_hand(every, site),
+                role if does_it else None,
+                tuple(make_tie(each, person, site, self._sentence) for each in first),
+                cues,
+            )
+            found.append(candidate)
         return found

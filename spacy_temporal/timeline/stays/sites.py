@@ -104,14 +104,26 @@ def _site(span: Span, place: Place, section: Span | None, is_dateline: bool, hel
     above = climb(head)[1:]
     governor = next((each for each in above if each.pos_ not in ("ADP", "ADV", "PART")), head)
     verb = next(filter(clauses.is_verb, above), None)
-    clause = (verb, subject_of(verb), status_of(verb)) if verb else (None, None, None)
+    subject, status = (subject_of(verb), status_of(verb)) if verb else (None, None)
     if section and not is_dateline:
         is_near = span.start - section.start < _HEADING_WORDS
         if not is_near or any(map(clauses.is_verb, span.doc[section.start : span.end])):
             section = None
     spans = held[0].roles if held[0] else []
     roles = {i: each.label_ for each in spans for i in range(each.start, each.end)}
-    site = Site(span, place, climb(span.root), head, governor, *clause, roles, section, is_dateline)
+    site = Site(
+        span,
+        place,
+        climb(span.root),
+        head,
+        governor,
+        verb,
+        subject,
+        status,
+        roles,
+        section,
+        is_dateline,
+    )
     return site._replace(cues=_cues(site, held))
 
 

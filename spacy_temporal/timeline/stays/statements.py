@@ -56,6 +56,8 @@ def stated_role(site: Site) -> str | None:
 
     That is NONE for a move that is only planned or not made, and for a place that is far off.
     """
+    if site.link == "about" and site.governor.pos_ == "NOUN":
+        return NONE
     if (verb := site.verb) is None:
         return None
     word, link = lemma(verb), site.link
