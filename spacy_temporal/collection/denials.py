@@ -57,7 +57,9 @@ def _is_same_time(denial: Telling, is_sweeping: bool, claim: Row) -> bool:
     return is_sweeping
 
 
-def _denies(denial: Telling, claims: Sequence[tuple[Telling, Row]]) -> Iterator[Row]:
+def _denied(
+    denial: Telling, claims: Sequence[tuple[Telling, Row]]
+) -> Iterator[tuple[Telling, Row]]:
     before, matter = before_word(denial), _matter(denial)
     is_sweeping = is_denied(denial) or bool(_NEVER.search(before))
     if not (is_sweeping or _PLAIN_NOT.search(before)) or " yet" in before:
@@ -67,21 +69,21 @@ def _denies(denial: Telling, claims: Sequence[tuple[Telling, Row]]) -> Iterator[
         is_other = claim.voice != denial.voice or is_denied(denial)
         is_then = is_other and _is_same_time(denial, is_sweeping, row)
         if is_then and _is_same_act(denial, matter, claim):
-            yield row
+            yield claim, row
 
 
 def _sentence(telling: Telling) -> str:
     return " ".join(telling.document.text[slice(*telling.quotations[0][:2])].split())
 
 
-def _described(claims: Sequence[Row], denials: dict[Telling, Row], names: Json) -> Json:
-    witnesses = [telling for row in claims for telling in row.witnesses]
+def _described(claims: dict[Telling, Row], denials: dict[Telling, Row], names: Json) -> Json:
+    rows = dict.fromkeys([*claims.values(), *denials.values()])
+    claim = min(claims, key=lambda each: (each is not claims[each].main, len(each.text)))
     text = (
-        f"\u201c{claims[0].main.text}\u201d, according to {who_says(witnesses, names)}, is denied "
+        f"\u201c{claim.text}\u201d, according to {who_says(claims, names)}, is denied "
         f"by {who_says(denials, names)}: \u201c{_sentence(next(iter(denials)))}\u201d"
     )
-    rows = dict.fromkeys([*claims, *denials.values()])
-    return conflict("denial", text, [*witnesses, *denials], **ids_of(*rows))
+    return conflict("denial", text, [*claims, *denials], **ids_of(*rows))
 
 
 def denial_conflicts(
@@ -94,7 +96,7 @@ def denial_conflicts(
             if telling.status == stance(telling) == HAPPENED:
                 for root in roots_of_telling(telling):
                     claims[telling.document.number, root].append((telling, row))
-    found: dict[Row, tuple[dict[Row, None], dict[Telling, Row]]] = {}
+    found: dict[Row, tuple[dict[Telling, Row], dict[Telling, Row]]] = {}
     denials = {each: row for row in rows for each in row.witnesses if stance(each) == NEGATED}
     for denial, row in denials.items():
         own, roots = denial.document.number, roots_of_telling(denial)
@@ -105,10 +107,11 @@ def denial_conflicts(
             if root not in EMPTY or is_denied(denial)
             for claim in claims.get((number, root), ())
         ]
-        if denied := [each for each in _denies(denial, near) if each is not row]:
-            sides = next((found[each] for each in (row, *denied) if each in found), ({}, {}))
-            sides[0].update(dict.fromkeys(denied))
+        if denied := {claim: x for claim, x in _denied(denial, near) if x is not row}:
+            involved = (row, *denied.values())
+            sides = next((found[each] for each in involved if each in found), ({}, {}))
+            sides[0].update(denied)
             sides[1][denial] = row
-            found.update(dict.fromkeys((row, *denied), sides))
+            found.update(dict.fromkeys(involved, sides))
     for sides in {id(sides): sides for sides in found.values()}.values():
-        yield _described(list(sides[0]), sides[1], names)
+        yield _described(*sides, names)

@@ -23,6 +23,7 @@ from .words import terms
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 IMPOSSIBLE = -1.0  # So that such a pair outweighs a likely one, where two groups are compared.
+UNLIKELY = -0.3  # Other people, whose names are more often misread than dates or towns are.
 SAME_OCCASION_MINUTES = 180
 _MISDATED_DAYS = 31
 _BE = "be"
@@ -33,7 +34,7 @@ _SIGNS = {
     "same clock": 2.0,
     "same person": 0.7,
     "same place": 0.5,
-    "same words": 3.0,
+    "same words": 4.0,
     "no same word": -1.5,
     "other days": -1.0,
     "other stated days": -1.5,
@@ -104,11 +105,12 @@ class Pairs(Wording):
             {place.id for place in each.found_places if is_presence or is_named(place)}
             for each, is_presence in zip(tellings, self.is_presence, strict=True)
         ]
-        around = ({outer for place in own for outer in atlas.outwards(place)} for own in places)
+        self.is_mapped = _column(any(map(atlas.geo, own)) for own in places)
+        around = ({outer for place in own for outer in atlas.around(place)} for own in places)
         self.around, self.places = count_matrix(around, columns), count_matrix(places, columns)
 
     def _signs(self, a: ndarray, b: ndarray) -> tuple[dict[str, ndarray], ndarray]:
-        """Return the signs for and against each pair, and which pairs are ruled out."""
+        """Return the signs for and against each pair, and a verdict on those that are ruled out."""
         apart = (self.first[a] > self.last[b]) | (self.first[b] > self.last[a])
         gap, is_day = abs(self.first[a] - self.first[b]), self.first == self.last
         same_day = ~apart & is_day[a] & is_day[b]
@@ -130,7 +132,7 @@ class Pairs(Wording):
             "same clock": ~apart & (minutes <= 5),
             "same person": (n_shared > 0) * (1 + 3 * is_once),
             "same place": same_place,
-            "same words": words**2,
+            "same words": words,
             "no same word": self.is_worded[a] & self.is_worded[b] & (words == 0) & ~covers,
             "other days": other_days,
             "other stated days": other_days & self.is_stated[a] & self.is_stated[b],
@@ -145,13 +147,15 @@ class Pairs(Wording):
         are_two = one_voice | is_later | other_parties | (gap > _MISDATED_DAYS)
         impossible = other_days & self.is_firm[a] & self.is_firm[b] & are_two
         impossible |= minutes > numpy.where(one_voice | other_parties, 15, SAME_OCCASION_MINUTES)
-        impossible |= (other_people & (n_shared == 0)) | (other_places & ~same_place)
         is_placed = n_places[a] + n_places[b] > 0
         impossible |= (self.is_presence[a] | self.is_presence[b]) & is_placed & ~same_place
-        return signs, impossible | (self.is_negated[a] != self.is_negated[b])
+        impossible |= self.is_negated[a] != self.is_negated[b]
+        impossible |= other_places & ~same_place & self.is_mapped[a] & self.is_mapped[b]
+        unlikely = other_people & (n_shared == 0)
+        return signs, numpy.select([impossible, unlikely], [IMPOSSIBLE, UNLIKELY], numpy.nan)
 
     def likelihoods(self, a: ndarray, b: ndarray) -> ndarray:
-        signs, impossible = self._signs(a, b)
+        signs, verdicts = self._signs(a, b)
         weights = _weights() | _SIGNS
         odds = sum(weights[name] * x for name, x in (self.features(a, b) | signs).items())
-        return numpy.where(impossible, IMPOSSIBLE, expit(odds))
+        return numpy.where(numpy.isnan(verdicts), expit(odds), verdicts)

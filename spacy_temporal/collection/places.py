@@ -138,6 +138,8 @@ def merge_places(documents: Sequence[Document]) -> list[Json]:
 class Atlas:
     def __init__(self, places: Iterable[Json]) -> None:
         self.places = {place["id"]: place for place in places}
+        geos = ((name, place["geo"]) for name, place in self.places.items() if place["geo"])
+        self._countries = {geo["country"]: name for name, geo in geos if geo["kind"] == "country"}
 
     def outwards(self, place: str | None) -> list[str]:
         """Return the place, and then those that hold it."""
@@ -146,6 +148,11 @@ class Atlas:
             found.append(place)
             place = self.places[place]["within"]
         return found
+
+    def around(self, place: str) -> list[str]:
+        """Return `outwards`, and the place's country, which no text need have said holds it."""
+        country = (self.geo(place) or {}).get("country")
+        return [*self.outwards(place), *filter(None, [country and self._countries.get(country)])]
 
     def geo(self, place: str | None) -> Json | None:
         """Return the place's own point, or else that of the nearest place that holds it."""
