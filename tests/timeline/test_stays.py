@@ -83,6 +83,7 @@ def stays_of(result, name):
         ("Rosa Feld will fly to Lima, and hopes to visit Quito.", {}),
         ("Rosa Feld walked to the door, and Mrs. Quayle went to the kitchen.", {}),
         ("Mrs. Quayle wept. On Monday Rosa Feld drove to Mrs. Quayle's.", {}),
+        ("We shall wander about Umbria next month.", {}),
         ("Rosa Feld never returned to Poland.", {}),
     ],
 )

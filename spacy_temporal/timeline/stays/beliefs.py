@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ...annotations.people import Person
+from ...annotations.storage import HYPOTHETICAL, SCHEDULED
 from ...errors import TemporalError
 from .candidates import Candidate
 from .sites import ABSENCE, ARRIVAL, DEPARTURE, ELSEWHERE, PRESENCE, Site, is_proper
@@ -21,6 +22,7 @@ _VAGUE = set(
 )
 _LIKELY, _SURE = 0.5, 0.8
 _MOSTLY = 0.8
+_UNREAL = 0.5  # What a mention is worth in a plan or a wish.
 
 
 class Belief(NamedTuple):
@@ -72,6 +74,7 @@ def _with_grammar(beliefs: list[Belief]) -> Iterator[Belief]:
     site = beliefs[0].site
     is_taken = site.is_dateline or any(each.candidate.stated for each in beliefs)
     is_sources = places_a_source(site)
+    weight = _UNREAL if site.status in (SCHEDULED, HYPOTHETICAL) else 1.0
     for belief in beliefs:
         candidate = belief.candidate
         if candidate.is_writer and site.is_dateline:
@@ -82,7 +85,8 @@ def _with_grammar(beliefs: list[Belief]) -> Iterator[Belief]:
             if site.governor in (candidate.own or ()):
                 yield belief
         elif candidate.is_at_hand or not is_taken:
-            yield belief
+            chances = {label: chance * weight for label, chance in belief.chances.items()}
+            yield belief._replace(chances=chances)
 
 
 def _is_there(beliefs: list[Belief], thresholds: Thresholds) -> bool:
