@@ -84,6 +84,12 @@ def stays_of(result, name):
         ("Rosa Feld walked to the door, and Mrs. Quayle went to the kitchen.", {}),
         ("Mrs. Quayle wept. On Monday Rosa Feld drove to Mrs. Quayle's.", {}),
         ("We shall wander about Umbria next month.", {}),
+        ("Hello Max, I flew in from Oslo this morning.", {"the narrator": ["Oslo"]}),
+        (
+            "On 1 May 1840 Tom Avery sailed from Hull in the Heron. The ship reached Bergen on 6 "
+            "May. Avery left her there. On 20 May the Heron arrived at Archangel.",
+            {"Tom Avery": ["Hull", "Bergen"], "Heron": ["Hull", "Bergen", "Archangel"]},
+        ),
         ("Rosa Feld never returned to Poland.", {}),
     ],
 )

@@ -17,6 +17,7 @@ _REACH = 400  # Tokens on either side within which someone must be mentioned.
 _N_NEAREST, _N_NAMED, _N_SALIENT = 4, 5, 2
 _N_UNDER_HEADING = 10  # A dateline may place everyone whom its entry names.
 _N_TIES = 3
+_GREETINGS = {"hi", "hello", "hey", "dear", "dearest", "thanks"}
 
 
 class Candidate(NamedTuple):
@@ -38,6 +39,11 @@ def _is_named(person: Person) -> bool:
     return any(map(is_proper, person.mentions))
 
 
+def _is_greeted(mention: Span) -> bool:
+    before = mention.doc[max(0, mention.start - 1)]
+    return before.lower_ in _GREETINGS and mention.root.pos_ == "PROPN"
+
+
 class Company:
     """One Doc's people, by where they are mentioned."""
 
@@ -49,7 +55,8 @@ class Company:
             group: list(filter(None, map(self._by_key.get, map(person_key, group.members))))
             for group in people
         }
-        mentions = (Mention.of(span, each) for each in people for span in each.mentions)
+        spans = ((span, each) for each in people for span in each.mentions)
+        mentions = (Mention.of(span, each) for span, each in spans if not _is_greeted(span))
         self._mentions = sorted(mentions, key=lambda mention: mention.head.i)
         self._heads = [mention.head.i for mention in self._mentions]
 
