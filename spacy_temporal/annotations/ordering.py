@@ -1,13 +1,27 @@
 """What a stored timeline says of any two events."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from .results import Event
 
 
 class Ordering:
-    def __init__(self, timeline: list[Event], precedences: Iterable[tuple[Event, Event]]) -> None:
+    """`gaps` says how far each event lies past the one before, where 1 is enough to order them."""
+
+    def __init__(
+        self,
+        timeline: list[Event],
+        precedences: Iterable[tuple[Event, Event]],
+        gaps: Mapping[str, float | None],
+    ) -> None:
+        # With no gap, as where two Docs were joined, a new stretch starts.
+        self._positions: dict[str, tuple[int, float]] = {}
+        stretch, position = 0, 0.0
+        for event in timeline:
+            gap = gaps[event.id]
+            stretch, position = stretch + (gap is None), position + (gap or 0.0)
+            self._positions[event.id] = stretch, position
         self._rank = {event.id: rank for rank, event in enumerate(timeline)}
         self._later: list[list[int]] = [[] for _ in timeline]
         for earlier, later in precedences:
@@ -35,3 +49,7 @@ class Ordering:
             seen |= new
             waiting += new
         return goal in seen
+
+    def likely_precedes(self, a: Event, b: Event) -> bool:
+        first, second = self._positions.get(a.id), self._positions.get(b.id)
+        return bool(first and second and first[0] == second[0] and second[1] - first[1] > 0.999)

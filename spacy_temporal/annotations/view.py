@@ -15,7 +15,7 @@ from .dates import iso_date
 from .ordering import Ordering
 from .parts import Parts
 from .results import Event, Presence
-from .tables import ends
+from .tables import ends, read_spans, score_of
 
 FORMAT_VERSION = 1
 _LISTS = (
@@ -33,18 +33,26 @@ class TemporalView(Parts):
 
     format_page: ClassVar[Callable[[dict[str, Any]], str]]  # Given from above.
 
-    def order(self, a: Event | Span | str, b: Event | Span | str) -> str:
+    def order(self, a: Event | Span | str, b: Event | Span | str, *, guess: bool = True) -> str:
         """Say how the start of `a` stands to that of `b`: BEFORE, AFTER, SIMULTANEOUS or UNKNOWN.
 
-        Each is an event, its span or its id.
+        Each is an event, its span or its id. With `guess=False`, only dates and chains of
+        relations count, and not the positions that `event_order` estimates.
         """
         first, second = self._find(a), self._find(b)
         if self._ordering.precedes(first, second):
             return "BEFORE"
         if self._ordering.precedes(second, first):
             return "AFTER"
-        is_same = first is second or frozenset((first.id, second.id)) in self._simultaneous
-        return "SIMULTANEOUS" if is_same else "UNKNOWN"
+        unordered = self._unordered.get(frozenset((first.id, second.id)))
+        if first is second or unordered == "SIMULTANEOUS":
+            return "SIMULTANEOUS"
+        if guess and not unordered:
+            if self._ordering.likely_precedes(first, second):
+                return "BEFORE"
+            if self._ordering.likely_precedes(second, first):
+                return "AFTER"
+        return "UNKNOWN"
 
     def where(
         self, person: str, day: datetime.date | str, *, absences: bool = False
@@ -91,12 +99,19 @@ class TemporalView(Parts):
         if whens.TIMELINE not in self.doc.spans:
             raise TemporalError("`order` needs the 'timeline' component. Do not disable it.")
         pairs = map(self._events_on, whens.PRECEDENCES.read(self.doc))
-        return Ordering(self.timeline, ((pair[0], pair[1]) for pair in pairs if len(pair) == 2))
+        spans = read_spans(self.doc, whens.TIMELINE)
+        gaps = {event.id: score_of(span) for span in spans for event in self._events_on([span])}
+        precedences = ((pair[0], pair[1]) for pair in pairs if len(pair) == 2)
+        return Ordering(self.timeline, precedences, gaps)
 
     @cached_property
-    def _simultaneous(self) -> set[frozenset[str]]:
-        found = (r for r in self.relations if (r.scheme, r.label) == ("start", "SIMULTANEOUS"))
-        return {frozenset((relation.source.id, relation.target.id)) for relation in found}
+    def _unordered(self) -> dict[frozenset[str], str]:
+        """The near pairs that the classifier read and gave no order."""
+        return {
+            frozenset((each.source.id, each.target.id)): each.label
+            for each in self.relations
+            if each.scheme == "start" and each.label not in ("BEFORE", "AFTER")
+        }
 
     @cached_property
     def _event_named(self) -> dict[str, Event]:

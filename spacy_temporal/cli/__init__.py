@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ..errors import TemporalError
-from . import entries, happenings, models, passages, people, stays, workflow
+from . import entries, happenings, models, order, passages, people, stays, workflow
 from .analyze import analyze, render, schema
 from .questions import where, who
 
@@ -26,6 +26,7 @@ for _command in (
     *stays.COMMANDS,
     *happenings.COMMANDS,
     *people.COMMANDS,
+    *order.COMMANDS,
 ):
     # `train` takes any setting of its config as an option.
     _open = dict.fromkeys(

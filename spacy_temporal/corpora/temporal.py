@@ -18,7 +18,7 @@ IMPLIED_STARTS = "implied_start"
 
 Triple = tuple[str, str, str]  # Two event ids and a label.
 
-_TBDENSE_LABELS = {
+TBDENSE_LABELS = {
     "b": "BEFORE",
     "a": "AFTER",
     "i": "INCLUDES",
@@ -32,14 +32,14 @@ _INTERVAL_STARTS = {**_TLINK_STARTS, "INCLUDES": "BEFORE", "IS_INCLUDED": "AFTER
 _LOST_INSTANCES = {("WSJ910225-0066", "0"): "e369"}
 
 
-def _rows(path: Path) -> list[list[str]]:
+def read_rows(path: Path) -> list[list[str]]:
     return [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines() if line]
 
 
 def _read_matres(folder: Path, documents: dict[str, TimeMLDocument]) -> dict[str, list[Triple]]:
     triples = defaultdict(list)
     for file in ("timebank.txt", "aquaint.txt", "platinum.txt"):
-        for name, _, _, *instances, label in _rows(folder / file):
+        for name, _, _, *instances, label in read_rows(folder / file):
             source, target = (
                 _LOST_INSTANCES.get((name, number)) or documents[name].instances[f"ei{number}"]
                 for number in instances
@@ -50,8 +50,8 @@ def _read_matres(folder: Path, documents: dict[str, TimeMLDocument]) -> dict[str
 
 def _read_tbdense(folder: Path) -> dict[str, list[Triple]]:
     triples = defaultdict(list)
-    for name, source, target, label in _rows(folder / "data/TimebankDense.T3.txt"):
-        triples[name].append((source, target, _TBDENSE_LABELS[label]))
+    for name, source, target, label in read_rows(folder / "data/TimebankDense.T3.txt"):
+        triples[name].append((source, target, TBDENSE_LABELS[label]))
     return triples
 
 
@@ -62,7 +62,7 @@ def mark_span(doc: Doc, mark: Mark) -> Span:
     return span
 
 
-def _links(triples: Iterable[Triple], events: dict[str, Span]) -> list[Link]:
+def ordered_links(triples: Iterable[Triple], events: dict[str, Span]) -> list[Link]:
     """Turn triples into links whose source stands first in the text."""
     links = []
     for source_id, target_id, label in triples:
@@ -136,9 +136,9 @@ def convert_temporal(raw: Path, nlp: Language) -> tuple[dict[str, list[Doc]], Co
         intervals = [triple for triple in dense if triple[0][0] == triple[1][0] == "e"]
         is_held_out = part.endswith("tbdense")
         if starts and not is_held_out:
-            set_links(doc, "start", _links(starts, events))
+            set_links(doc, "start", ordered_links(starts, events))
         if intervals:
-            set_links(doc, "interval", _links(intervals, events))
+            set_links(doc, "interval", ordered_links(intervals, events))
             counts[f"TB-Dense pairs, {part.split('/')[0]}"] += len(intervals)
         if dense and part == "train":
             set_time_links(doc, links := _time_links(dense, events, times))
@@ -146,7 +146,7 @@ def convert_temporal(raw: Path, nlp: Language) -> tuple[dict[str, list[Doc]], Co
             counts["TB-Dense event-time links, train"] += len(links)
         if part == "train":
             implied = _implied_starts(document, starts, intervals)
-            set_links(doc, IMPLIED_STARTS, _links(implied, events))
+            set_links(doc, IMPLIED_STARTS, ordered_links(implied, events))
             counts["Implied start pairs, train"] += len(implied)
         counts[f"TempEval-3 documents, {corpus_of[name]}"] += 1
         counts[f"MATRES pairs, {corpus_of[name]}"] += len(starts)

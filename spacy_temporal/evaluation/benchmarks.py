@@ -18,7 +18,7 @@ from .places import place_figures
 from .relations import RAW_PLATINUM, TEMPORAL, biography_figures, relation_figures, temporal_figures
 from .roles import role_figures
 from .running import named, reread
-from .timeline import timeline_figures
+from .timeline import biography_order_figures, distant_figures, timeline_figures
 from .times import time_figures
 from .whereabouts import whereabouts_figures
 
@@ -34,6 +34,8 @@ def evaluate_model(
         figures |= temporal_figures(nlp, corpus, split)
         if split == "test" and (labels := assets / "biographies/relations.jsonl").exists():
             figures |= biography_figures(nlp, raw, labels)
+            if "timeline" in factories:
+                figures |= biography_order_figures(nlp, raw, labels)
     if "semantic_roles" in factories:
         figures |= role_figures(nlp, corpus, split)
     if "places" in factories:
@@ -44,7 +46,7 @@ def evaluate_model(
     if "time_linker" in factories:
         figures |= time_figures(nlp, corpus, split)
     if "timeline" in factories:
-        figures |= timeline_figures(nlp, corpus, split)
+        figures |= timeline_figures(nlp, corpus, split) | distant_figures(nlp, raw, corpus, split)
     if "stays" in factories and split == "test":
         figures |= biographical_stay_figures(nlp, raw)
     if "people" in factories:

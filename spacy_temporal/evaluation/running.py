@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
 from spacy.training import Example
 from tqdm import tqdm
 
@@ -31,6 +32,16 @@ def named(scores: dict[str, Any], names: dict[str, str], prefix: str = "") -> di
     return {prefix + name: scores[k] for k, name in names.items() if scores.get(k) is not None}
 
 
+def unread(nlp: Language, labelled: Doc, given: Collection[str]) -> Doc:
+    """Return a labelled Doc's text with its date and its `given` span groups, and no more."""
+    doc = nlp.make_doc(labelled.text)
+    doc._.document_date = labelled._.document_date
+    for key in given:
+        spans = (align(span, doc) for span in labelled.spans[key])
+        doc.spans[key] = [span for span in spans if span]
+    return doc
+
+
 def reread(
     nlp: Language, path: Path, given: Collection[str], needed: Collection[str]
 ) -> list[Example]:
@@ -38,10 +49,5 @@ def reread(
     examples = read_examples(nlp, path, given)
     with nlp.select_pipes(disable=unneeded_pipes(nlp, needed)):
         for example in tqdm(examples, path.stem, mininterval=5):
-            doc = nlp.make_doc(example.reference.text)
-            doc._.document_date = example.predicted._.document_date
-            for key in given:
-                spans = (align(span, doc) for span in example.predicted.spans[key])
-                doc.spans[key] = [span for span in spans if span]
-            example.predicted = nlp(doc)
+            example.predicted = nlp(unread(nlp, example.predicted, given))
     return examples

@@ -1,6 +1,7 @@
 """Scores for the order that the `timeline` component infers."""
 
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from spacy.language import Language
@@ -14,8 +15,13 @@ from ..annotations.storage import (
     set_links,
 )
 from ..annotations.tasks import factories_for
+from ..corpora.biographies import read_biographies
+from ..corpora.distant import orders_in, read_tddiscourse, timebank_document
+from ..corpora.examples import make_example
+from ..pretrained.loading import OUR_FACTORIES, pipes_of, unneeded_pipes
 from ..temprel.scorer import score_relations
-from .running import named, reread
+from ..timeline.positions.scorer import ORDERS, judge_orders
+from .running import named, reread, unread
 
 
 def score_order(examples: list[Example]) -> dict[str, float | None]:
@@ -33,4 +39,31 @@ def timeline_figures(nlp: Language, corpus: Path, split: str) -> dict[str, Any]:
     needed = factories_for(["timeline"])
     examples = reread(nlp, corpus / f"temporal/{split}/matres.spacy", [EVENTS], needed)
     name = {"start_f": "MATRES with gold events, from the timeline, relation F1"}
+    return named(score_order(examples), name)
+
+
+def distant_figures(nlp: Language, raw: Path, corpus: Path, split: str) -> dict[str, Any]:
+    """Score `order` on TDDiscourse's BEFORE and AFTER pairs. UNKNOWN is wrong."""
+    path = corpus / f"temporal/{split}/tbdense.spacy"
+    distant = read_tddiscourse(raw)
+    is_right, is_in_text_order = [], []
+    for example in reread(nlp, path, [EVENTS], factories_for(["timeline"])):
+        name = example.reference._.document_id
+        links = orders_in(example.reference, timebank_document(raw, name), distant[name])
+        set_links(example.reference, ORDERS, links)
+        is_right += judge_orders(example)
+        is_in_text_order += (link.label == "BEFORE" for link in links)
+    return {
+        "TDDiscourse with gold events, from the timeline, accuracy": fmean(is_right),
+        "TDDiscourse, baseline: the text's order, accuracy": fmean(is_in_text_order),
+    }
+
+
+def biography_order_figures(nlp: Language, raw: Path, labels: Path) -> dict[str, Any]:
+    with nlp.select_pipes(disable=pipes_of(nlp, OUR_FACTORIES)):
+        examples = [make_example(doc, [EVENTS]) for doc in read_biographies(labels, raw, nlp)]
+    with nlp.select_pipes(disable=unneeded_pipes(nlp, factories_for(["timeline"]))):
+        for example in examples:
+            example.predicted = nlp(unread(nlp, example.predicted, [EVENTS]))
+    name = {"start_f": "Biographies, events given, from the timeline, relation F1"}
     return named(score_order(examples), name)

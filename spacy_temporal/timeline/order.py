@@ -4,7 +4,8 @@ import bisect
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import Generic, TypeVar
 
 Source = TypeVar("Source")
@@ -88,29 +89,34 @@ class Constraints(Generic[Source]):
             rank[event] = place
         return True
 
-    def timeline(self) -> list[int]:
-        """Return the events, earliest first. An undated one stays near its neighbours."""
-        bounds = list(zip(self.low, self.high, strict=True))
-        dated = [event for event, (low, high) in enumerate(bounds) if math.isfinite(high - low)]
-        guesses = []
-        for event, (low, high) in enumerate(bounds):
-            at = bisect.bisect(dated, event)
-            nearest = min(
-                ((abs(n - event), n) for n in dated[max(0, at - 1) : at + 1]), default=None
-            )
-            guesses.append(min(max(self.low[nearest[1]] if nearest else -math.inf, low), high))
+    def timeline(self, likely: Sequence[int] | None = None) -> list[int]:
+        """Return the events, earliest first. An undated one stays near its neighbours.
+
+        Those are its neighbours in `likely`, an order of the events, or else in the text.
+        """
+        likely = likely or range(len(self.low))
+        place = {event: n for n, event in enumerate(likely)}
+        days = {n: self.low[event] for n, event in enumerate(likely) if self._is_dated(event)}
+        dated, guesses = list(days), []
+        for event, (low, high) in enumerate(zip(self.low, self.high, strict=True)):
+            at = bisect.bisect(dated, place[event])
+            near = ((abs(n - place[event]), days[n]) for n in dated[max(0, at - 1) : at + 1])
+            guesses.append(min(max(min(near, key=itemgetter(0), default=(0, low))[1], low), high))
         n_waiting = list(map(len, self._earlier))
-        ready = sorted((guesses[event], event) for event, n in enumerate(n_waiting) if not n)
+        ready = sorted((guesses[e], place[e], e) for e, n in enumerate(n_waiting) if not n)
         order = []
         while ready:
-            day, event = heapq.heappop(ready)
+            day, _, event = heapq.heappop(ready)
             order.append(event)
             for each in self.later[event]:
                 guesses[each] = max(guesses[each], day)
                 n_waiting[each] -= 1
                 if not n_waiting[each]:
-                    heapq.heappush(ready, (guesses[each], each))
+                    heapq.heappush(ready, (guesses[each], place[each], each))
         return order
+
+    def _is_dated(self, event: int) -> bool:
+        return math.isfinite(self.high[event] - self.low[event])
 
 
 def _reach(start: int, edges: list[list[int]], passes: Callable[[int], bool]) -> set[int]:

@@ -57,6 +57,13 @@ def _write_temporal(raw):
         write(raw / f"matres/{corpus}.txt", "".join(rows.format(name) for name in names))
     rows = "{0}\te1\te2\ta\n{0}\te3\te2\tii\n{0}\te1\tt1\tii\n"
     write(raw / "tbdense/data/TimebankDense.T3.txt", "".join(map(rows.format, TBDENSE)))
+    rows = "{0}\te1\te3\tb\n{0}\te2\te3\ti\n"
+    write(raw / "tddiscourse/TDDMan/TDDManAll.tsv", "".join(map(rows.format, TBDENSE)))
+    # NarrativeTime has ids of its own, and lacks an event.
+    link = '<TLINK relType="BEFORE" eventInstanceID="ei12" relatedToEventInstance="ei13"/></TimeML>'
+    text = TIMEML.replace('<EVENT eid="e1" class="OCCURRENCE">sang</EVENT>', "sang")
+    text = text.replace('"e2"', '"0"').replace('"e3"', '"1"').replace("</TimeML>", link)
+    write(raw / "narrativetime/corpus/timebank/nt_converted_to_tml/a1/dense.tml", text)
 
 
 def _write_roles(raw):

@@ -1,0 +1,123 @@
+"""The `event_order` component."""
+
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+from weakref import WeakKeyDictionary
+
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import registry
+from thinc.api import Model
+from torch import Tensor
+from torch.nn.functional import softplus
+
+from ...annotations.storage import get_links
+from ...annotations.tables import cell
+from ...annotations.tasks import Task, declare
+from ...annotations.whens import DATINGS, PRECEDENCES, TIMELINE, Dating, get_datings
+from ...errors import TemporalError
+from ...heads.model import LISTENER_CONFIG
+from ...heads.pipe import Head, Scorer
+from .cues import Question, ask, window
+from .ranking import rank
+from .scorer import ORDERS, score_orders
+
+# Each labelled Doc's question and pairs, which take longer to make than to learn from.
+_LESSONS: "WeakKeyDictionary[Doc, tuple[Question, Tensor]]" = WeakKeyDictionary()
+
+
+def _lesson(example: Example, datings: list[Dating]) -> tuple[Question, Tensor]:
+    if example.reference not in _LESSONS:
+        number = {each.event.start: index for index, each in enumerate(datings)}
+        pairs = [
+            [number[a.start], number[b.start]][:: 1 if label == "BEFORE" else -1]
+            for a, b, label, _ in get_links(example.reference, ORDERS)
+            if a.start in number and b.start in number
+        ]
+        _LESSONS[example.reference] = ask(example.predicted, datings), torch.tensor(pairs)
+    return _LESSONS[example.reference]
+
+
+class EventOrder(Head):
+    """Orders the events that the `timeline` component's dates and relations leave open.
+
+    `order` says UNKNOWN of two such events whose positions are less than `min_gap` apart.
+    """
+
+    widens_states = True
+
+    def __init__(
+        self, nlp: Language, model: Model, name: str, scorer: Scorer | None, min_gap: float
+    ) -> None:
+        super().__init__(nlp, model, name, scorer)
+        if min_gap <= 0:
+            raise TemporalError(f"'{name}' needs a `min_gap` above 0, such as 0.1, not {min_gap}.")
+        self.min_gap = min_gap
+
+    def find_labels(self, examples: Iterable[Example]) -> list[str]:
+        return ["POSITION"]
+
+    def _datings(self, doc: Doc) -> list[Dating]:
+        if not DATINGS.is_set(doc):
+            raise TemporalError(
+                f"'{self.name}' needs the 'timeline' component before it. Add that, or disable "
+                "this too."
+            )
+        return get_datings(doc)
+
+    def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
+        losses = []
+        for example, own in zip(examples, states, strict=True):
+            if datings := self._datings(example.predicted):
+                question, pairs = _lesson(example, datings)
+                if len(pairs):
+                    earlier, later = self.network(own, question)[pairs.T.to(own.device)]
+                    # A document with many pairs counts more, but far from in proportion.
+                    losses.append(softplus(earlier - later).sum() / len(pairs) ** 0.6)
+        return torch.stack(losses).mean() if losses else None
+
+    def predict_doc(self, doc: Doc, states: Tensor) -> tuple[list[Dating], list[float]]:
+        datings = self._datings(doc)
+        return datings, self.network(states, ask(doc, datings)).tolist() if datings else []
+
+    def annotate(self, doc: Doc, prediction: tuple[list[Dating], list[float]]) -> None:
+        datings, positions = prediction
+        number = {each.event.start: index for index, each in enumerate(datings)}
+        precedences = [(number[a.start], number[b.start]) for a, b in PRECEDENCES.read(doc)]
+        order = rank(positions, list(map(window, datings)), precedences)
+        gaps = (abs(positions[b] - positions[a]) / self.min_gap for a, b in pairwise(order))
+        scores = [None, *(min(gap, 1.0) for gap in gaps)]
+        doc.spans[TIMELINE] = [
+            cell(datings[event].event, score=score)
+            for event, score in zip(order, scores, strict=False)
+        ]
+
+
+@registry.scorers("spacy_temporal.order_scorer.v1")
+def make_order_scorer() -> Scorer:
+    return score_orders
+
+
+@Language.factory(
+    "event_order",
+    requires=["token.dep", "doc.spans"],
+    assigns=["doc.spans"],
+    default_config={
+        "model": {
+            "@architectures": "spacy_temporal.EventPositions.v1",
+            "tok2vec": LISTENER_CONFIG,
+        },
+        "scorer": {"@scorers": "spacy_temporal.order_scorer.v1"},
+        "min_gap": 0.1,
+    },
+    default_score_weights={"order_accuracy": 1.0},
+)
+def make_event_order(
+    nlp: Language, name: str, model: Model, scorer: Callable | None, min_gap: float
+) -> EventOrder:
+    return EventOrder(nlp, model, name, scorer, min_gap)
+
+
+declare(Task("event_order", fills=("timeline",), uses=("timeline",)))
