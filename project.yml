@@ -41,6 +41,8 @@ workflows:
     - convert-places
     - train-places
     - train-dates
+    - convert-order
+    - train-order
     - convert-entries
     - train-entries
     - convert-stays
@@ -59,6 +61,7 @@ workflows:
     - train-fast-places
     - train-fast-entries
     - train-fast-stays
+    - train-fast-order
     - assemble-fast
   template: [fetch, convert, teacher, knowledge, student, score-student]
 
@@ -169,6 +172,24 @@ commands:
     deps: [work/corpus/dates, work/training/temporal/model-best, configs/time_anchors.cfg, configs/story_clock.cfg]
     no_skip: true
 
+  - name: convert-order
+    help: Join the labelled order of distant events to predicted dates and relations
+    script:
+      - >-
+        python -m spacy_temporal assemble work/training/temporal/model-best work/training/roles/model-best
+        work/training/time-links/model-best work/training/time-anchors/model-best work/training/story-clock/model-best
+        -o work/training/before-order --cache work/states --gpu-id ${vars.gpu}
+      - python -m spacy_temporal convert-order work/training/before-order --cache work/states --gpu-id ${vars.gpu}
+    deps: [work/raw, assets/passages, work/training/story-clock/model-best, work/training/time-links/model-best]
+    outputs: [work/corpus/order]
+
+  - name: train-order
+    help: Train the order of distant events on the frozen encoder
+    script:
+      - python -m spacy_temporal train configs/order.cfg -o work/training/order --gpu-id ${vars.gpu}
+    deps: [work/corpus/order, work/training/temporal/model-best, configs/order.cfg]
+    no_skip: true
+
   - name: convert-stays
     help: Join the passages' labelled stays to their texts, with predicted roles, people and places
     script:
@@ -204,21 +225,12 @@ commands:
     script:
       - >-
         python -m spacy_temporal assemble work/training/temporal/model-best work/training/roles/model-best
-        work/training/people/model-best
-        work/training/spatial/model-best work/training/time-links/model-best
-        work/training/places/model-best
-        work/training/entries/model-best
-        work/training/stays/model-best
-        work/training/time-anchors/model-best work/training/story-clock/model-best
+        work/training/spatial/model-best work/training/time-links/model-best work/training/people/model-best
+        work/training/places/model-best work/training/time-anchors/model-best work/training/story-clock/model-best
+        work/training/order/model-best work/training/entries/model-best work/training/stays/model-best
         -o work/model --cache work/states --gpu-id ${vars.gpu}
       - >-
-        python -m spacy_temporal assemble work/training/temporal/model-best work/training/roles/model-best
-        work/training/people/model-best
-        work/training/spatial-svm/model-best work/training/time-links/model-best
-        work/training/places/model-best
-        work/training/entries/model-best
-        work/training/stays/model-best
-        work/training/time-anchors/model-best work/training/story-clock/model-best
+        python -m spacy_temporal assemble work/training/spatial-svm/model-best work/model
         -o work/model-svm --cache work/states --gpu-id ${vars.gpu}
     deps: [work/training/spatial/model-best, work/training/spatial-svm/model-best]
     no_skip: true
@@ -325,6 +337,16 @@ commands:
     deps: [assets/passages, work/training/fast/model-best, configs/stays.cfg]
     no_skip: true
 
+  - name: train-fast-order
+    help: Train the order of distant events on the small model's frozen encoder
+    script:
+      - python -m spacy_temporal convert-order "${vars.model}" --cache work/states --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_temporal train configs/order.cfg --paths.encoder work/training/fast/model-best
+        -o work/training/fast-order --gpu-id ${vars.gpu}
+    deps: [assets/passages, work/training/fast/model-best, configs/order.cfg]
+    no_skip: true
+
   - name: assemble-fast
     help: Gather the small model into work/model-fast, and score it
     script:
@@ -333,7 +355,7 @@ commands:
         work/training/time-anchors/model-best work/training/fast-story-clock/model-best
         work/training/fast-time-links/model-best work/training/fast-entries/model-best
         work/training/fast-stays/model-best work/training/fast-people/model-best
-        work/training/fast-places/model-best
+        work/training/fast-places/model-best work/training/fast-order/model-best
         -o work/model-fast --cache work/states --gpu-id ${vars.gpu}
       - python -m spacy_temporal evaluate work/model-fast --cache work/states -o work/metrics/fast.json --gpu-id ${vars.gpu}
     deps: [work/training/fast-spatial/model-best, work/training/fast-time-links/model-best]

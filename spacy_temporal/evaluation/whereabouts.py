@@ -10,9 +10,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from tqdm import tqdm
 
-from ..annotations.storage import (
-    ANCHORS,
-)
+from ..annotations.storage import ANCHORS, GIVEN_PAIRS
 from ..corpora.examples import make_example, read_examples
 from ..corpora.whereabouts import LabelledPair, Passage, add_labels
 from ..pretrained.loading import unneeded_pipes
@@ -22,6 +20,8 @@ from ..spatial.task import WHEREABOUTS_GIVEN
 from .running import named, run_heads
 
 _RULES = {("paper", "wide"): "Whereabouts, ", ("paper",): "Whereabouts, the paper's pairs, "}
+
+_RAW_GIVEN = [each for each in WHEREABOUTS_GIVEN if each != GIVEN_PAIRS.name]
 
 _WHEREABOUTS = {
     "whereabouts_coarse_f": "coarse weighted F1",
@@ -61,6 +61,11 @@ def whereabouts_figures(nlp: Language, passages: list[Passage], split: str) -> d
         docs = (add_labels(doc, pairs) for doc, pairs in chosen if pairs)
         examples = [make_example(doc, WHEREABOUTS_GIVEN, parsed=True) for doc in docs]
         figures |= named(run_heads(nlp, ["spatial_inference"], examples), _WHEREABOUTS, prefix)
+        if "wide" in rules:
+            labelled = (add_labels(doc, pairs) for doc, pairs in chosen if pairs)
+            examples = [make_example(doc, _RAW_GIVEN, parsed=True) for doc in labelled]
+            scores = run_heads(nlp, ["spatial_inference"], examples)
+            figures |= named(scores, _WHEREABOUTS, "Whereabouts from raw text, ")
         seen = (p for each in passages if each.split == "train" for p in each.pairs)
         counts = Counter(_valid_labels(pair for pair in seen if pair.rule in rules))
         commonest = dict(key for key, _ in reversed(counts.most_common()))

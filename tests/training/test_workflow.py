@@ -3,12 +3,14 @@
 import json
 import re
 import shutil
+from unittest import mock
 
 import pytest
 import spacy
 from spacy.cli.debug_config import debug_config
 from support import ROOT, corpora, tiny
 from support.running import invoke, run_module
+from weasel.cli.run import project_run
 
 import spacy_temporal
 from spacy_temporal.pretrained.english import load_english
@@ -41,11 +43,20 @@ def project(tmp_path_factory, tiny_encoder):
     return folder
 
 
-def run_project(project, step, *arguments):
-    archives = ["--vars.archives", "my archives"]
-    done = run_module("spacy", "project", "run", step, ".", *arguments, *archives, cwd=project)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+def run_project(project, step, **variables):
+    """Run each step in this process, since starting one costs more than a tiny step does."""
+    printed = []
+
+    def run_command(command, **_):
+        assert command[1:3] == ["-m", "spacy_temporal"]
+        done = invoke(*command[3:])
+        assert done.exit_code == 0, done.output
+        printed.append(done.stdout)
+
+    variables["archives"] = "my archives"
+    with mock.patch("weasel.cli.run.run_command", run_command):
+        project_run(project, step, overrides={f"vars.{k}": v for k, v in variables.items()})
+    return "".join(printed)
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +85,13 @@ def test_the_workflow_runs_from_archives_to_figures(trained):
     # The SVMs have seen these very sentences, and so must beat the baseline.
     baseline = figures["Whereabouts, majority baseline, coarse weighted F1"]
     assert figures["Whereabouts, coarse weighted F1"] > baseline
+
+
+def test_spacy_project_runs_a_step_in_a_process_of_its_own(trained):
+    archives = ["--vars.archives", "my archives"]
+    done = run_module("spacy", "project", "run", "fetch", ".", *archives, cwd=trained)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "tempeval3" in done.stdout
 
 
 def test_the_trained_model_loads_and_runs(trained):
@@ -117,7 +135,7 @@ def test_the_heads_train_and_run_on_the_stock_transformer(trained, monkeypatch):
 
 
 def test_the_fast_workflow_distils_a_model_with_every_head(trained):
-    run_project(trained, "fast", "--vars.model", "work/model")
+    run_project(trained, "fast", model="work/model")
     teacher, student = (spacy_temporal.load(trained / f"work/{n}") for n in ("model", "model-fast"))
     assert student.pipe_names == teacher.pipe_names
     assert student.get_pipe("temporal_encoder").network.width == 8
@@ -141,7 +159,7 @@ def test_stock_spacy_train_finds_everything_with_no_import(trained):
 
 
 def test_the_template_workflow_runs_from_teacher_to_score(trained):
-    output = run_project(trained, "template", "--vars.recipe", "paper")
+    output = run_project(trained, "template", recipe="paper")
     assert re.search(r"student-c-mse-fine\S*, test accuracy +\d", output)
     (scores,) = trained.glob("work/template/paper-tbdense/student-*/dev_scores.json")
     assert json.loads(scores.read_text())[-1]["losses"]["relations_imitation"] > 0

@@ -128,7 +128,7 @@ declare(
     Task(
         "entries",
         fills=("entries",),
-        uses=("timeline", "people", "places"),
+        uses=("timeline", "event_order", "people", "places"),
         plain={"model": None},
         plain_needs=("event_detector",),
     )
