@@ -96,7 +96,12 @@ class Constraints(Generic[Source]):
         """
         likely = likely or range(len(self.low))
         place = {event: n for n, event in enumerate(likely)}
-        days = {n: self.low[event] for n, event in enumerate(likely) if self._is_dated(event)}
+        # Of two windows that open on one day, the one that is just that day comes first.
+        days = {
+            n: self.low[event] + 0.5 * (self.high[event] > self.low[event])
+            for n, event in enumerate(likely)
+            if math.isfinite(self.high[event] - self.low[event])
+        }
         dated, guesses = list(days), []
         for event, (low, high) in enumerate(zip(self.low, self.high, strict=True)):
             at = bisect.bisect(dated, place[event])
@@ -114,9 +119,6 @@ class Constraints(Generic[Source]):
                 if not n_waiting[each]:
                     heapq.heappush(ready, (guesses[each], place[each], each))
         return order
-
-    def _is_dated(self, event: int) -> bool:
-        return math.isfinite(self.high[event] - self.low[event])
 
 
 def _reach(start: int, edges: list[list[int]], passes: Callable[[int], bool]) -> set[int]:

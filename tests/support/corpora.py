@@ -9,7 +9,7 @@ from itertools import count
 from spacy_temporal.corpora.fetch import Source
 from spacy_temporal.corpora.splits import SPLITS, split_by_name
 from support.ecb import write_ecb
-from support.passages import write_passages
+from support.invented_passages import write_passages
 from support.people import write_coreference
 from support.places import write_places
 

@@ -1,0 +1,23 @@
+"""A few of the project's invented passages, standing for all three splits."""
+
+import json
+
+from support import ROOT
+
+_KINDS = ("email", "statement", "report")
+_SPLITS = {
+    **{f"invented-{kind}-01": "train" for kind in _KINDS},
+    "invented-statement-02": "dev",
+    "invented-report-02": "test",
+}
+
+
+def write_passages(assets):
+    (assets / "passages").mkdir(parents=True)
+    for name in ("passages", "labels", "second_labels"):
+        lines = (ROOT / f"assets/passages/{name}.jsonl").read_text(encoding="utf-8").splitlines()
+        rows = [row for row in map(json.loads, lines) if row["id"] in _SPLITS]
+        if name == "passages":
+            rows = [row | {"split": _SPLITS[row["id"]]} for row in rows]
+        text = "".join(json.dumps(row) + "\n" for row in rows)
+        (assets / f"passages/{name}.jsonl").write_text(text, encoding="utf-8")
