@@ -1,39 +1,53 @@
-"""How well a row stands alone. One that would puzzle its reader ranks lower."""
+"""How well a row stands alone. One that would puzzle or mislead its reader ranks lower."""
 
 from spacy.tokens import Token
 
 from ...grammar.clauses import lemma
-from ...people.words import PRONOUNS
+from . import pointers, soundness
 from .context import Context
 from .cutting import n_words
-from .wording import CLAUSE, NOUN, Wording, is_bare
+from .subjects import is_passive
+from .wording import CLAUSE, NOUN, PASSAGE, Wording, is_bare
 from .words import COMPLETE
 
-_POINTERS = {"it", "this", "that", "these", "those", "one", "another", "which", "such", "latter"}
+_MAX_WORDS = 34
 
 
-def _points_outside(word: Token, context: Context) -> bool:
-    if word.lower_ in PRONOUNS:
-        person = context.people.get(word.i)
-        return person is None or person.name.lower() in PRONOUNS
-    return word.lower_ in _POINTERS and word.dep_ not in ("det", "mark", "nummod", "amod")
+def _faults(
+    wording: Wording, word: Token, status: str, context: Context
+) -> list[tuple[float, bool]]:
+    told = [each for each in wording.rest if each != wording.head and not each.is_punct]
+    told = [w for w in told if w.pos_ not in ("AUX", "ADV", "PART") or w.i in context.places]
+    is_empty = not (told or lemma(wording.head) in COMPLETE or is_passive(wording.head))
+    has_name = any(map(context.is_name, wording.words))
+    has_person = any(each.i in context.people for each in wording.words)
+    is_noun, is_passage = wording.form == NOUN, wording.form == PASSAGE
+    return [
+        (0.02, is_noun and is_bare(wording.words, context)),
+        (0.3 if has_person else 0.07, is_noun),
+        (0.4 if soundness.is_statement(wording) else 0.04, is_passage),
+        (0.04, pointers.has_loose_pronoun(wording, context)),
+        (0.04, pointers.has_guessed_name(wording, context)),
+        (0.06, pointers.points_back(wording, context)),
+        (0.3 if has_name else 0.04, pointers.has_vague_subject(wording, context)),
+        (0.3, pointers.has_vague_object(wording, context)),
+        (0.12, wording.form == CLAUSE and is_empty),
+        (0.02, any(each.lower_ in ("if", "whether") for each in wording.opening)),
+        (0.04, soundness.has_far_subject(wording)),
+        (0.2, pointers.has_vague_place(wording, context)),
+        (0.07, soundness.is_cut_short(wording)),
+        (0.07, soundness.is_spliced(wording, context)),
+        (0.04, soundness.has_lost_hedge(wording, context)),
+        (0.04, soundness.belies_status(wording, word, status)),
+        (0.2, n_words(wording.words) > _MAX_WORDS),
+    ]
 
 
-def clarity(wording: Wording, context: Context) -> float:
-    """Return the factor, up to 1, by which a row's score is multiplied."""
+def clarity(wording: Wording, word: Token, status: str, context: Context) -> float:
+    """Return the factor, up to 1, by which the score of the row for this word is multiplied."""
     if wording.implied:
         return 1.0
     if n_words(wording.words) < 2 and wording.form != CLAUSE:
-        return 0.005
-    if wording.form == NOUN:
-        return 0.05 if is_bare(wording.words, context) else 0.7
-    told = [word for word in wording.rest if word.i != wording.head.i and not word.is_punct]
-    told = [word for word in told if word.pos_ not in ("AUX", "ADV", "PART")]
-    faults = (
-        (0.5, wording.form != CLAUSE),
-        (0.3, len(wording.subject) == 1 and _points_outside(wording.subject[0], context)),
-        (0.4, len(told) == 1 and _points_outside(told[0], context)),
-        (0.4, not told and lemma(wording.head) not in COMPLETE),
-        (0.4, any(word.lower_ in ("if", "whether") for word in wording.opening)),
-    )
-    return min((factor for factor, holds in faults if holds), default=1.0)
+        return 0.001
+    factors = sorted(factor for factor, holds in _faults(wording, word, status, context) if holds)
+    return factors[0] / len(factors) if factors else 1.0

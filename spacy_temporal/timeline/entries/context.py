@@ -121,7 +121,8 @@ class Context:
             is_name = at >= 0 and self.is_name(self.doc[at])
             return self._names.get(at, self.doc[at].text) if is_name else None
         place = self.places.get(at) if word.lower_ in ("here", "there", "where") else None
-        return place.name if place and place.name.lower() not in ("here", "there") else None
+        is_known = place is not None and place.name.lower() not in ("here", "there")
+        return place.name if place and is_known and not place.name.islower() else None
 
     def is_name(self, word: Token) -> bool:
         return word.i not in self.times and (word.pos_ == "PROPN" or word.i in self.places)

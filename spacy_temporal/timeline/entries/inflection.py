@@ -31,13 +31,15 @@ _IRREGULAR = dict(
     writing:wrote
     """.split()
 )
+_PASTS = {form for ing, form in _IRREGULAR.items() if not ing.startswith(form)}
 _PREFIXED = re.compile(r"(be|fore|mis|out|over|re|un|under|up|with)?(.+)")
 
 
 def third_person(verb: Token) -> str:
     """Return the form that follows a name, for a verb that followed "I" or "you"."""
     word = verb.lower_.replace("\u2019", "'")
-    if word in _THIRD_PERSON or verb.tag_ != "VBP":
+    is_past = word in _PASTS or (word[:2] == "be" and word[2:] in _PASTS)  # Whatever its tag.
+    if word in _THIRD_PERSON or verb.tag_ != "VBP" or is_past:
         return _THIRD_PERSON.get(word, "was" if word == "were" else verb.text)
     if re.search(r"[^aeiou]y$", word):
         return f"{word[:-1]}ies"

@@ -6,7 +6,8 @@ from itertools import pairwise, takewhile
 from spacy.tokens import Span, Token
 
 from ...annotations.people import Person
-from ...people.words import FIRST, HE, PRONOUNS, SHE, THEY, TITLES, WE, YOU
+from ...people.words import FIRST, HE, PRONOUNS, SHE, THEY, WE, YOU
+from .antecedents import gender, is_guess
 from .context import Context
 from .inflection import past, third_person
 from .wording import Wording
@@ -39,14 +40,6 @@ def _recast(word: Token, kind: str) -> str:
     return _FORMS[kind][1 if word.lower_ == "you" and "subj" not in word.dep_ else case]
 
 
-def _gender(person: Person) -> str | None:
-    """Return HE or SHE if a title or a pronoun shows which. A first name does not."""
-    texts = (person.name, *(mention.text for mention in person.mentions[:50]))
-    words = (text.lower().partition(" ") for text in texts)
-    found = ((TITLES if rest else PRONOUNS).get(first.rstrip(".")) for first, _, rest in words)
-    return next((each for each in found if each in (HE, SHE)), None)
-
-
 class _Namer:
     """Names each person once in a row. After that, "he" and "her" are clear."""
 
@@ -70,17 +63,17 @@ class _Namer:
         kind = PRONOUNS[word.lower_]
         if kind not in (FIRST, YOU) or person.kind != "person":
             return _recast(word, THEY) if kind in (WE, YOU) else word.text
-        if (gender := _gender(person)) and len(self.named) == 1:
-            return _recast(word, gender)
+        if (sex := gender(person)) and len(self.named) == 1:
+            return _recast(word, sex)
         is_own = word.lower_ in _POSSESSIVES and len(self.named) == 1
         is_own = is_own or (kind == YOU and "subj" not in word.dep_)
         if word.lower_.endswith("self") or (is_own and person.name[:1].islower()):
-            return _recast(word, gender or THEY).replace("selves", "self")
+            return _recast(word, sex or THEY).replace("selves", "self")
         return None
 
     def name(self, word: Token, written: list[str]) -> str | None:
         person = self.context.people.get(word.i)
-        if person is None:
+        if person is None or is_guess(word, self.context):
             return None
         is_known = person.name in self.named or (
             PRONOUNS.get(word.lower_) in (HE, SHE) and person.name.rpartition(" ")[2] in written

@@ -4,7 +4,7 @@ from collections import defaultdict
 from datetime import date
 from typing import NamedTuple
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 
 from ...annotations.entries import Entry
 from ...annotations.people import person_key
@@ -17,11 +17,14 @@ from .context import Context
 from .happenings import Telling, find_happenings, plainest
 from .naming import write
 from .plain import Judgement
+from .stretches import find_stretch
 from .subjects import unspoken_subject
-from .wording import CLAUSE, Wording, find_wording
+from .wording import CLAUSE, PASSAGE, Wording, find_wording
 
 # A text with fewer rows than this gets more, down to this score.
-_MIN_ROWS, _MIN_SHORT_SCORE = 8, 0.01
+_MIN_ROWS, _MIN_SHORT_SCORE = 8, 0.004
+# A row less clear than this gives way to its sentence, if that is this many times clearer.
+_RISKY, _GAIN = 0.2, 1.5
 
 
 class _Row(NamedTuple):
@@ -37,6 +40,15 @@ def _looseness(when: Bounds) -> tuple[int, bool, bool]:
     return days, when.basis != "stated", not when.clock
 
 
+def _clearest(cut: Wording, word: Token, status: str, context: Context) -> tuple[Wording, float]:
+    """A faithful long row is better than a short one that may be garbled."""
+    factor = clarity(cut, word, status, context)
+    whole = find_stretch(word, context) if factor < _RISKY else None
+    if whole is not None and (other := clarity(whole, word, status, context)) > _GAIN * factor:
+        return whole, other
+    return cut, factor
+
+
 def _row(group: list[Telling], context: Context) -> _Row:
     head = plainest(group).wording.head
     in_clause = [each for each in group if each.wording.head == head]
@@ -49,13 +61,14 @@ def _row(group: list[Telling], context: Context) -> _Row:
         in_clause, key=lambda each: (each is lead and not lead.is_own, len(each.wording.words))
     )
     wording = find_wording(told.event, dated.when if is_one else OPEN, context)
+    word = lead.event.root
+    wording, factor = _clearest(wording, word, lead.status, context)
     is_unspoken = wording.form == CLAUSE and not wording.subject
     writer = unspoken_subject(wording.head, wording.words, context) if is_unspoken else None
     people = [context.people[w.i].reference for w in wording.words if w.i in context.people]
     places = [context.places[w.i] for w in wording.words if w.i in context.places]
-    word = lead.event.root
     speakers = (context.speakers.get(each.i) for each in (word, *wording.subject[:1]))
-    score = max(each.score for each in group) * clarity(wording, context)
+    score = max(each.score for each in group) * factor
     entry = Entry(
         (lead.event, *(each.event for each in group if each is not lead)),
         write(wording, writer, context),
@@ -84,6 +97,7 @@ def _choose(rows: list[_Row], min_score: float) -> list[Entry]:
     A short text has little to leave out, so its cut is lower.
     """
     chosen: list[int] = []
+    passages: set[frozenset[int]] = set()
     for n in sorted(range(len(rows)), key=lambda n: -rows[n].score):
         entry = rows[n].entry
         score, word = rows[n].score, entry.events[0].root
@@ -92,6 +106,10 @@ def _choose(rows: list[_Row], min_score: float) -> list[Entry]:
                 break
             if not is_verb(word) or (entry.status == HYPOTHETICAL and entry.said_by is None):
                 continue
+        if rows[n].wording.form == PASSAGE:  # Two events may fall back on one sentence.
+            if frozenset(rows[n].told) in passages:
+                continue
+            passages.add(frozenset(rows[n].told))
         chosen.append(n)
     entries = {n: row.entry._replace(is_minor=True) for n, row in enumerate(rows)}
     holders: dict[int, list[int]] = defaultdict(list)

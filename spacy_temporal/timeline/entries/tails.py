@@ -14,6 +14,7 @@ from .words import CLOCK, COMPLEMENTS
 
 _ROOM = 20
 _NEAR = 14
+_NEW_CLAUSE = (["CCONJ", "ADP"], ["CCONJ", "SCONJ"])
 
 
 def _needed(verb: Token, context: Context, depth: int = 0) -> Iterator[int]:
@@ -100,6 +101,8 @@ def find_tail(
         and not (w.i in context.dates and is_shown(context.dates[w.i], word, when))
     ]
     words = cut(words, needed - left_out, _ROOM, context)
+    if word == head and [w.pos_ for w in words if not w.is_punct][:2] in _NEW_CLAUSE:
+        return []  # "Recovered, and on hearing this" opens another clause.
     while words and (words[-1].text in (".", ",") or _has_lost_its_object(words[-1], context)):
         words.pop()
     return words

@@ -17,8 +17,8 @@ IMPERSONAL = set("be blow clear continue freeze hail lighten rain snow thaw thun
 LIFE_EVENTS = set("arrest birth death funeral marriage murder resignation wedding".split())
 # These tell a whole happening with nothing after them.
 COMPLETE = set(
-    "abdicate arrive bear begin close collapse crash die drown end explode fail fall graduate kill "
-    "marry open recover reopen resign retire return sail sink surrender".split()
+    "abdicate appear arrive bear begin close collapse commence crash die drown end explode fail "
+    "fall graduate kill marry open recover reopen resign retire return sail sink surrender".split()
 )
 
 # With a clause or a quotation, these only credit it to someone.
