@@ -63,3 +63,7 @@ def test_a_past_tense_gains_no_ending(base):
     doc = base.make_doc("I betook myself on board our new steamboat.")
     doc._.document_author = "Jane Orme"
     assert get_entries(base(doc))[0].text.startswith("Jane Orme betook ")
+
+
+def test_a_kings_numeral_is_not_the_writer(row):
+    assert row("In May, Charles I returned to Oxford.", "returned").text.startswith("Charles I ")

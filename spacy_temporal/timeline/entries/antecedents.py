@@ -5,8 +5,10 @@ from itertools import takewhile
 from spacy.tokens import Token
 
 from ...annotations.people import Person
+from ...grammar.clauses import lemma
 from ...people.words import HE, PRONOUNS, SHE, THEY, TITLES
 from .context import Context
+from .words import SAYING
 
 _REACH, _GROUP_REACH, _CLAUSE_REACH = 120, 45, 12  # Tokens.
 
@@ -28,7 +30,10 @@ def _is_rival(word: Token, pronoun: Token, context: Context) -> bool:
     kind, other = PRONOUNS[pronoun.lower_], context.people.get(word.i)
     if kind == THEY:
         return word.tag_ in ("NNS", "NNPS") or bool(word.conjuncts)
-    return other is not None and other.kind == "person" and gender(other) in (kind, None)
+    if other is None or other.kind != "person":
+        return False
+    # A speaker of unknown sex is mostly speaking of another: "Rudd said that she left".
+    return gender(other) == kind or (gender(other) is None and lemma(word.head) not in SAYING)
 
 
 def _is_named_below(pronoun: Token, person: Person, context: Context) -> bool:

@@ -40,6 +40,13 @@ def _recast(word: Token, kind: str) -> str:
     return _FORMS[kind][1 if word.lower_ == "you" and "subj" not in word.dep_ else case]
 
 
+def _is_numeral(word: Token) -> bool:
+    """Say whether this is the "I" of "Charles I"."""
+    before = word.nbor(-1) if word.i and word.text == "I" else word
+    is_joined = before.dep_ in ("compound", "nsubj", "nsubjpass") or word.pos_ != "PRON"
+    return before.pos_ == "PROPN" and before.ent_type_ == "PERSON" and is_joined
+
+
 class _Namer:
     """Names each person once in a row. After that, "he" and "her" are clear."""
 
@@ -81,6 +88,7 @@ class _Namer:
         self.named += [] if is_known else [person.name]
         is_other = word.text == "US" or (word.lower_ == "mine" and word.pos_ != "PRON")
         is_other = is_other or word.doc[word.i + 1 : word.i + 2].text in _STYLES
+        is_other = is_other or _is_numeral(word)
         if word.lower_ not in PRONOUNS or is_other or person.name.lower() in PRONOUNS:
             return None
         if is_known and (pronoun := self._again(word, person)):
