@@ -97,6 +97,55 @@ def test_each_person_has_the_places_where_the_text_puts_them(read, text, expecte
     assert routes(read(text)) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Carl Dunn was rushed to Bellevue Hospital at noon. Ray was at the plant that morning "
+            "and told me to carry on.",
+            {"Carl Dunn": ["Bellevue Hospital"], "Ray": ["the plant"]},
+        ),
+        ("Nora drove to Kelso on Friday, and I cried all night.", {"Nora": ["Kelso"]}),
+        (
+            "The colonel and his men fled. They reached Arras at dawn. I stayed in Lens.",
+            {"The colonel": ["Arras"], "his men": ["Arras"], "Eve Stone": ["Lens"]},
+        ),
+        (
+            "I sewed all day. Father says that Metz has surrendered, and we have taken Strasbourg. "
+            "I am glad of our victory at Sedan.",
+            {},
+        ),
+        ("We attacked Badajoz on 6 April 1812.", {"Eve Stone": ["Badajoz"]}),
+        (
+            "Olaf Rehn settled in Bergen in 1890. His niece, Karin Rehn, went to Duluth in 1905.",
+            {"Olaf Rehn": ["Bergen"], "Karin Rehn": ["Duluth"]},
+        ),
+        (
+            "Greta Falk was buried in Lund in 1930. Her grandson sailed to Quebec in 1925.",
+            {"Greta Falk": ["Lund"], "Her grandson": ["Quebec"]},
+        ),
+        (
+            "Ann Roe travelled with her aunt to Pisa in 1901.",
+            {"Ann Roe": ["Pisa"], "her aunt": ["Pisa"]},
+        ),
+        (
+            "Sam,\n\nI am in Derby until Friday.\n\nRegards,\nEve Stone\nAcme Tools Ltd\n"
+            "9 Mill Lane\nPreston PR1 2AB",
+            {"Eve Stone": ["Derby"]},
+        ),
+        (
+            "Sam,\n\nI am in Derby until Friday.\n\nEve Stone | Buyer\nAcme, 9 Mill Lane, Preston",
+            {"Eve Stone": ["Derby"]},
+        ),
+        ("Sam,\n\nI am in Derby.\n\nEve\nSenior Buyer, Acme\nBoston, MA", {"Eve Stone": ["Derby"]}),
+    ],
+)
+def test_no_one_takes_a_place_from_words_about_something_else(base, text, expected):
+    doc = base.make_doc(text)
+    doc._.document_author = "Eve Stone"
+    assert routes(base(doc)._.temporal) == expected
+
+
 def test_the_next_arrival_closes_a_stay(read):
     text = "On 3 July 1911 Eva Moller reached Graz. On 6 July Moller reached Trieste."
     graz, trieste = stays_of(read(text), "Eva Moller")

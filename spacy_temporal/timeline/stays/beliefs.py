@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ...annotations.people import Person
 from ...annotations.storage import HYPOTHETICAL, SCHEDULED
 from ...errors import TemporalError
+from . import bystanders
 from .candidates import Candidate
 from .sites import ABSENCE, ARRIVAL, DEPARTURE, ELSEWHERE, PRESENCE, Site, is_proper
 from .statements import BOUND, places_a_source
@@ -23,6 +24,8 @@ _VAGUE = set(
 _LIKELY, _SURE = 0.5, 0.8
 _MOSTLY = 0.8
 _UNREAL = 0.5  # What a mention is worth in a plan or a wish.
+# What a chance counts for against `min_score`, by how the person stands to the place's words.
+_IN_CLAUSE, _UNMENTIONED_WRITER = 2.0, 0.7
 
 
 class Belief(NamedTuple):
@@ -89,6 +92,33 @@ def _with_grammar(beliefs: list[Belief]) -> Iterator[Belief]:
             yield belief._replace(chances=chances)
 
 
+def _without_bystanders(beliefs: list[Belief]) -> list[Belief]:
+    """At one site, leave out those whom the head would send along with someone else."""
+    site = beliefs[0].site
+    writer = next((each.candidate for each in beliefs if each.candidate.is_writer), None)
+    if writer and bystanders.is_in_signature(site, writer):
+        return []
+    has_traveller = any(
+        (each.shown >= _SURE or each.candidate.stated in _ROLES)
+        and bystanders.takes_part(each.candidate, site)
+        for each in beliefs
+    )
+    return [
+        each
+        for each in _with_grammar(beliefs)
+        if not bystanders.is_wrongly_included(each.candidate, site)
+        and (each.is_stated or not bystanders.is_bystander(each.candidate, site, has_traveller))
+    ]
+
+
+def _weight(belief: Belief) -> float:
+    site, candidate = belief[:2]
+    if bystanders.takes_part(candidate, site):
+        return _IN_CLAUSE
+    is_implied = candidate.is_at_hand or bystanders.is_with_the_writer(site)
+    return _UNMENTIONED_WRITER if candidate.is_writer and not is_implied else 1.0
+
+
 def _is_there(beliefs: list[Belief], thresholds: Thresholds) -> bool:
     """Say whether one person is at one place, by all its mentions."""
     site, candidate = beliefs[0][:2]
@@ -96,9 +126,9 @@ def _is_there(beliefs: list[Belief], thresholds: Thresholds) -> bool:
     if not any(map(is_proper, site.place.mentions)):
         # The head is mostly wrong about these.
         return is_stated and site.place.name.split()[-1].lower() not in _VAGUE
-    chances = [each.there for each in beliefs]
     person = candidate.person
     is_main = person.kind == "person" and (candidate.is_writer or candidate.is_named)
+    chances = [each.there * (_weight(each) if is_main else 1.0) for each in beliefs]
     threshold = thresholds.main if is_main else thresholds.minor
     return is_stated or (max(chances) + fmean(chances)) / 2 >= threshold
 
@@ -107,7 +137,7 @@ def decide(beliefs: Iterable[Belief], thresholds: Thresholds) -> Iterator[Findin
     """Yield each absence and setting out, and the mentions that show someone at a place."""
     by_pair = defaultdict(list)
     for _, at_site in groupby(beliefs, key=lambda belief: id(belief.site)):
-        for belief in _with_grammar(list(at_site)):
+        for belief in _without_bystanders(list(at_site)):
             by_pair[belief.candidate.person, belief.site.place].append(belief)
     left_out = set(filter(_is_only_its_members, {person for person, _ in by_pair}))
     for (person, _), own in by_pair.items():

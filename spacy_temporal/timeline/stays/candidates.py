@@ -29,6 +29,7 @@ class Candidate(NamedTuple):
     is_at_hand: (
         bool  # Whether they are in the place's sentence, or do something under its dateline.
     )
+    beside: tuple[Mention, ...]  # Their mentions in the place's sentence, and their groups'.
     stated: str | None  # What a plain clause states of them and the place.
     ties: tuple[Tie, ...]
     cues: tuple[object, ...]
@@ -77,10 +78,14 @@ class Company:
                 weights[person] += 10_000 * (1 + mention.is_a_subject) // int(100 + gap)
         return mentions, weights
 
+    def _beside(self, mentions: list[Mention], site: Site) -> tuple[Mention, ...]:
+        sentence = self._sentence[site.span.start]
+        return tuple(each for each in mentions if self._sentence[each.head.i] == sentence)
+
     def _is_at_hand(self, mentions: list[Mention], site: Site) -> bool:
         if site.is_dateline and (section := site.heading):
             return any(m.is_a_subject and section.start <= m.head.i < section.end for m in mentions)
-        return any(self._sentence[m.head.i] == self._sentence[site.span.start] for m in mentions)
+        return bool(self._beside(mentions, site))
 
     def candidates(self, site: Site) -> list[Candidate]:
         mentions, weights = self._around(site)
@@ -123,6 +128,7 @@ class Company:
                 person is writer,
                 person in self._named,
                 self._is_at_hand(every, site),
+                self._beside(every, site),
                 role if does_it else None,
                 tuple(make_tie(each, person, site, self._sentence) for each in first),
                 cues,

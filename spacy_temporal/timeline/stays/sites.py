@@ -46,7 +46,9 @@ class Site(NamedTuple):
     def is_subjectless(self) -> bool:
         """Whether the clause leaves its subject out, as a diary's "Reached Lyon" does."""
         first = first_partner(self.verb) if self.verb and not self.subject else None
-        return first is not None and first.dep_ == "ROOT" and first.tag_ in ("VBD", "VBN")
+        if first is None or any(child.dep_ in ("expl", "attr") for child in first.children):
+            return False  # "There were floods in Lyon"
+        return first.dep_ == "ROOT" and first.tag_ in ("VBD", "VBN")
 
 
 def bucket(number: int) -> int:

@@ -61,7 +61,7 @@ def stated_role(site: Site) -> str | None:
     if (verb := site.verb) is None:
         return None
     word, link = lemma(verb), site.link
-    if site.governor.lower_ in _BEING_THERE or (word, link) == ("be", "to"):
+    if site.governor.lower_ in _BEING_THERE or (word, link, site.governor) == ("be", "to", verb):
         word, link = "be", "in"
     elif site.governor != verb or (word != "bear" and _is_passive(verb)):
         return None

@@ -1,0 +1,90 @@
+"""Whom a mention of a place cannot show there, because its words are about something else."""
+
+from itertools import takewhile
+
+from ...grammar import clauses
+from .candidates import Candidate
+from .sites import Site, climb
+from .ties import Mention, is_subject
+
+_POINTING_HOME = {"here", "hither", "this"}
+_THIRD_PERSON = {"they", "them", "their", "his", "her"}
+_MOVING = {"to", "into", "from", "for"}
+_FIGHTING = set(
+    "assault attack battle besiege blockade bombard bombardment capture defeat engagement evacuate "
+    "evacuation fall fight retake shell siege surrender victory".split()
+)
+_SIGNATURE_WORDS = 40
+_FINITE = ("VBD", "VBP", "VBZ", "MD")
+
+
+def _is_news(site: Site) -> bool:
+    """Say whether this tells what befell a place: "Lille has fallen", "the siege of Metz"."""
+    word = clauses.lemma(site.governor)
+    return (
+        site.link.startswith("nsubj") or word in _FIGHTING or (word, site.link) == ("take", "dobj")
+    )
+
+
+def _is_in_clause(mention: Mention, site: Site) -> bool:
+    """A possessor is if it owns a word above the place: "his visit to Cork", not "his son left"."""
+    if is_subject(mention, site):
+        return True
+    if mention.head.dep_ == "poss":
+        return mention.head.head in site.line
+    return next(filter(clauses.is_verb, climb(mention.head)[1:]), None) == site.verb
+
+
+def _is_a_side(mention: Mention, site: Site) -> bool:
+    """In "our victory at Sedan" and "we have taken Metz", the group is a whole side in a war."""
+    is_told = site.verb is not None and site.verb.tag_ == "VBD" and is_subject(mention, site)
+    return mention.head.lower_ in ("we", "our") and not is_told and _is_news(site)
+
+
+def takes_part(candidate: Candidate, site: Site) -> bool:
+    """Say whether the place's own clause names the person, or a group that they are in.
+
+    Whoever is glad of a victory somewhere, or hears of it, takes no part in it.
+    """
+    event = site.governor
+    if event.dep_ == "pobj" and event.head.lower_ in ("of", "about") and _is_news(site):
+        return any(
+            each.head.head == event and not _is_a_side(each, site) for each in candidate.beside
+        )
+    return any(_is_in_clause(m, site) and not _is_a_side(m, site) for m in candidate.beside)
+
+
+def is_with_the_writer(site: Site) -> bool:
+    return site.span[0].lower_ in _POINTING_HOME
+
+
+def is_wrongly_included(candidate: Candidate, site: Site) -> bool:
+    """A writer is never one of "them" or of "his men", whoever `people` has put in that group."""
+    through = candidate.through
+    if not candidate.is_writer or through is None or through == candidate.own:
+        return False
+    return through[0].lower_ in _THIRD_PERSON and not (site.heading or is_with_the_writer(site))
+
+
+def is_bystander(candidate: Candidate, site: Site, has_traveller: bool) -> bool:
+    """`has_traveller` says whether the clause surely puts someone whom it names at the place."""
+    if site.heading or takes_part(candidate, site):
+        return False
+    if candidate.is_writer and is_with_the_writer(site):
+        return False
+    is_a_move = site.governor == site.verb and site.link in _MOVING
+    return _is_news(site) or (has_traveller and (is_a_move or not candidate.is_at_hand))
+
+
+def is_in_signature(site: Site, writer: Candidate) -> bool:
+    """Say whether the place is on a line under the writer's name, with no verb and no date."""
+    doc, at, names = site.span.doc, site.span.start, writer.person.name.split()
+    breaks = [each.i for each in doc[max(0, at - _SIGNATURE_WORDS) : at] if "\n" in each.text]
+    signed = [i + 1 for i in breaks[:-1] if doc[i + 1].is_title and doc[i + 1].text in names]
+    if site.heading or site.is_dateline or not signed:
+        return False
+    rest = takewhile(lambda each: "\n" not in each.text, doc[at : at + _SIGNATURE_WORDS])
+    return not any(
+        (each.is_lower and each.tag_ in _FINITE) or (each.is_alpha and each.ent_type_ == "DATE")
+        for each in (*doc[signed[-1] : at], *rest)
+    )
