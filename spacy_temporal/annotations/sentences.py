@@ -49,5 +49,5 @@ def paragraph_breaks(doc: Doc) -> Doc:
         # Token.is_sent_start would look through the whole Doc each time that it is set.
         starts = doc.to_array(SENT_START).astype("int64")
         starts[list(breaks)] = [1 if is_start else -1 for is_start in breaks.values()]
-        doc.from_array([SENT_START], starts.astype("uint64"))
+        doc.from_array([SENT_START], starts.astype("uint64"))  # type: ignore[arg-type]
     return doc

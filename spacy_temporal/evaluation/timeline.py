@@ -46,7 +46,8 @@ def distant_figures(nlp: Language, raw: Path, corpus: Path, split: str) -> dict[
     """Score `order` on TDDiscourse's BEFORE and AFTER pairs. UNKNOWN is wrong."""
     path = corpus / f"temporal/{split}/tbdense.spacy"
     distant = read_tddiscourse(raw)
-    is_right, is_in_text_order = [], []
+    is_right: list[bool] = []
+    is_in_text_order: list[bool] = []
     for example in reread(nlp, path, [EVENTS], factories_for(["timeline"])):
         name = example.reference._.document_id
         links = orders_in(example.reference, timebank_document(raw, name), distant[name])

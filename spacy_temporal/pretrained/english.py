@@ -97,7 +97,7 @@ def _part_datelines(nlp: Language) -> None:
         rf"(?:(?<=\.)|(?<=\._)){dash}(?=\w)",
         *(nlp.Defaults.infixes or ()),
     ]
-    nlp.tokenizer.infix_finditer = compile_infix_regex(infixes).finditer  # type: ignore[attr-defined]
+    nlp.tokenizer.infix_finditer = compile_infix_regex(infixes).finditer  # type: ignore[union-attr]
 
 
 def load_english() -> Language:

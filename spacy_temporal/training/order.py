@@ -39,7 +39,8 @@ def _news(nlp: Language, raw: Path, path: Path, is_train: bool) -> Labelled:
                 links += (link for link in near if link.label in ("BEFORE", "AFTER"))
                 links += sample(orders_in(gold, document, read_narrativetime(raw, document)))
             doc = nlp(unread(nlp, gold, [EVENTS]))
-            yield doc, [Link(align(a, doc), align(b, doc), label) for a, b, label, _ in links]
+            moved = ((align(a, doc), align(b, doc), label) for a, b, label, _ in links)
+            yield doc, [Link(a, b, label) for a, b, label in moved if a and b]
 
 
 def _passages(nlp: Language, raw: Path, assets: Path, split: str) -> Labelled:

@@ -73,3 +73,10 @@ def test_it_says_that_it_needs_the_timeline(base):
         pytest.raises(TemporalError, match="needs the 'timeline'"),
     ):
         base(NEWS)
+
+
+def test_one_days_events_keep_the_texts_order_if_nothing_else_orders_them(base):
+    text = "On 9 May 2011 Ann Rudd was not in France. She was in Spain."
+    result = analyse(base, text, date=None)._.temporal
+    assert len(result.events) == 2
+    assert result.timeline == result.events

@@ -91,7 +91,7 @@ def test_spacy_project_runs_a_step_in_a_process_of_its_own(trained):
     archives = ["--vars.archives", "my archives"]
     done = run_module("spacy", "project", "run", "fetch", ".", *archives, cwd=trained)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "tempeval3" in done.stdout
+    assert "tempeval3: verified" in done.stdout + done.stderr
 
 
 def test_the_trained_model_loads_and_runs(trained):

@@ -21,7 +21,7 @@ from ...errors import TemporalError
 from ...heads.model import LISTENER_CONFIG
 from ...heads.pipe import Head, Scorer
 from .cues import Question, ask, window
-from .ranking import rank
+from .ranking import rank, with_days_as_told
 from .scorer import ORDERS, score_orders
 
 # Each labelled Doc's question and pairs, which take longer to make than to learn from.
@@ -86,7 +86,9 @@ class EventOrder(Head):
         datings, positions = prediction
         number = {each.event.start: index for index, each in enumerate(datings)}
         precedences = [(number[a.start], number[b.start]) for a, b in PRECEDENCES.read(doc)]
-        order = rank(positions, list(map(window, datings)), precedences)
+        windows = list(map(window, datings))
+        positions = with_days_as_told(positions, windows)
+        order = rank(positions, windows, precedences)
         gaps = (abs(positions[b] - positions[a]) / self.min_gap for a, b in pairwise(order))
         scores = [None, *(min(gap, 1.0) for gap in gaps)]
         doc.spans[TIMELINE] = [
