@@ -31,7 +31,7 @@ def _day(ordinal: float) -> date | None:
     return date.fromordinal(int(ordinal)) if math.isfinite(ordinal) else None
 
 
-def _ordinals(bounds: Bounds) -> tuple[float, float]:
+def ordinals(bounds: Bounds) -> tuple[float, float]:
     earliest, latest = bounds[:2]
     return (
         earliest.toordinal() if earliest else -math.inf,
@@ -45,7 +45,7 @@ class _Dated(NamedTuple):
     bounds: Bounds  # With no basis, they come from the tense and the document's date.
 
     def add_to(self, network: Constraints[Span]) -> bool:
-        return network.add_date(self.event, *_ordinals(self.bounds), self.bounds.time)
+        return network.add_date(self.event, *ordinals(self.bounds), self.bounds.time)
 
 
 class _Ordered(NamedTuple):

@@ -108,10 +108,10 @@ def test_what_is_called_false_keeps_that_verdict(read):
 
 def test_where_someone_was_or_was_not_is_a_row(read):
     result = read("On 9 May 2011 Ann Rudd was not in France. She was in Spain.")
-    assert {(row.text, row.status, str(row.when.latest)) for row in result.entries} == {
+    assert [(row.text, row.status, str(row.when.latest)) for row in result.entries] == [
         ("Ann Rudd was not in France", "negated", "2011-05-09"),
         ("Ann Rudd was in Spain", "happened", "2011-05-09"),
-    }
+    ]
 
 
 def test_life_dates_are_a_birth_and_a_death(read):

@@ -14,6 +14,8 @@ from ...annotations.dates import days_of
 from ...annotations.storage import get_links
 from ...annotations.whens import Dating
 from ...grammar import clauses
+from ..instants import Instants
+from ..scheduling import ordinals
 
 N_BUCKETS = 512
 N_NUMBERS = 12
@@ -66,12 +68,10 @@ def _date_numbers(windows: list[tuple[float, float]], index: int, now: float | N
     ]
 
 
-def window(dating: Dating) -> tuple[float, float]:
-    earliest, latest = dating.when[:2]
-    return (
-        earliest.toordinal() if earliest else -math.inf,
-        latest.toordinal() if latest else math.inf,
-    )
+def windows_of(datings: list[Dating]) -> list[tuple[float, float]]:
+    """Return each event's first and last day, all in one zone, as the timeline reckons them."""
+    instants = Instants([each.when for each in datings])
+    return [ordinals(instants.at_home(n, each.when)) for n, each in enumerate(datings)]
 
 
 def near_orders(doc: Doc, datings: list[Dating]) -> dict[tuple[int, int], float]:
@@ -86,7 +86,7 @@ def near_orders(doc: Doc, datings: list[Dating]) -> dict[tuple[int, int], float]
 
 def ask(doc: Doc, datings: list[Dating]) -> Question:
     now = days_of(doc._.document_date)[1].toordinal() if doc._.document_date else None
-    windows, orders = list(map(window, datings)), near_orders(doc, datings)
+    windows, orders = windows_of(datings), near_orders(doc, datings)
     ahead, behind = defaultdict[int, float](float), defaultdict[int, float](float)
     for (earlier, later), score in orders.items():
         ahead[earlier] += score

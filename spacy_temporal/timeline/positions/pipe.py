@@ -20,7 +20,7 @@ from ...annotations.whens import DATINGS, PRECEDENCES, TIMELINE, Dating, get_dat
 from ...errors import TemporalError
 from ...heads.model import LISTENER_CONFIG
 from ...heads.pipe import Head, Scorer
-from .cues import Question, ask, window
+from .cues import Question, ask, windows_of
 from .ranking import rank, with_days_as_told
 from .scorer import ORDERS, score_orders
 
@@ -86,7 +86,7 @@ class EventOrder(Head):
         datings, positions = prediction
         number = {each.event.start: index for index, each in enumerate(datings)}
         precedences = [(number[a.start], number[b.start]) for a, b in PRECEDENCES.read(doc)]
-        windows = list(map(window, datings))
+        windows = windows_of(datings)
         positions = with_days_as_told(positions, windows)
         order = rank(positions, windows, precedences)
         gaps = (abs(positions[b] - positions[a]) / self.min_gap for a, b in pairwise(order))
