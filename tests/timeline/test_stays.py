@@ -115,9 +115,13 @@ def test_each_person_has_the_places_where_the_text_puts_them(read, text, expecte
             "I am glad of our victory at Sedan.",
             {},
         ),
+        (
+            "Otto Lenz was restless. In 1837 there had been trips to Nice and Lyon.",
+            {"Otto Lenz": ["Nice", "Lyon"]},
+        ),
         ("We attacked Badajoz on 6 April 1812.", {"Eve Stone": ["Badajoz"]}),
         (
-            "Olaf Rehn settled in Bergen in 1890. His niece, Karin Rehn, went to Duluth in 1905.",
+            "Olaf Rehn settled in Bergen in 1890. His niece, Karin Rehn, lived in Duluth in 1905.",
             {"Olaf Rehn": ["Bergen"], "Karin Rehn": ["Duluth"]},
         ),
         (

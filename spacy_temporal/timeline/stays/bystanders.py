@@ -73,7 +73,11 @@ def is_bystander(candidate: Candidate, site: Site, has_traveller: bool) -> bool:
     if candidate.is_writer and is_with_the_writer(site):
         return False
     is_a_move = site.governor == site.verb and site.link in _MOVING
-    return _is_news(site) or (has_traveller and (is_a_move or not candidate.is_at_hand))
+    # In "his niece settled in Duluth", he is named only to say whose niece.
+    is_outside = all(
+        m.head.dep_ == "poss" and m.head.head == site.subject for m in candidate.beside
+    )
+    return _is_news(site) or (has_traveller and (is_a_move or is_outside))
 
 
 def is_in_signature(site: Site, writer: Candidate) -> bool:
