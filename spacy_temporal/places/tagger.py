@@ -77,9 +77,12 @@ def _pick(
 
 
 def _may_repeat(mention: Mention, other: Mention) -> bool:
-    """Say whether two names can be one place. Those spelt alike are joined without the model."""
+    """Say whether two mentions can be one place. Names spelt alike join without the model."""
     if not (mention.is_named and other.is_named):
-        return True
+        # A description looks back. Only within its own sentence may it look ahead to a name.
+        first, second = sorted((mention, other), key=lambda each: each.span.start)
+        between = mention.span.doc[first.span.start + 1 : second.span.start + 1]
+        return not (second.is_named and any(token.is_sent_start for token in between))
     words, others = ({token.lower_ for token in each.span} for each in (mention, other))
     return words < others or others < words
 

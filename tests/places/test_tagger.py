@@ -43,3 +43,8 @@ def test_here_is_the_place_of_the_dateline(read):
 
 def test_there_that_points_nowhere_is_no_place(read):
     assert not read("There was no answer, and I never went there.").places
+
+
+def test_a_description_does_not_join_a_name_that_comes_later(read):
+    text = "Vik arrived in Lisbon. She opened a clinic near the harbour. She hoped to visit Brazil."
+    assert mentions(read(text))["Brazil"] == ["Brazil"]
