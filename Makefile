@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests import torch before the plugin can set this. Spinning threads crawl on a busy machine.
+export OMP_WAIT_POLICY ?= PASSIVE
 
 .PHONY: install demo lint lint-page check test
 
