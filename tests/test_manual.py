@@ -31,6 +31,7 @@ def test_python_examples(examples, base, monkeypatch):
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("examples", blocks("console"))
 def test_command_examples(examples, tmp_path, monkeypatch):
     (tmp_path / "assets").symlink_to(ROOT / "assets")

@@ -17,6 +17,8 @@ import spacy_temporal
 from spacy_temporal.encoder import hardware, int8, network
 from spacy_temporal.encoder.pipe import cache_states
 
+pytestmark = pytest.mark.slow
+
 needs_int8 = pytest.mark.skipif(not int8.is_quicker(), reason="Int8 is not used on this CPU.")
 DEMO = (ROOT / "assets/demo.txt").read_text().strip()
 TEXTS = [DEMO, "", "Rain fell.", tiny.TEXT, " ".join([tiny.OTHER] * 30), "🎉"]
