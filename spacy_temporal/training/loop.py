@@ -24,6 +24,7 @@ from thinc.api import Config
 from tqdm import tqdm
 
 from .checkpoints import Progress, read_progress, replacing, restore_checkpoint, save_checkpoint
+from .starting import take_weights
 
 _CHECKPOINT_STEPS = 100
 
@@ -54,6 +55,8 @@ class _Run:
         self.optimizer = self.settings["optimizer"]
         self.progress = Progress(_run_digest(config))
         self.losses: dict[str, float] = {}
+        if start := config["paths"].get("start"):
+            take_weights(nlp, Path(start), self.settings["frozen_components"])
 
     def resume(self) -> None:
         checkpoint = self.output / "checkpoint"
