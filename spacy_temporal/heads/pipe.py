@@ -3,7 +3,8 @@
 import json
 from collections.abc import Callable, Iterable
 from itertools import islice
-from typing import Any, cast
+from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 import torch
 from spacy.language import Language
@@ -20,6 +21,10 @@ from ..errors import TemporalError
 from .calibration import fit_temperature
 
 Scorer = Callable[..., dict[str, Any]]
+Lesson = TypeVar("Lesson")
+
+# Outside the heads, which must stay fit to pickle.
+_LESSONS: "WeakKeyDictionary[Doc, dict[str, Any]]" = WeakKeyDictionary()
 
 
 def untrained_error(name: str) -> TemporalError:
@@ -71,6 +76,16 @@ class Head(FilesPipe):
 
     def annotate(self, doc: Doc, prediction: Any) -> None:
         raise NotImplementedError
+
+    def lesson(self, example: Example, make: Callable[[Example], Lesson]) -> Lesson:
+        """Return `make(example)`, which is kept for as long as the labelled Doc lives.
+
+        A lesson must depend on no weight. It often takes longer to make than to learn from.
+        """
+        lessons = _LESSONS.setdefault(example.reference, {})
+        if self.name not in lessons:
+            lessons[self.name] = make(example)
+        return lessons[self.name]
 
     def gold_logits(self, example: Example, states: Tensor) -> list[tuple[Tensor, Tensor]]:
         """Return the logits and targets of each softmax whose scores users see."""

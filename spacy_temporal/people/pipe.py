@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -25,8 +24,6 @@ from .scorer import score_people
 from .survey import Survey
 
 _NO_ONE = Cast([], [], [])
-# A lesson depends on no weight, and takes longer to make than to learn from.
-_LESSONS: "WeakKeyDictionary[Doc, Lesson | None]" = WeakKeyDictionary()
 
 
 def _has_words(doc: Doc, name: str) -> bool:
@@ -66,14 +63,14 @@ class PeopleFinder(Head):
     def find_labels(self, examples: Iterable[Example]) -> list[str]:
         return list(KINDS)
 
+    def _make_lesson(self, example: Example) -> Lesson | None:
+        is_labelled = PEOPLE.is_set(example.reference) and _has_words(example.predicted, self.name)
+        return make_lesson(example) if is_labelled else None
+
     def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
         lessons, read = [], []
         for example, own in zip(examples, states, strict=True):
-            reference = example.reference
-            if reference not in _LESSONS:
-                is_labelled = PEOPLE.is_set(reference) and _has_words(example.predicted, self.name)
-                _LESSONS[reference] = make_lesson(example) if is_labelled else None
-            if lesson := _LESSONS[reference]:
+            if lesson := self.lesson(example, self._make_lesson):
                 lessons.append(lesson)
                 read.append(own)
         return lessons_loss(self.network, lessons, read) if lessons else None

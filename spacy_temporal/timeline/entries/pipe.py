@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import torch
 from spacy.language import Language
@@ -25,9 +24,6 @@ from .plain import Judgement, judge_by_rule
 from .rows import make_entries
 from .scorer import labelled_entries, score_entries
 
-# Each labelled Doc's question and answers, which take longer to make than to learn from.
-_LESSONS: "WeakKeyDictionary[Doc, tuple[Question, Tensor]]" = WeakKeyDictionary()
-
 
 def _events(doc: Doc, name: str) -> list[Span]:
     if EVENTS not in doc.spans or not (doc.has_annotation("DEP") or not doc.text.strip()):
@@ -36,6 +32,11 @@ def _events(doc: Doc, name: str) -> list[Span]:
             "en_core_web_sm before it, or disable it too."
         )
     return get_events(doc)
+
+
+def _lesson(example: Example) -> tuple[Question, Tensor]:
+    events = get_events(example.predicted)
+    return ask(example.predicted, events), torch.tensor(labelled_entries(example.reference, events))
 
 
 @dataclass
@@ -65,11 +66,8 @@ class EntryFinder(Head):
     def find_labels(self, examples: Iterable[Example]) -> list[str]:
         return ["ENTRY"]
 
-    def _loss(self, example: Example, events: list[Span], states: Tensor) -> Tensor:
-        if example.reference not in _LESSONS:
-            answers = torch.tensor(labelled_entries(example.reference, events))
-            _LESSONS[example.reference] = ask(example.predicted, events), answers
-        question, answers = _LESSONS[example.reference]
+    def _loss(self, example: Example, states: Tensor) -> Tensor:
+        question, answers = self.lesson(example, _lesson)
         matters, joins = self.network(states, question)
         first, second = answers[question.pairs.T]
         # Nothing says whether two events that are both in no entry are one happening.
@@ -84,7 +82,7 @@ class EntryFinder(Head):
             if ENTRIES.is_set(example.reference) and (
                 events := _events(example.predicted, self.name)
             ):
-                losses.append(self._loss(example, events, own))
+                losses.append(self._loss(example, own))
                 n_events += len(events)
         return torch.stack(losses).sum() / n_events if losses else None
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from itertools import pairwise
-from weakref import WeakKeyDictionary
 
 import torch
 from spacy.language import Language
@@ -24,20 +23,16 @@ from .cues import Question, ask, windows_of
 from .ranking import rank, with_days_as_told
 from .scorer import ORDERS, score_orders
 
-# Each labelled Doc's question and pairs, which take longer to make than to learn from.
-_LESSONS: "WeakKeyDictionary[Doc, tuple[Question, Tensor]]" = WeakKeyDictionary()
 
-
-def _lesson(example: Example, datings: list[Dating]) -> tuple[Question, Tensor]:
-    if example.reference not in _LESSONS:
-        number = {each.event.start: index for index, each in enumerate(datings)}
-        pairs = [
-            [number[a.start], number[b.start]][:: 1 if label == "BEFORE" else -1]
-            for a, b, label, _ in get_links(example.reference, ORDERS)
-            if a.start in number and b.start in number
-        ]
-        _LESSONS[example.reference] = ask(example.predicted, datings), torch.tensor(pairs)
-    return _LESSONS[example.reference]
+def _lesson(example: Example) -> tuple[Question, Tensor]:
+    datings = get_datings(example.predicted)
+    number = {each.event.start: index for index, each in enumerate(datings)}
+    pairs = [
+        [number[a.start], number[b.start]][:: 1 if label == "BEFORE" else -1]
+        for a, b, label, _ in get_links(example.reference, ORDERS)
+        if a.start in number and b.start in number
+    ]
+    return ask(example.predicted, datings), torch.tensor(pairs)
 
 
 class EventOrder(Head):
@@ -70,8 +65,8 @@ class EventOrder(Head):
     def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
         losses = []
         for example, own in zip(examples, states, strict=True):
-            if datings := self._datings(example.predicted):
-                question, pairs = _lesson(example, datings)
+            if self._datings(example.predicted):
+                question, pairs = self.lesson(example, _lesson)
                 if len(pairs):
                     earlier, later = self.network(own, question)[pairs.T.to(own.device)]
                     # A document with many pairs counts more, but far from in proportion.

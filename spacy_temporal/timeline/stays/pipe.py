@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import torch
 from spacy.language import Language
@@ -30,8 +29,6 @@ from .sightings import find_sightings
 from .sites import LABELS, Site, find_sites
 
 _SITES_AT_ONCE = 512
-# A lesson depends on no weight, and takes longer to make than to learn from.
-_LESSONS: "WeakKeyDictionary[Doc, tuple[Pairs, Tensor] | None]" = WeakKeyDictionary()
 
 
 def _survey(doc: Doc) -> tuple[Company, list[Site]]:
@@ -71,9 +68,7 @@ class StayFinder(Head):
     def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
         read = []
         for example, own in zip(examples, states, strict=True):
-            if example.reference not in _LESSONS:
-                _LESSONS[example.reference] = _make_lesson(example)
-            if lesson := _LESSONS[example.reference]:
+            if lesson := self.lesson(example, _make_lesson):
                 read.append((self.network(own, lesson[0]), lesson[1]))
         if not read:
             return None

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy
 import torch
@@ -36,9 +35,6 @@ class _Lesson(NamedTuple):
     windows: Tensor  # Which are right.
     own: Tensor
     weights: Tensor
-
-
-_LESSONS: "WeakKeyDictionary[Doc, _Lesson | None]" = WeakKeyDictionary()
 
 
 def _lesson(example: Example) -> _Lesson | None:
@@ -114,9 +110,7 @@ class StoryClock(Head):
     def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
         losses = []
         for example, own_states in zip(examples, states, strict=True):
-            if example.reference not in _LESSONS:
-                _LESSONS[example.reference] = _lesson(example)
-            if lesson := _LESSONS[example.reference]:
+            if lesson := self.lesson(example, _lesson):
                 read = self.network.read(own_states, lesson.sheet)
                 scores = self.network(read, lesson.sheet, slice(None))
                 loss = _surprise(scores.windows, lesson.windows) + _surprise(scores.own, lesson.own)

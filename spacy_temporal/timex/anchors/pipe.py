@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import torch
 from spacy.language import Language
@@ -26,7 +25,6 @@ from .model import Bags, as_bags
 
 _MIN_RIVAL_SCORE = 0.4
 _COUNTED_BACK_SCORE = 0.7  # At most, for a year that the text gives only later.
-_LESSONS: "WeakKeyDictionary[Doc, tuple[Bags, Tensor] | None]" = WeakKeyDictionary()
 
 
 def _readings(doc: Doc) -> list[Reading]:
@@ -104,9 +102,7 @@ class TimeAnchors(Head):
     def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
         losses = []
         for example in examples:
-            if example.reference not in _LESSONS:
-                _LESSONS[example.reference] = _lesson(example)
-            if lesson := _LESSONS[example.reference]:
+            if lesson := self.lesson(example, _lesson):
                 beliefs = self.network(lesson[0]).log_softmax(dim=1)
                 losses.append(
                     -beliefs.masked_fill(~lesson[1].to(beliefs.device), -1e4).logsumexp(1)
