@@ -13,7 +13,9 @@ vars:
   # How much of LitBank (samples) and of GAP (pronouns) to take for train, dev and test.
   litbank: 12 4 10
   gap: 300 150 400
-  # TEMPLATE. The recipe is adapter or paper, the benchmark tbdense or matres.
+  # The length of each teacher's run, for the shipped encoder.
+  teacher_steps: 250
+  # TEMPLATE's own experiment. The recipe is adapter or paper, the benchmark tbdense or matres.
   recipe: adapter
   benchmark: tbdense
   templates: fine
@@ -30,6 +32,8 @@ workflows:
   all:
     - fetch
     - convert
+    - train-plain
+    - train-teachers
     - train-temporal
     - train-roles
     - convert-people
@@ -79,12 +83,41 @@ commands:
     deps: [work/raw, assets/narratives, assets/passages, spacy_temporal/sections, spacy_temporal/corpora]
     outputs: [work/corpus/temporal, work/corpus/narratives, work/corpus/roles, work/corpus/time_links, work/corpus/dates]
 
-  - name: train-temporal
+  - name: train-plain
     help: Tune the encoder for events, times and both relation schemes
     script:
-      - python -m spacy_temporal train configs/temporal.cfg -o work/training/temporal --gpu-id ${vars.gpu}
+      - python -m spacy_temporal train configs/temporal.cfg -o work/training/plain --gpu-id ${vars.gpu}
     deps: [work/corpus/temporal, work/corpus/narratives, configs/temporal.cfg]
     # `train` does its own skipping: it resumes a run, or restarts it if its config or data changed.
+    no_skip: true
+
+  - name: train-teachers
+    help: From that encoder, train TEMPLATE's teacher for each scheme, and cache its event states
+    script:
+      - >-
+        python -m spacy_temporal train configs/template/teacher.cfg --recipe configs/template/adapter-matres.cfg
+        --recipe.teacher_steps ${vars.teacher_steps} --paths.start work/training/plain/model-best
+        -o work/training/teacher-matres --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_temporal extract-knowledge work/training/teacher-matres/model-best --sample 3500
+        -o work/training/knowledge-matres --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_temporal train configs/template/teacher.cfg --recipe configs/template/adapter-tbdense.cfg
+        --recipe.teacher_steps ${vars.teacher_steps} --paths.start work/training/plain/model-best
+        -o work/training/teacher-tbdense --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_temporal extract-knowledge work/training/teacher-tbdense/model-best --sample 2500
+        -o work/training/knowledge-tbdense --gpu-id ${vars.gpu}
+    deps: [work/corpus/temporal, work/training/plain/model-best]
+    no_skip: true
+
+  - name: train-temporal
+    help: Tune that encoder further, on the same tasks and on the teachers' states
+    script:
+      - >-
+        python -m spacy_temporal train configs/temporal.cfg --recipe configs/taught.cfg
+        -o work/training/temporal --gpu-id ${vars.gpu}
+    deps: [work/training/plain/model-best, work/training/knowledge-matres, work/training/knowledge-tbdense]
     no_skip: true
 
   - name: train-roles

@@ -123,13 +123,14 @@ def extract_knowledge(
     output: Annotated[Path, typer.Option("--output", "-o", help="The cache's folder.")],
     code: Code = None,
     gpu_id: GpuId = -1,
+    sample: Annotated[int, typer.Option(min=0, help="Read this many pairs, or 0 for all.")] = 0,
 ) -> None:
     """Cache a TEMPLATE teacher's event states. Run it again to resume a killed run."""
     from ..training.template import teaching
 
     use_gpu(gpu_id)
     import_code(code)
-    teaching.extract_knowledge(teacher, output)
+    teaching.extract_knowledge(teacher, output, sample)
 
 
 def compare_students(

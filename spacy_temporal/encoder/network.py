@@ -34,6 +34,7 @@ class EncoderNetwork(nn.Module):
         adapter_rank: int,
         adapter_alpha: float,
         dropout: float | None = None,
+        imitated_layers: Sequence[int] = (),
     ) -> None:
         super().__init__()
         self.transformer: Any
@@ -47,12 +48,12 @@ class EncoderNetwork(nn.Module):
         self.tokenizer.no_padding()
         self.brackets = tokenizer.cls_token_id, tokenizer.sep_token_id
         config = self.transformer.config
-        if not all(-config.num_hidden_layers <= n <= config.num_hidden_layers for n in layers):
+        self.layers, self.training_layers = list(layers), [*imitated_layers, *layers]
+        if any(abs(n) > config.num_hidden_layers for n in self.training_layers):
             raise TemporalError(
-                f"{name} has {config.num_hidden_layers} layers, so layers = {list(layers)} cannot "
+                f"{name} has {config.num_hidden_layers} layers, so {self.training_layers} cannot "
                 "be kept. Choose layers that it has, such as [-1] for the last."
             )
-        self.layers = list(layers)
         self.width: int = config.hidden_size
         self.window_pieces = window_pieces
         # RoBERTa counts positions from its padding index, BERT from zero.
@@ -97,6 +98,10 @@ class EncoderNetwork(nn.Module):
         return states
 
     @property
+    def _kept(self) -> list[int]:
+        return self.training_layers if self.training else self.layers
+
+    @property
     def rounding(self) -> str:
         """Names all that decides the last bits of the states."""
         if self.int8:
@@ -138,7 +143,7 @@ class EncoderNetwork(nn.Module):
         dtype: torch.dtype,
         device: torch.device,
     ) -> list[Tensor]:
-        shape = len(self.layers), self.width
+        shape = len(self._kept), self.width
         results = [torch.zeros(n, *shape, dtype=dtype, device=device) for _, n in docs]
         windows = [
             window
@@ -187,7 +192,7 @@ class EncoderNetwork(nn.Module):
                 token_type_ids=torch.zeros_like(ids),
                 attention_mask=(numbers[:, :, None] == numbers[:, None, :])[:, None],
             )
-        return torch.stack([hidden[layer].float() for layer in self.layers], dim=2)[numbers > 0]
+        return torch.stack([hidden[layer].float() for layer in self._kept], dim=2)[numbers > 0]
 
     def _encode_int8(self, rows: list[list[Window]]) -> Tensor:
         assert self.int8

@@ -44,10 +44,12 @@ def build_encoder(
     adapter_alpha: float = 16.0,
     learn_rate_scale: float = 1.0,
     dropout: float | None = None,
+    imitated_layers: list[int] | None = None,
 ) -> Model[list[Doc], list[Any]]:
     """A pretrained transformer, from the hub or a folder, that keeps the states of `layers`.
 
     `adapter_rank = 0` tunes, and saves, every weight. `dropout` replaces the transformer's own.
+    `imitated_layers` are kept too, but only in training, for TEMPLATE's loss.
     """
     build = partial(
         EncoderNetwork,
@@ -58,6 +60,7 @@ def build_encoder(
         adapter_rank=adapter_rank,
         adapter_alpha=adapter_alpha,
         dropout=dropout,
+        imitated_layers=imitated_layers or [],
     )
     return Model("temporal-encoder", _forward, shims=[NetworkShim(build, learn_rate_scale)])
 
@@ -241,8 +244,8 @@ class TemporalEncoder(FilesPipe):
         docs = [example.predicted for example in examples]
         if docs:
             outputs, backprop = self.model.begin_update(docs)
-            zeros_like = self.model.ops.xp.zeros_like
-            batch = [States(v, self.network.layers, self, gradient=zeros_like(v)) for v in outputs]
+            zeros_like, layers = self.model.ops.xp.zeros_like, self.network.training_layers
+            batch = [States(v, layers, self, gradient=zeros_like(v)) for v in outputs]
             for doc, states in zip(docs, batch, strict=True):
                 put_states(doc, states)
             self._pending = (batch, backprop)

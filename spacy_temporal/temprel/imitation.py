@@ -1,6 +1,6 @@
 """How a student learns from a teacher: TEMPLATE's equation 4."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -26,15 +26,25 @@ def layer_pairs(states: Tensor, links: Sequence[Link], n_layers: int) -> Tensor:
 
 class Imitation:
     # No dataclass: spaCy's check of `[initialize]` would turn one into a dict.
-    def __init__(self, find: Callable[[], Knowledge], loss: str, alpha: float, beta: float) -> None:
+    def __init__(
+        self, find: Callable[[], Knowledge], loss: str, alpha: float, beta: float, some_pairs: bool
+    ) -> None:
         self._find, self.loss, self.alpha, self.beta = find, loss, alpha, beta
+        self.some_pairs = some_pairs
 
-    def open(self) -> None:
+    def open(self, sample: Iterable[Link]) -> None:
         """Read the knowledge. This waits for training, so that a config can be checked first."""
         self.knowledge = self._find()
+        if self.some_pairs and not any(link in self.knowledge for link in sample):
+            raise TemporalError(
+                f"The knowledge in {self.knowledge.folder} has none of the first training pairs. "
+                "Give the teacher and the student the same corpus and scheme."
+            )
 
     def update(self, batch: Sequence[Sequence[Link]], weight: float) -> float:
         """Send beta times the loss's gradient to the encoder. `batch` holds each Doc's links."""
+        if self.some_pairs:
+            batch = [[link for link in links if link in self.knowledge] for links in batch]
         batch = [links for links in batch if links]
         if not batch:
             return 0.0
@@ -68,14 +78,16 @@ def make_imitation(
     loss: str = "c-mse",
     alpha: float = 1.0,
     beta: float = 1000.0,
+    some_pairs: bool = False,
 ) -> Imitation | None:
     """For a `temprel`'s block in `[initialize]`, so that a trained student needs no teacher.
 
-    `loss = "none"` trains the plain classifier.
+    `loss = "none"` trains the plain classifier. With `some_pairs`, a pair that the teacher has not
+    read learns from its label alone, where it would be refused.
     """
     if loss == "none":
         return None
     if loss not in LOSSES:
         raise TemporalError(f"'{loss}' is no loss. Set loss to 'c-mse', 'mse' or 'none'.")
     find = partial(_find_knowledge, knowledge, teacher, find_templates(templates, scheme))
-    return Imitation(find, loss, alpha, beta)
+    return Imitation(find, loss, alpha, beta, some_pairs)

@@ -17,10 +17,11 @@ _FIX = "Run `spacy-temporal extract-knowledge` on the teacher again."
 
 
 def pair_key(link: Link) -> str:
-    """Name a labelled pair by its whole passage, so that no other passage's states can serve it."""
-    words = [token.text_with_ws for token in link.source.doc]
-    ends = [(span.start, span.end) for span in link[:2]]
-    return hashlib.sha256(repr((words, ends, link.label)).encode()).hexdigest()[:20]
+    """Name a labelled pair by its sentences, so that it is known however a document is cut."""
+    first, last = link.source.sent, link.target.sent
+    words = [token for token in first.doc[first.start : last.end] if not token.is_space]
+    marked = [(t.text, t in link.source, t in link.target) for t in words]
+    return hashlib.sha256(repr((marked, link.label)).encode()).hexdigest()[:20]
 
 
 def describe_origin(teacher: Path, templates: Templates) -> dict[str, Any]:
@@ -84,6 +85,9 @@ class Knowledge:
         self.layers: list[int] = index["layers"]
         self._rows = {key: row for row, key in enumerate(index["keys"])}
         self._states = numpy.load(folder / _STATES, mmap_mode="r")
+
+    def __contains__(self, link: Link) -> bool:
+        return pair_key(link) in self._rows
 
     def states(self, links: Sequence[Link]) -> numpy.ndarray:
         """Return (n_links, n_layers, 2 * width)."""

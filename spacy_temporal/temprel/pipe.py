@@ -60,7 +60,7 @@ class RelationClassifier(Head):
             )
         super().initialize(get_examples, nlp=nlp)
         if imitation:
-            imitation.open()
+            imitation.open(link for eg in get_examples() for link in self.gold_links(eg))
         self.imitation = imitation
 
     def update(

@@ -139,6 +139,29 @@ def test_a_changed_label_makes_the_cache_stale(train, taught, corpus, blank, tmp
         )
 
 
+def test_a_sample_of_the_pairs_serves_only_a_student_that_asks_for_it(train, taught, tmp_path):
+    invoke("extract-knowledge", taught[1], "-o", tmp_path / "knowledge", "--sample", 1)
+    options = [*taught[:3], tmp_path / "knowledge"]
+    with pytest.raises(TemporalError, match="stale"):
+        train("student", tmp_path / "strict", *options)
+    some_pairs = ["--initialize.components.relations.imitation.some_pairs", "true"]
+    train("student", tmp_path / "run", *options, *some_pairs, "--vars.beta", 1000.0)
+    (*_, last) = json.loads((tmp_path / "run/dev_scores.json").read_text())
+    assert last["losses"]["relations_imitation"] > 0
+
+
+def test_a_run_starts_from_the_weights_that_it_is_given(train, taught, tmp_path):
+    def digest(model):
+        return spacy.load(model).get_pipe("temporal_encoder").digest
+
+    still = ["--recipe.encoder_rate_scale", 0.0]
+    started = train("teacher", tmp_path / "started", *still, "--paths.start", taught[1])
+    assert digest(started) == digest(taught[1])
+    assert digest(train("teacher", tmp_path / "fresh", *still)) != digest(taught[1])
+    with pytest.raises(TemporalError, match="none of the components"):
+        train("teacher", tmp_path / "other", "--paths.start", tmp_path)
+
+
 def test_an_unfinished_cache_is_refused_and_then_resumed(train, taught, tmp_path):
     folder = shutil.copytree(taught[3], tmp_path / "knowledge")
     index = json.loads((folder / "knowledge.json").read_text())

@@ -61,7 +61,7 @@ def run_project(project, step, **variables):
 
 @pytest.fixture(scope="module")
 def trained(project):
-    run_project(project, "all")
+    run_project(project, "all", teacher_steps=2)
     return project
 
 
@@ -85,6 +85,17 @@ def test_the_workflow_runs_from_archives_to_figures(trained):
     # The SVMs have seen these very sentences, and so must beat the baseline.
     baseline = figures["Whereabouts, majority baseline, coarse weighted F1"]
     assert figures["Whereabouts, coarse weighted F1"] > baseline
+
+
+def test_the_default_workflow_trains_both_relation_heads_with_a_teacher(trained):
+    (*_, last) = json.loads((trained / "work/training/temporal/dev_scores.json").read_text())
+    assert last["losses"]["start_relations_imitation"] > 0
+    assert last["losses"]["interval_relations_imitation"] > 0
+    encoder = spacy_temporal.load(trained / "work/model").get_pipe("temporal_encoder")
+    taught = spacy.load(trained / "work/training/temporal/model-best")
+    assert encoder.digest == taught.get_pipe("temporal_encoder").digest
+    (states,) = encoder.predict([taught.make_doc("Anna")])
+    assert states.shape[1] == 3  # Not the twelve layers that it imitated.
 
 
 def test_spacy_project_runs_a_step_in_a_process_of_its_own(trained):

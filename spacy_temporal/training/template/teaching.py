@@ -1,5 +1,6 @@
 """TEMPLATE's steps around training: extract a teacher's knowledge, and compare students."""
 
+import random
 import re
 import statistics
 import sys
@@ -35,12 +36,14 @@ def _load(model: Path, reader: str, kind: str) -> tuple[Language, dict[str, Any]
     )
 
 
-def extract_knowledge(teacher: Path, output: Path) -> None:
-    """Cache the teacher's event states, from every layer that it keeps, for its training pairs."""
+def extract_knowledge(teacher: Path, output: Path, sample: int = 0) -> None:
+    """Cache the teacher's event states, in all its layers, for its pairs or a sample of them."""
     nlp, corpora = _load(teacher, "spacy_temporal.EnhancedPairs.v1", "teacher")
     scheme, path = corpora["train"]["scheme"], corpora["train"]["path"]
     templates = find_templates(corpora["train"]["templates"], scheme)
     links = [link for doc in read_passages(nlp, path, scheme) for link in get_links(doc, scheme)]
+    if 0 < sample < len(links):
+        links = random.Random(0).sample(links, sample)
     encoder: Any = nlp.get_pipe("temporal_encoder")
     layers, width = encoder.network.layers, encoder.network.width
     keys = [pair_key(link) for link in links]
