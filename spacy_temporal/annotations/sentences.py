@@ -12,27 +12,35 @@ from .ligatures import mend_words
 from .lines import find_breaks
 
 
-def sentence_words(doc: Doc) -> list[list[int]]:
-    """Return each sentence's token indexes. Whitespace tokens and blank sentences are left out."""
+def _words_and_cuts(doc: Doc) -> tuple[numpy.ndarray, numpy.ndarray]:
+    """Return the tokens that are no whitespace, and where among them the sentences part."""
     if len(doc) > 1 and not doc.has_annotation("SENT_START"):
         raise TemporalError(
             "The Doc has no sentence boundaries. Put a parser, or "
             "nlp.add_pipe('sentencizer', first=True), before the temporal components."
         )
-    # Every head asks, and arrays are many times quicker than Tokens.
+    # Every head asks, several times, and arrays are many times quicker than Tokens.
     spellings, starts, is_space = doc.to_array([ORTH, SENT_START, IS_SPACE]).reshape(-1, 3).T
     # A bare Vocab, which a Doc may be read into, never sets it.
     if IS_SPACE not in doc.vocab.lex_attr_getters:  # type: ignore[attr-defined]
         is_space = numpy.array([doc.vocab.strings[key].isspace() for key in spellings.tolist()])
-    words = numpy.flatnonzero(is_space == 0)
-    firsts = numpy.unique(numpy.cumsum(starts == 1)[words], return_index=True)[1]
-    return [words[start:end].tolist() for start, end in pairwise([*firsts, len(words)])]
+    words = (is_space == 0).nonzero()[0]
+    owners = (starts == 1).cumsum()[words]
+    return words, (owners[1:] != owners[:-1]).nonzero()[0] + 1
+
+
+def sentence_words(doc: Doc) -> list[list[int]]:
+    """Return each sentence's token indexes. Whitespace tokens and blank sentences are left out."""
+    words, cuts = _words_and_cuts(doc)
+    listed = words.tolist()
+    return [listed[a:b] for a, b in pairwise([0, *cuts.tolist(), len(listed)]) if a < b]
 
 
 def sentence_numbers(doc: Doc) -> list[int]:
     """Return, for each token, the index of its sentence in `sentence_words`."""
+    words, cuts = _words_and_cuts(doc)
     is_start = numpy.zeros(len(doc), dtype=int)
-    is_start[[words[0] for words in sentence_words(doc)[1:]]] = 1
+    is_start[words[cuts]] = 1
     return is_start.cumsum().tolist()
 
 

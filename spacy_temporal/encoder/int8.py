@@ -7,7 +7,6 @@ what else is in the batch. Torch's own dynamic int8 scales by the whole batch.
 import platform
 import time
 import timeit
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, partial
 from typing import Any
@@ -17,16 +16,7 @@ from torch import Tensor, nn
 
 from ..home import home_folder
 from .adapters import base_linear
-from .layer import run_layer
-
-_LOWEST_GELU = -0.17
-_MIDDLE = 128
-
-
-def _multiply(rows: Tensor, zero: int, packed: Tensor, scales: Tensor, zeros: Tensor) -> Tensor:
-    return torch.ops.onednn.qlinear_pointwise(
-        rows, 1.0, zero, packed, scales, zeros, None, 1.0, 0, torch.float32, "none", [], ""
-    )
+from .kernels import Layer, Norm, Stack, Weights, linear, lowest_gelu, product, without_gil
 
 
 @cache
@@ -42,54 +32,42 @@ def largest_weight() -> int:
         weights = torch.full((64, 64), largest, dtype=torch.int8)
         try:
             packed = torch.ops.onednn.qlinear_prepack(weights, None)
-            product = _multiply(rows, 0, packed, torch.ones(64), torch.zeros(64, dtype=torch.long))
+            found = product(rows, 0, packed, torch.ones(64), torch.zeros(64, dtype=torch.long))
         except (AttributeError, RuntimeError):  # A build of torch without these kernels.
             return 0
-        if product.eq(64 * 255 * largest).all():
+        if found.eq(64 * 255 * largest).all():
             return largest
     return 0
 
 
-class Int8Linear:
-    """A linear layer. `sample` holds typical inputs, or is None if they come from a GELU.
+def round_weights(weight: Tensor, bias: Tensor, sample: Tensor | None) -> Weights:
+    """Round a linear layer. `sample` holds typical inputs, or is None if they come from a GELU.
 
     A few of RoBERTa's dimensions dwarf the rest, and would leave those no precision. The square
     root of each dimension's size in the sample moves into the weights (SmoothQuant; Xiao et al.
     2023). GELU's outputs are hardly negative, so they are shifted to use all 256 values.
     """
+    weight, bias, shrink = weight.detach(), bias.detach(), None
+    if sample is not None:
+        sizes = sample.abs().amax(dim=0)
+        shrink = sizes.clamp(min=max(float(sizes.median()), 1e-6)).rsqrt()
+        weight = weight / shrink
+    scales = weight.abs().amax(dim=1).clamp(min=1e-12) / largest_weight()
+    rounded = weight.div(scales[:, None]).round_()
+    if sample is None:
+        bias = bias + lowest_gelu() * rounded.sum(dim=1) * scales
+    packed = torch.ops.onednn.qlinear_prepack(rounded.to(torch.int8), None)
+    return Weights(packed, scales, torch.zeros(len(weight), dtype=torch.long), bias, shrink)
+
+
+class Int8Linear:
+    """A rounded copy of a linear layer. `sample` is as for `round_weights`."""
 
     def __init__(self, layer: nn.Linear, sample: Tensor | None) -> None:
-        weight, self.bias, self.shrink = layer.weight.detach(), layer.bias.detach(), None
-        if sample is not None:
-            sizes = sample.abs().amax(dim=0)
-            self.shrink = sizes.clamp(min=max(float(sizes.median()), 1e-6)).rsqrt()
-            weight = weight / self.shrink
-        self.scales = weight.abs().amax(dim=1).clamp(min=1e-12) / largest_weight()
-        rounded = weight.div(self.scales[:, None]).round_()
-        if sample is None:
-            self.bias = self.bias + _LOWEST_GELU * rounded.sum(dim=1) * self.scales
-        self.packed = torch.ops.onednn.qlinear_prepack(rounded.to(torch.int8), None)
-        self.zeros = torch.zeros(len(weight), dtype=torch.long)
-
-    def round(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
-        """Return the rows as bytes, and the size of one step in each."""
-        if self.shrink is None:
-            steps = inputs.amax(dim=1, keepdim=True).sub_(_LOWEST_GELU).div_(255).clamp_(min=1e-12)
-            scaled = torch.addcmul(0.5 - _LOWEST_GELU / steps, inputs, steps.reciprocal())
-        else:
-            scaled = inputs * self.shrink
-            steps = scaled.abs().amax(dim=1, keepdim=True).div_(127).clamp_(min=1e-12)
-            scaled.mul_(steps.reciprocal()).add_(_MIDDLE + 0.5)
-        # Torch has vector code for these two casts, and none for float to byte.
-        return scaled.int().to(torch.uint8), steps
-
-    def multiply(self, rows: Tensor, steps: Tensor) -> Tensor:
-        zero = 0 if self.shrink is None else _MIDDLE
-        product = _multiply(rows, zero, self.packed, self.scales, self.zeros)
-        return torch.addcmul(self.bias, product, steps, out=product)
+        self.weights = round_weights(layer.weight, layer.bias, sample)
 
     def __call__(self, inputs: Tensor) -> Tensor:
-        return self.multiply(*self.round(inputs))
+        return linear(inputs, self.weights)
 
 
 def _time_ratio() -> float:
@@ -133,7 +111,7 @@ class Int8Transformer:
     """A copy of a transformer whose adapters are merged. `probe` is one text's wordpieces."""
 
     def __init__(self, transformer: Any, probe: Tensor) -> None:
-        self.embeddings, self.layers = transformer.embeddings, list(transformer.encoder.layer)
+        embeddings, layers = transformer.embeddings, transformer.encoder.layer
         samples: dict[nn.Module, Tensor] = {}
         hooks = [
             module.register_forward_pre_hook(lambda seen, inputs: samples.update({seen: inputs[0]}))
@@ -145,33 +123,37 @@ class Int8Transformer:
         finally:
             for hook in hooks:
                 hook.remove()
-        after_gelu = {base_linear(layer.output.dense) for layer in self.layers}
+        after_gelu = {base_linear(layer.output.dense) for layer in layers}
         self._copies = {
             module: Int8Linear(module, None if module in after_gelu else sample[0])  # type: ignore[arg-type]
             for module, sample in samples.items()
         }
+        self._stack = Stack(
+            embeddings.word_embeddings.weight.detach(),
+            embeddings.position_embeddings.weight.detach(),
+            embeddings.token_type_embeddings.weight.detach()[0],
+            _norm(embeddings.LayerNorm),
+            list(map(self._layer, layers)),
+            transformer.config.num_attention_heads,
+        )
+        self._encode = without_gil()
 
     def copy_of(self, linear: nn.Module) -> Int8Linear:
         return self._copies[base_linear(linear)]
 
-    def __call__(self, ids: Tensor, positions: Tensor, lengths: Sequence[int]) -> list[Tensor]:
-        """Return the embeddings and each layer's states, for windows laid end to end."""
-        types = torch.zeros_like(ids)[None]
-        states = [self.embeddings(ids[None], token_type_ids=types, position_ids=positions[None])[0]]
-        attend = partial(_attend_within_windows, lengths=lengths)
-        rounded: list[Tensor] = []
+    def _layer(self, layer: Any) -> Layer:
+        own, mix, narrow = layer.attention.self, layer.attention.output, layer.output
+        linears = own.query, own.key, own.value, mix.dense, layer.intermediate.dense, narrow.dense
+        norms = _norm(mix.LayerNorm), _norm(narrow.LayerNorm)
+        return Layer(*(self.copy_of(each).weights for each in linears), *norms)  # type: ignore[call-arg,arg-type]
 
-        def project(name: str, linear: nn.Module, inputs: Tensor) -> Tensor:
-            if name not in ("key", "value"):  # They have the query's inputs, and its sample.
-                rounded[:] = self.copy_of(linear).round(inputs)
-            return self.copy_of(linear).multiply(*rounded)
-
-        for layer in self.layers:
-            states.append(run_layer(layer, states[-1], project, attend))
-        return states
+    def __call__(
+        self, ids: Tensor, positions: Tensor, lengths: list[int], kept: list[int]
+    ) -> Tensor:
+        """Return (n_pieces, n_kept, width), for windows laid end to end."""
+        with torch.jit.optimized_execution(False):  # Fused steps would round differently.
+            return self._encode(self._stack, ids, positions, lengths, kept)
 
 
-def _attend_within_windows(*parts: Tensor, lengths: Sequence[int]) -> Tensor:
-    windows = zip(*(part.split(lengths, dim=2) for part in parts), strict=True)
-    seen = [nn.functional.scaled_dot_product_attention(*window) for window in windows]
-    return torch.cat([each.transpose(1, 2) for each in seen], dim=1).transpose(1, 2)
+def _norm(norm: nn.LayerNorm) -> Norm:
+    return Norm(norm.weight.detach(), norm.bias.detach(), norm.eps)

@@ -1,8 +1,10 @@
 """The transformer as a torch module: wordpieces in, one state for each token out."""
 
 import hashlib
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, nullcontext
+from functools import partial
 from typing import Any
 
 import torch
@@ -14,7 +16,10 @@ from .adapters import add_adapters, set_merged
 from .base_model import find_base_model, load_base_model
 from .hardware import half_precision, rows_at_once
 from .int8 import Int8Transformer, fits_int8, largest_weight
+from .threads import Crew, one_thread
 from .windows import Pieces, Window, cut_windows
+
+Rows = list[list[Window]]
 
 # Shows int8 how large each dimension tends to be. Any ordinary text would do.
 _PROBE = (
@@ -126,38 +131,62 @@ class EncoderNetwork(nn.Module):
 
         A token's state is the mean over its pieces and the windows that hold them.
         """
-        return self._pool(docs, self._encode_float, torch.float32, self.transformer.device)
+        batches = self._batches(docs)
+        encoded = (self._encode_float(rows) for rows in batches)
+        return self._pool(docs, batches, encoded, torch.float32, self.transformer.device)
 
-    @torch.no_grad()
-    def predict(self, docs: Sequence[tuple[Pieces, int]]) -> list[Tensor]:
-        """Do what `forward` does, holding only the result, in half precision and off the GPU."""
+    def start(
+        self, docs: Sequence[tuple[Pieces, int]], crew: Crew, *, is_alone: bool = False
+    ) -> Callable[[], list[Tensor]]:
+        """Begin what `forward` does. The function returned gives half precision, off the GPU.
+
+        `is_alone` says that the caller will only wait, so a few rows are best split among threads.
+        """
         if self.training:
             self.eval()
-        encode = self._encode_int8 if self.int8 else self._encode_float
-        return self._pool(docs, encode, torch.half, torch.device("cpu"))
+        batches = self._batches(docs)
+        is_few = is_alone and len(batches) < torch.get_num_threads()
+        works: deque[Callable[[], Tensor]] = deque()
+        for rows in batches:
+            if self.int8:
+                windows = [window for row in rows for window in row]
+                ids, positions, _ = self._lay_out(windows).unbind(dim=1)
+                lengths = [len(window.ids) + 2 for window in windows]
+                work = partial(self.int8, ids, positions, lengths, self.layers)
+                works.append(work if is_few else crew.start(work))
+            else:
+                works.append(partial(self._encode_float, rows))
+        encoded = (works.popleft()() for _ in batches)
+        pool = partial(self._pool, docs, batches, encoded, torch.half, torch.device("cpu"))
+        return torch.no_grad()(pool)
 
-    def _pool(
-        self,
-        docs: Sequence[tuple[Pieces, int]],
-        encode: Callable[[list[list[Window]]], Tensor],
-        dtype: torch.dtype,
-        device: torch.device,
-    ) -> list[Tensor]:
-        shape = len(self._kept), self.width
-        results = [torch.zeros(n, *shape, dtype=dtype, device=device) for _, n in docs]
+    def _batches(self, docs: Sequence[tuple[Pieces, int]]) -> list[Rows]:
         windows = [
             window
             for owner, (pieces, _) in enumerate(docs)
             for window in cut_windows(pieces, owner, self.window_pieces, self.row_pieces - 2)
         ]
-        for rows in minibatch(self._pack(windows), rows_at_once(self.transformer.device)):
-            batch = [window for row in rows for window in row]
-            encoded = encode(rows).split([len(window.ids) + 2 for window in batch])
-            for window, states in zip(batch, encoded, strict=True):
-                if len(window.tokens):
-                    first, last = window.tokens[[0, -1]]
-                    pooled = _pool_tokens(states[1:-1], window)
-                    results[window.owner][first : last + 1] += pooled.to(device, dtype)
+        return list(minibatch(self._pack(windows), rows_at_once(self.transformer.device)))
+
+    def _pool(
+        self,
+        docs: Sequence[tuple[Pieces, int]],
+        batches: list[Rows],
+        encoded: Iterator[Tensor],
+        dtype: torch.dtype,
+        device: torch.device,
+    ) -> list[Tensor]:
+        shape = len(self.layers), self.width
+        results = [torch.zeros(n, *shape, dtype=dtype, device=device) for _, n in docs]
+        for rows, joined in zip(batches, encoded, strict=True):
+            windows = [window for row in rows for window in row]
+            parts = joined.split([len(window.ids) + 2 for window in windows])
+            with one_thread():
+                for window, states in zip(windows, parts, strict=True):
+                    if len(window.tokens):
+                        first, last = window.tokens[[0, -1]]
+                        pooled = _pool_tokens(states[1:-1], window)
+                        results[window.owner][first : last + 1] += pooled.to(device, dtype)
         return results
 
     def _pack(self, windows: list[Window]) -> Iterator[list[Window]]:
@@ -181,7 +210,7 @@ class EncoderNetwork(nn.Module):
         ]
         return torch.tensor(columns)
 
-    def _encode_float(self, rows: list[list[Window]]) -> Tensor:
+    def _encode_float(self, rows: Rows) -> Tensor:
         device = self.transformer.device
         padded = nn.utils.rnn.pad_sequence([self._lay_out(row) for row in rows], batch_first=True)
         ids, positions, numbers = padded.to(device).unbind(dim=2)
@@ -193,13 +222,6 @@ class EncoderNetwork(nn.Module):
                 attention_mask=(numbers[:, :, None] == numbers[:, None, :])[:, None],
             )
         return torch.stack([hidden[layer].float() for layer in self._kept], dim=2)[numbers > 0]
-
-    def _encode_int8(self, rows: list[list[Window]]) -> Tensor:
-        assert self.int8
-        windows = [window for row in rows for window in row]
-        ids, positions, _ = self._lay_out(windows).unbind(dim=1)
-        hidden = self.int8(ids, positions, [len(window.ids) + 2 for window in windows])
-        return torch.stack([hidden[layer] for layer in self.layers], dim=1)
 
 
 def _pool_tokens(states: Tensor, window: Window) -> Tensor:

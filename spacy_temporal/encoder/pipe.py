@@ -3,8 +3,9 @@
 import hashlib
 import json
 import os
-import warnings
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, Self, cast
@@ -25,12 +26,16 @@ from .cache import StateCache
 from .hardware import rows_at_once
 from .listener import listens_to_encoder
 from .network import EncoderNetwork
-from .saving import FilesPipe
+from .saving import FilesPipe, token_batches
 from .shim import NetworkShim
 from .states import States, put_states
+from .threads import Crew
 from .windows import split_pieces
 
+Arrays = list[numpy.ndarray]
+
 _TOKENS_A_ROW = 1000
+_TOKENS_AHEAD = 12_000  # Their states wait in memory.
 _PRECISIONS = ("auto", "float32")
 
 
@@ -92,15 +97,8 @@ def _use_one_thread_after_fork() -> None:
         os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))
 
 
-def _batches(stream: Iterable[Doc], max_docs: int, n_tokens: int) -> Iterator[list[Doc]]:
-    batch: list[Doc] = []
-    for doc in stream:
-        batch.append(doc)
-        if len(batch) >= max_docs or sum(map(len, batch)) >= n_tokens:
-            yield batch
-            batch = []
-    if batch:
-        yield batch
+def _n_tokens(*batches: list[Doc]) -> int:
+    return sum(len(doc) + 1 for docs in batches for doc in docs)
 
 
 class TemporalEncoder(FilesPipe):
@@ -174,41 +172,54 @@ class TemporalEncoder(FilesPipe):
     ) -> None:
         self._shim.create()
 
-    def predict(self, docs: Iterable[Doc]) -> list[numpy.ndarray]:
+    def predict(self, docs: Iterable[Doc]) -> Arrays:
         """Return states in half precision, as on disk, so heads train on what they later meet."""
+        docs, network = list(docs), self._ready_network()
+        if self.cache is None:
+            return self._encode(docs)
+        key = f"{self.digest} {network.layers} {network.window_pieces} {network.rounding}"
+        return self.cache.get(docs, key, self._encode)
+
+    def _ready_network(self) -> EncoderNetwork:
         network = self.network
         has_changed = self._prepared != self._shim.n_changes
         if has_changed or network.runs_int8 != bool(network.int8):
             network.prepare_int8()
             self._prepared = self._shim.n_changes
-        if self.cache is None:
-            return self._encode(list(docs))
-        key = f"{self.digest} {network.layers} {network.window_pieces} {network.rounding}"
-        return self.cache.get(list(docs), key, self._encode)
+        return network
 
-    def _encode(self, docs: list[Doc]) -> list[numpy.ndarray]:
-        network = self.network
+    def _start(self, docs: list[Doc], crew: Crew, is_alone: bool = False) -> Callable[[], Arrays]:
+        network = self._ready_network()
         pieces = [(split_pieces(doc, network.tokenizer), len(doc)) for doc in docs]
-        return [states.numpy() for states in network.predict(pieces)]
+        finish = network.start(pieces, crew, is_alone=is_alone)
+        return lambda: [states.numpy() for states in finish()]
+
+    def _encode(self, docs: list[Doc]) -> Arrays:
+        with closing(Crew()) as crew:
+            return self._start(docs, crew, is_alone=True)()
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
+        """In int8, other threads encode the next Docs while the heads read the last."""
         n_rows = rows_at_once(self.network.transformer.device)
         if n_rows == 1 and not self.network.runs_int8 and self.cache is None:
             # In float32 the last bits would depend on the batch, for little gain on a CPU.
             yield from super().pipe(stream)
             return
-        for docs in _batches(stream, batch_size, n_rows * _TOKENS_A_ROW):
-            try:
-                self.set_annotations(docs, self.predict(docs))
-            except TemporalError:
-                pass  # The faulty Doc raises it again, alone, where the error handler hears it.
-            except Exception as error:
-                message = f"'{self.name}' failed on a batch ({error!r}), and tries each Doc alone."
-                warnings.warn(message, RuntimeWarning, stacklevel=2)
-            else:
-                yield from docs
-                continue
-            yield from super().pipe(docs)
+        begun: deque[tuple[list[Doc], Callable[[], Arrays]]] = deque()
+        with closing(Crew()) as crew:
+            for docs in token_batches(stream, n_rows * _TOKENS_A_ROW):
+                while begun and _n_tokens(docs, *(each for each, _ in begun)) > _TOKENS_AHEAD:
+                    yield from self._finish(*begun.popleft())
+                finish: Callable[[], Arrays] = partial(self.predict, docs)
+                if self.cache is None:
+                    with suppress(Exception):  # Then `predict` raises it, in its turn.
+                        finish = self._start(docs, crew)
+                begun.append((docs, finish))
+            while begun:
+                yield from self._finish(*begun.popleft())
+
+    def _finish(self, docs: list[Doc], finish: Callable[[], Arrays]) -> Iterator[Doc]:
+        return self.together_or_alone(docs, lambda _: self.set_annotations(docs, finish()))
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
         """Gather the heads' scores under the one key for spans that `spacy evaluate` prints."""
@@ -222,10 +233,11 @@ class TemporalEncoder(FilesPipe):
             "spans_sc_per_type": {k: row for k, row in rows.items() if None not in row.values()}
         }
 
-    def set_annotations(self, docs: Iterable[Doc], scores: list[numpy.ndarray]) -> None:
+    def set_annotations(self, docs: Iterable[Doc], scores: Arrays) -> None:
+        network = self.network
         readers = {reader.name for reader in self._readers} - set(self._nlp.disabled)
         for doc, values in zip(docs, scores, strict=True):
-            put_states(doc, States(values, self.network.layers, self, set(readers)))
+            put_states(doc, States(values, network.layers, self, set(readers), bool(network.int8)))
 
     def update(
         self,

@@ -1,14 +1,30 @@
 """A base for pipes that save themselves as a few named files, none of them a pickle."""
 
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sized
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import srsly
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 
 from ..errors import TemporalError
+
+Tokens = TypeVar("Tokens", bound=Sized)
+
+
+def token_batches(stream: Iterable[Tokens], n_tokens: int) -> Iterator[list[Tokens]]:
+    """Close each batch once it has this many tokens. A Doc counts one more, as it may be empty."""
+    batch: list[Tokens] = []
+    size = 0
+    for doc in stream:
+        batch.append(doc)
+        if (size := size + len(doc) + 1) >= n_tokens:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 class FilesPipe(TrainablePipe):
@@ -26,6 +42,21 @@ class FilesPipe(TrainablePipe):
             # None comes back when the pipeline's error handler skips a Doc.
             if (done := self(doc)) is not None:
                 yield done
+
+    def together_or_alone(
+        self, docs: list[Doc], annotate: Callable[[list[Doc]], None]
+    ) -> Iterator[Doc]:
+        """Annotate a batch at once, or if that fails each Doc alone."""
+        try:
+            annotate(docs)
+        except TemporalError:
+            pass  # The faulty Doc raises it again, alone, where the error handler hears it.
+        except Exception as error:
+            message = f"'{self.name}' failed on a batch ({error!r}), and tries each Doc alone."
+            warnings.warn(message, RuntimeWarning, stacklevel=2)
+        else:
+            return iter(docs)
+        return FilesPipe.pipe(self, docs)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return srsly.msgpack_dumps(self.to_files())

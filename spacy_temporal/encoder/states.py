@@ -24,6 +24,7 @@ class States:
     layers: list[int]
     encoder: HasDigest
     waiting: set[str] = field(default_factory=set)  # The heads that have yet to read them.
+    is_int8: bool = False  # Whether they were made so.
     gradient: Any = None  # Where heads add theirs. None unless the encoder is being tuned.
 
 

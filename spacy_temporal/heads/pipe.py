@@ -1,7 +1,7 @@
 """What every trainable head does the same way: training, checks and saving."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
@@ -14,14 +14,17 @@ from thinc.api import Model, Optimizer, set_dropout_rate, torch2xp, xp2torch
 from torch import Tensor
 
 from ..encoder.listener import borrow_states, listens_to_encoder
-from ..encoder.saving import FilesPipe
+from ..encoder.saving import FilesPipe, token_batches
 from ..encoder.shim import NetworkShim
 from ..encoder.states import HasDigest, get_states, release_states
+from ..encoder.threads import one_thread
 from ..errors import TemporalError
 from .calibration import fit_temperature
 
 Scorer = Callable[..., dict[str, Any]]
 Lesson = TypeVar("Lesson")
+
+_BATCH_TOKENS = 1000
 
 # Outside the heads, which must stay fit to pickle.
 _LESSONS: "WeakKeyDictionary[Doc, dict[str, Any]]" = WeakKeyDictionary()
@@ -163,8 +166,13 @@ class Head(FilesPipe):
         return states.to(next(self.network.parameters()))
 
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
-        with torch.no_grad():
+        with torch.no_grad(), one_thread():  # Their steps are too small to share.
             return [self.predict_doc(doc, self.read_states(doc)) for doc in docs]
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1) -> Iterator[Doc]:
+        """Read short Docs in a run, while this head's weights are in the processor's cache."""
+        for docs in token_batches(stream, _BATCH_TOKENS):
+            yield from list(super().pipe(docs))
 
     def calibrate(self, examples: Iterable[Example]) -> None:
         """Fit the scores' temperatures on dev examples, whose Docs the encoder has just read."""

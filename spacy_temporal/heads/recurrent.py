@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 import torch
 from torch import Tensor, nn
 
+_CPU_CELLS, _GPU_CELLS = 768, 2**15
+
 
 class BiLSTM(nn.Module):
     """Adds context to each position. Padding never reaches a real position.
@@ -28,8 +30,20 @@ class BiLSTM(nn.Module):
         context = torch.cat([self.rightward(rows)[0], leftward], dim=-1)
         return self.norm(rows + self.dropout(context))
 
+    def read_joined(self, words: Tensor, lengths: Tensor) -> Tensor:
+        """Map (n_words, width) to the same shape, for rows of these lengths laid end to end."""
+        rows = words.split(lengths.tolist())
+        done: dict[int, Tensor] = {}
+        for group in similar_lengths(lengths.tolist(), _GPU_CELLS if words.is_cuda else _CPU_CELLS):
+            padded = nn.utils.rnn.pad_sequence([rows[index] for index in group], batch_first=True)
+            for index, row in zip(
+                group, self(padded, lengths[group].to(words.device)), strict=True
+            ):
+                done[index] = row[: len(rows[index])]
+        return torch.cat([done[index] for index in range(len(rows))])
 
-def similar_lengths(lengths: Sequence[int], max_cells: int = 768) -> Iterator[list[int]]:
+
+def similar_lengths(lengths: Sequence[int], max_cells: int = _CPU_CELLS) -> Iterator[list[int]]:
     """Group row indexes so that each group, padded to its longest row, has few cells."""
     group: list[int] = []
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):

@@ -99,14 +99,14 @@ def test_cached_states_do_not_outlive_a_change_of_precision(
 @needs_int8
 def test_a_batch_that_fails_is_reported_and_read_doc_by_doc(nlp, monkeypatch):
     encoder = nlp.get_pipe("temporal_encoder")
-    predict = encoder.predict
+    start = encoder.network.start
 
-    def short_of_memory(docs):
+    def short_of_memory(docs, *args, **settings):
         if len(docs) > 1:
             raise MemoryError("no room")
-        return predict(docs)
+        return start(docs, *args, **settings)
 
-    monkeypatch.setattr(encoder, "predict", short_of_memory)
+    monkeypatch.setattr(encoder.network, "start", short_of_memory)
     with pytest.warns(RuntimeWarning, match="no room"):
         docs = list(nlp.pipe([tiny.TEXT, tiny.OTHER]))
     assert [len(doc._.temporal.events) for doc in docs] == [2, 2]
