@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
+import numpy
 import torch
 from spacy.util import registry
 from torch import Tensor, nn
 
 from ..heads.model import Tok2Vec, head_model
-from ..heads.recurrent import BiLSTM, gather_rows, similar_lengths
+from ..heads.recurrent import BiLSTM
 
 _MAX_DISTANCE = 16
 
@@ -19,6 +21,12 @@ class Query(NamedTuple):
 
     words: list[int]
     predicate: int
+
+
+def _joined(rows: Sequence[list[int]]) -> tuple[Tensor, Tensor]:
+    """Return the rows end to end, and their lengths."""
+    joined = numpy.fromiter(chain.from_iterable(rows), dtype="int64")
+    return torch.from_numpy(joined), torch.tensor([len(row) for row in rows])
 
 
 class RoleNetwork(nn.Module):
@@ -46,37 +54,32 @@ class RoleNetwork(nn.Module):
 
     def read(self, states: Tensor, sentences: Sequence[list[int]]) -> Tensor:
         """Return the states in the context of their sentences."""
-        projected = self.project(states)
-        words: list[int] = []
-        outputs = []
-        for group in similar_lengths([len(sentence) for sentence in sentences]):
-            rows, lengths = gather_rows(projected, [sentences[index] for index in group])
-            is_word = torch.arange(rows.shape[1], device=rows.device) < lengths[:, None]
-            outputs.append(self.sentence_reader(rows, lengths)[is_word])
-            words += (word for index in group for word in sentences[index])
-        where = torch.tensor(words, device=states.device)
-        return torch.zeros_like(projected).index_copy(0, where, torch.cat(outputs))
+        return self.read_projected(self.project(states), sentences)
 
-    def tag(self, context: Tensor, queries: Sequence[Query]) -> list[Tensor]:
-        """Return (n_words, n_tags) logits for each query."""
-        as_word, as_predicate = self.parts(context).chunk(2, dim=-1)
-        as_word = as_word.contiguous()
-        logits: dict[int, Tensor] = {}
-        for group in similar_lengths([len(query.words) for query in queries]):
-            chosen = [queries[index] for index in group]
-            rows, lengths = gather_rows(as_word, [query.words for query in chosen])
-            word, word_factor = rows.chunk(2, dim=-1)
-            predicates = as_predicate[[query.words[query.predicate] for query in chosen]]
-            predicate, predicate_factor = predicates[:, None].chunk(2, dim=-1)
-            centres = torch.tensor([query.predicate for query in chosen], device=rows.device)
-            offsets = torch.arange(rows.shape[1], device=rows.device) - centres[:, None]
-            distance = self.distance(offsets.clamp(-_MAX_DISTANCE, _MAX_DISTANCE) + _MAX_DISTANCE)
-            hidden = word + predicate + word_factor * predicate_factor + distance
-            for reader in self.frame_readers:
-                hidden = reader(hidden, lengths)
-            for index, row in zip(group, self.tags(hidden).unbind(), strict=True):
-                logits[index] = row[: len(queries[index].words)]
-        return [logits[index] for index in range(len(queries))]
+    def read_projected(self, projected: Tensor, sentences: Sequence[list[int]]) -> Tensor:
+        words, lengths = _joined(sentences)
+        words = words.to(projected.device)
+        context = self.sentence_reader.read_joined(projected.index_select(0, words), lengths)
+        return torch.zeros_like(projected).index_copy(0, words, context)
+
+    def tag(self, context: Tensor, queries: Sequence[Query]) -> Tensor:
+        """Return the logits of each query's words, end to end."""
+        return self.tag_parts(self.parts(context), queries)
+
+    def tag_parts(self, parts: Tensor, queries: Sequence[Query]) -> Tensor:
+        words, lengths = _joined([query.words for query in queries])
+        centres = lengths.cumsum(0) - lengths + torch.tensor([each.predicate for each in queries])
+        centres = centres.repeat_interleave(lengths)
+        distances = (torch.arange(len(words)) - centres).clamp(-_MAX_DISTANCE, _MAX_DISTANCE)
+        indexes = torch.stack([words, words[centres], distances + _MAX_DISTANCE])
+        words, predicates, distances = indexes.to(parts.device)
+        as_word, as_predicate = parts.chunk(2, dim=1)
+        word, word_factor = as_word.index_select(0, words).chunk(2, dim=1)
+        predicate, predicate_factor = as_predicate.index_select(0, predicates).chunk(2, dim=1)
+        hidden = word + predicate + word_factor * predicate_factor + self.distance(distances)
+        for reader in self.frame_readers:
+            hidden = reader.read_joined(hidden, lengths)  # type: ignore[operator]
+        return self.tags(hidden)
 
 
 @registry.architectures("spacy_temporal.RoleTagger.v1")

@@ -2,37 +2,32 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import torch
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
-from spacy.util import minibatch, registry
+from spacy.util import registry
 from thinc.api import Model
 from torch import Tensor, nn
 
-from ..annotations.given import given_spans
 from ..annotations.sentences import sentence_words
 from ..annotations.storage import PREDICATES, Frame, get_frames, set_frames
 from ..annotations.tasks import ENCODER, Task, declare
+from ..encoder.saving import token_batches
+from ..encoder.states import get_states
+from ..encoder.threads import one_thread
 from ..heads.model import LISTENER_CONFIG
 from ..heads.pipe import Head, Scorer, align
 from ..heads.tagger import bio_tags
-from .decoding import decode_roles
-from .model import Query
+from .finding import TOKENS_AT_ONCE, Reading, find_frames, find_queries
+from .int8 import fits_int8, round_network
+from .model import Query, RoleNetwork
 from .scorer import score_roles
 
-# Roles are sought this many words to each side of a predicate, so a run-on text costs linear time.
-_REACH_WORDS = 100
-_SENTENCES_AT_ONCE = 128
-
-
-def _queries(sentences: list[list[int]], predicates: set[int]) -> Iterator[Query]:
-    for words in sentences:
-        for position, word in enumerate(words):
-            if word in predicates:
-                start = max(0, position - _REACH_WORDS)
-                yield Query(words[start : position + _REACH_WORDS + 1], position - start)
+# Outside the heads, which must stay fit to pickle. Each has the version that it was made from.
+_ROUNDED: "WeakKeyDictionary[RoleNetwork, tuple[int, RoleNetwork]]" = WeakKeyDictionary()
 
 
 class RoleLabeller(Head):
@@ -76,7 +71,7 @@ class RoleLabeller(Head):
                 gold, own = self._gold_roles(example), sentence_words(example.predicted)
                 sentences += ([word + shift for word in words] for words in own)
                 is_predicate += (float(word in gold) for words in own for word in words)
-                for words, position in _queries(own, set(gold)):
+                for words, position in find_queries(own, set(gold)):
                     queries.append(Query([word + shift for word in words], position))
                     tags += bio_tags(words, gold[words[position]], labels)
             shift += len(example.predicted)
@@ -87,34 +82,36 @@ class RoleLabeller(Head):
         loss = nn.functional.binary_cross_entropy_with_logits(verbs, verbs.new_tensor(is_predicate))
         if not queries:
             return loss
-        logits = torch.cat(self.network.tag(context, queries))
+        logits = self.network.tag(context, queries)
         return loss + nn.functional.cross_entropy(logits, torch.tensor(tags, device=logits.device))
 
-    def predict_doc(self, doc: Doc, states: Tensor) -> list[Frame]:
-        verbs = given_spans(doc, PREDICATES)
-        given = {span.start: span for span in verbs or ()}
-        frames, labels = [], self.labels
-        for batch in minibatch(sentence_words(doc), _SENTENCES_AT_ONCE):
-            shift = batch[0][0]
-            sentences = [[word - shift for word in words] for words in batch]
-            own = self.widen(states[shift : batch[-1][-1] + 1])
-            context = self.network.read(own, sentences)
-            if verbs is not None:
-                predicates = {start - shift for start in given}
-            else:
-                predicates = set(self.network.is_predicate(context).gt(0).nonzero()[:, 0].tolist())
-            queries = list(_queries(sentences, predicates))
-            for query, logits in zip(queries, self.network.tag(context, queries), strict=True):
-                words = [word + shift for word in query.words]
-                runs = decode_roles(logits.log_softmax(dim=1).cpu().numpy(), query.predicate)
-                roles = [
-                    Span(doc, words[run.start], words[run.end - 1] + 1, labels[run.label])
-                    for run in runs
-                    if run.score >= self.threshold
-                ]
-                verb = words[query.predicate]
-                frames.append(Frame(given.get(verb) or Span(doc, verb, verb + 1, "V"), roles))
-        return frames
+    def _inference_network(self, doc: Doc) -> RoleNetwork:
+        network = self.network
+        if not (self._listens and get_states(doc).is_int8 and fits_int8(network)):
+            return network
+        if network not in _ROUNDED or _ROUNDED[network][0] != self._shim.n_changes:
+            _ROUNDED[network] = self._shim.n_changes, round_network(network)
+        return _ROUNDED[network][1]
+
+    def predict(self, docs: Iterable[Doc]) -> list[list[Frame]]:
+        docs = list(docs)
+        with torch.no_grad(), one_thread():
+            readings = [Reading(doc, self.read_states(doc)) for doc in docs]
+            if not docs:
+                return []
+            network = self._inference_network(docs[0])
+            # In float32 on a CPU, the last bits would depend on the batch.
+            is_shared = network is not self.network or network.tags.weight.is_cuda
+            for batch in [readings] if is_shared else [[each] for each in readings]:
+                find_frames(network, batch, self.labels, self.threshold)
+        return [each.frames for each in readings]
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1) -> Iterator[Doc]:
+        for docs in token_batches(stream, TOKENS_AT_ONCE):
+            yield from self.together_or_alone(docs, self._annotate_all)
+
+    def _annotate_all(self, docs: list[Doc]) -> None:
+        self.set_annotations(docs, self.predict(docs))
 
     def annotate(self, doc: Doc, prediction: list[Frame]) -> None:
         set_frames(doc, prediction)

@@ -98,8 +98,8 @@ def _role_loss(
     if not queries:
         return loss
     with torch.no_grad():
-        answers = torch.cat(teacher.tag(target, queries))
-    return loss + _divergence(torch.cat(own.tag(context, queries)), answers)
+        answers = teacher.tag(target, queries)
+    return loss + _divergence(own.tag(context, queries), answers)
 
 
 def imitation_loss(
