@@ -1,6 +1,6 @@
 """The `timeline` component."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -33,6 +33,12 @@ class Timeline:
     name: str
     min_link_score: float
     min_bound_score: float
+    nlp: Language | None = field(default=None, repr=False, compare=False)
+
+    def _leaves_itineraries(self) -> bool:
+        """Say whether a `stays` component is on, which would replace them."""
+        nlp = self.nlp
+        return bool(nlp and any(nlp.get_pipe_meta(n).factory == "stays" for n in nlp.pipe_names))
 
     def __call__(self, doc: Doc) -> Doc:
         if EVENTS not in doc.spans or not (doc.has_annotation("DEP") or doc.text.isspace()):
@@ -49,9 +55,10 @@ class Timeline:
         PRECEDENCES.write(doc, (list(map(cell, pair)) for pair in found.precedences))
         verbs = date_verbs(doc, found, dater)
         doc.spans[VERB_STATUSES] = [cell(doc[i : i + 1], each.status) for i, each in verbs.items()]
-        mentions, stays = find_itineraries(doc, found, verbs)
-        MENTIONS.write(doc, (list(map(cell, pair)) for pair in mentions))
-        set_stays(doc, stays)
+        if not self._leaves_itineraries():
+            mentions, stays = find_itineraries(doc, found, verbs)
+            MENTIONS.write(doc, (list(map(cell, pair)) for pair in mentions))
+            set_stays(doc, stays)
         return doc
 
 
@@ -64,7 +71,7 @@ class Timeline:
 def make_timeline(
     nlp: Language, name: str, min_link_score: float, min_bound_score: float
 ) -> Timeline:
-    return Timeline(name, min_link_score, min_bound_score)
+    return Timeline(name, min_link_score, min_bound_score, nlp)
 
 
 declare(

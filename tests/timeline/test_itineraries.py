@@ -59,3 +59,12 @@ def test_a_name_that_fits_two_people_is_refused(read):
     result = read("Clara Holm lived in Vienna in 1880. Peter Holm lived in Rome in 1880.")
     with pytest.raises(TemporalError, match="Peter Holm"):
         result.where("Holm", "1880-06-01")
+
+
+def test_the_timeline_makes_itineraries_only_where_stays_is_off(base):
+    text = "Clara Holm arrived in Boston on 4 June 1891."
+    later = base.pipe_names[base.pipe_names.index("timeline") + 1 :]
+    assert not base(text, disable=later)._.temporal.itineraries
+    with base.select_pipes(disable=["stays"]):
+        (itinerary,) = base(text)._.temporal.itineraries
+    assert [stay.place.text for stay in itinerary.stays] == ["Boston"]
