@@ -80,8 +80,8 @@ commands:
     help: Convert TempEval-3, MATRES, TB-Dense, PropBank EWT, tdg and WikiWars to DocBins
     script:
       - python -m spacy_temporal convert
-    deps: [work/raw, assets/narratives, assets/passages, spacy_temporal/sections, spacy_temporal/corpora]
-    outputs: [work/corpus/temporal, work/corpus/narratives, work/corpus/roles, work/corpus/time_links, work/corpus/dates]
+    deps: [work/raw, assets/narratives, assets/orders, assets/passages, spacy_temporal/sections, spacy_temporal/corpora]
+    outputs: [work/corpus/temporal, work/corpus/narratives, work/corpus/ranks, work/corpus/roles, work/corpus/time_links, work/corpus/dates]
 
   - name: train-plain
     help: Tune the encoder for events, times and both relation schemes
@@ -96,23 +96,23 @@ commands:
     script:
       - >-
         python -m spacy_temporal train configs/template/teacher.cfg --recipe configs/template/adapter-matres.cfg
-        --recipe.teacher_steps ${vars.teacher_steps} --paths.start work/training/plain/model-best
-        -o work/training/teacher-matres --gpu-id ${vars.gpu}
+        --recipe.teacher_steps ${vars.teacher_steps} --paths.weights work/training/plain/model-best
+        --vars.layers [9,10,11,12] -o work/training/teacher-matres --gpu-id ${vars.gpu}
       - >-
-        python -m spacy_temporal extract-knowledge work/training/teacher-matres/model-best --sample 3500
+        python -m spacy_temporal extract-knowledge work/training/teacher-matres/model-best --sample 2500
         -o work/training/knowledge-matres --gpu-id ${vars.gpu}
       - >-
         python -m spacy_temporal train configs/template/teacher.cfg --recipe configs/template/adapter-tbdense.cfg
-        --recipe.teacher_steps ${vars.teacher_steps} --paths.start work/training/plain/model-best
-        -o work/training/teacher-tbdense --gpu-id ${vars.gpu}
+        --recipe.teacher_steps ${vars.teacher_steps} --paths.weights work/training/plain/model-best
+        --vars.layers [9,10,11,12] -o work/training/teacher-tbdense --gpu-id ${vars.gpu}
       - >-
-        python -m spacy_temporal extract-knowledge work/training/teacher-tbdense/model-best --sample 2500
+        python -m spacy_temporal extract-knowledge work/training/teacher-tbdense/model-best --sample 2000
         -o work/training/knowledge-tbdense --gpu-id ${vars.gpu}
     deps: [work/corpus/temporal, work/training/plain/model-best]
     no_skip: true
 
   - name: train-temporal
-    help: Tune that encoder further, on the same tasks and on the teachers' states
+    help: Tune that encoder's top layers further, on the teachers' states and the ranked passages too
     script:
       - >-
         python -m spacy_temporal train configs/temporal.cfg --recipe configs/taught.cfg
@@ -213,7 +213,7 @@ commands:
         work/training/time-links/model-best work/training/time-anchors/model-best work/training/story-clock/model-best
         -o work/training/before-order --cache work/states --gpu-id ${vars.gpu}
       - python -m spacy_temporal convert-order work/training/before-order --cache work/states --gpu-id ${vars.gpu}
-    deps: [work/raw, assets/passages, work/training/story-clock/model-best, work/training/time-links/model-best]
+    deps: [work/raw, assets/orders, assets/passages, work/training/story-clock/model-best, work/training/time-links/model-best]
     outputs: [work/corpus/order]
 
   - name: train-order

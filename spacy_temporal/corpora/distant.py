@@ -1,4 +1,4 @@
-"""The order of distant events: TDDiscourse, NarrativeTime, and the labelled passages' dates."""
+"""The order of distant events: TDDiscourse, NarrativeTime, and the labelled passages."""
 
 import random
 from collections import defaultdict
@@ -11,7 +11,8 @@ from spacy.tokens import Doc, Span
 
 from ..annotations.storage import Link, get_events
 from ..formats.reading.tml import TimeMLDocument, read_timeml
-from .passages.labels import Labels
+from .passages.labels import Labels, Passage
+from .ranks import Rank, ranked_links
 from .temporal import TBDENSE_LABELS, Triple, mark_span, ordered_links, read_rows
 
 _ORDERS = ("BEFORE", "AFTER")
@@ -77,6 +78,10 @@ def orders_by_date(doc: Doc, labels: Labels) -> list[Link]:
         for (a, a_low, a_high), (b, b_low, b_high) in combinations(dated, 2)
         if a.start != b.start and (a_high < b_low or b_high < a_low)
     ]
+
+
+def orders_by_rank(doc: Doc, passage: Passage, ranks: list[Rank]) -> list[Link]:
+    return [link for link in ranked_links(doc, passage, ranks) if link.label in _ORDERS]
 
 
 def sample(links: list[Link]) -> list[Link]:

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, nullcontext
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import torch
 from spacy.util import minibatch
@@ -40,6 +40,7 @@ class EncoderNetwork(nn.Module):
         adapter_alpha: float,
         dropout: float | None = None,
         imitated_layers: Sequence[int] = (),
+        fixed_layers: int = 0,
     ) -> None:
         super().__init__()
         self.transformer: Any
@@ -59,6 +60,7 @@ class EncoderNetwork(nn.Module):
                 f"{name} has {config.num_hidden_layers} layers, so {self.training_layers} cannot "
                 "be kept. Choose layers that it has, such as [-1] for the last."
             )
+        self.fixed_layers = fixed_layers
         self.width: int = config.hidden_size
         self.window_pieces = window_pieces
         # RoBERTa counts positions from its padding index, BERT from zero.
@@ -80,6 +82,18 @@ class EncoderNetwork(nn.Module):
     def __getstate__(self) -> dict[str, Any]:
         return {**super().__getstate__(), "int8": None}  # Packed weights cannot be pickled.
 
+    @property
+    def _fixed(self) -> list[nn.Module]:
+        """The modules that training leaves as they are."""
+        layers = self.transformer.encoder.layer[: self.fixed_layers]
+        return [self.transformer.embeddings, *layers] if layers else []
+
+    def train(self, mode: bool = True) -> Self:
+        super().train(mode)
+        for module in self._fixed:
+            module.eval()
+        return self
+
     def bracketed(self, text: str) -> Tensor:
         """Return a text's wordpieces between `<s>` and `</s>`."""
         pieces = self.tokenizer.encode(text, add_special_tokens=False).ids[: self.row_pieces - 2]
@@ -99,6 +113,10 @@ class EncoderNetwork(nn.Module):
         with ExitStack() as stack:
             for module in (self.transformer.embeddings, *self.transformer.encoder.layer):
                 stack.enter_context(module.register_forward_hook(keep))
+            # Only for this pass: `requires_grad` also marks the weights that are saved.
+            for weight in (each for module in self._fixed for each in module.parameters()):
+                stack.callback(weight.requires_grad_, weight.requires_grad)
+                weight.requires_grad_(False)
             self.transformer(**inputs)
         return states
 

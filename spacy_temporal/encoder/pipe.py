@@ -50,11 +50,13 @@ def build_encoder(
     learn_rate_scale: float = 1.0,
     dropout: float | None = None,
     imitated_layers: list[int] | None = None,
+    fixed_layers: int = 0,
 ) -> Model[list[Doc], list[Any]]:
     """A pretrained transformer, from the hub or a folder, that keeps the states of `layers`.
 
     `adapter_rank = 0` tunes, and saves, every weight. `dropout` replaces the transformer's own.
-    `imitated_layers` are kept too, but only in training, for TEMPLATE's loss.
+    `imitated_layers` are kept too, but only in training, for TEMPLATE's loss. Training leaves the
+    lowest `fixed_layers` as they are.
     """
     build = partial(
         EncoderNetwork,
@@ -66,6 +68,7 @@ def build_encoder(
         adapter_alpha=adapter_alpha,
         dropout=dropout,
         imitated_layers=imitated_layers or [],
+        fixed_layers=fixed_layers,
     )
     return Model("temporal-encoder", _forward, shims=[NetworkShim(build, learn_rate_scale)])
 

@@ -18,7 +18,12 @@ from .places import place_figures
 from .relations import RAW_PLATINUM, TEMPORAL, biography_figures, relation_figures, temporal_figures
 from .roles import role_figures
 from .running import named, reread
-from .timeline import biography_order_figures, distant_figures, timeline_figures
+from .timeline import (
+    biography_order_figures,
+    distant_figures,
+    passage_order_figures,
+    timeline_figures,
+)
 from .times import time_figures
 from .whereabouts import whereabouts_figures
 
@@ -32,6 +37,8 @@ def evaluate_model(
     figures: dict[str, Any] = {}
     if factories.issuperset(TEMPORAL):
         figures |= temporal_figures(nlp, corpus, split)
+        if (ranked := corpus / f"ranks/{split}.spacy").exists():
+            figures |= relation_figures(nlp, ranked, "start", "Passages, events given, ")
         if split == "test" and (labels := assets / "biographies/relations.jsonl").exists():
             figures |= biography_figures(nlp, raw, labels)
             if "timeline" in factories:
@@ -47,6 +54,7 @@ def evaluate_model(
         figures |= time_figures(nlp, corpus, split)
     if "timeline" in factories:
         figures |= timeline_figures(nlp, corpus, split) | distant_figures(nlp, raw, corpus, split)
+        figures |= passage_order_figures(nlp, raw, assets, split)
     if "stays" in factories and split == "test":
         figures |= biographical_stay_figures(nlp, raw)
     if "people" in factories:

@@ -16,8 +16,10 @@ from ..annotations.storage import (
 )
 from ..annotations.tasks import factories_for
 from ..corpora.biographies import read_biographies
-from ..corpora.distant import orders_in, read_tddiscourse, timebank_document
+from ..corpora.distant import orders_by_rank, orders_in, read_tddiscourse, timebank_document
 from ..corpora.examples import make_example
+from ..corpora.passages import read_passages
+from ..corpora.ranks import RANKS, read_ranks
 from ..pretrained.loading import OUR_FACTORIES, pipes_of, unneeded_pipes
 from ..temprel.scorer import score_relations
 from ..timeline.positions.scorer import ORDERS, judge_orders
@@ -58,6 +60,29 @@ def distant_figures(nlp: Language, raw: Path, corpus: Path, split: str) -> dict[
         "TDDiscourse with gold events, from the timeline, accuracy": fmean(is_right),
         "TDDiscourse, baseline: the text's order, accuracy": fmean(is_in_text_order),
     }
+
+
+def passage_order_figures(nlp: Language, raw: Path, assets: Path, split: str) -> dict[str, Any]:
+    """Score `order` from raw text, on the ranked events that are found. UNKNOWN is wrong."""
+    passages = read_passages(raw, assets, split)
+    ranks = read_ranks(assets / RANKS, passages)
+    is_right: dict[str, list[bool]] = {"BEFORE": [], "AFTER": []}
+    with nlp.select_pipes(disable=unneeded_pipes(nlp, factories_for(["timeline"]))):
+        for passage in (each for each in passages if each.id in ranks):
+            doc = nlp.make_doc(passage.text)
+            doc._.document_date, doc._.document_author = passage.date, passage.author
+            view = nlp(doc)._.temporal
+            for a, b, label, _ in orders_by_rank(view.doc, passage, ranks[passage.id]):
+                is_right[label].append(view.order(a, b) == label)
+    told, turned = is_right.values()
+    groups = {
+        "Passages' order, accuracy": told + turned,
+        "Passages' order, pairs that are told out of order, accuracy": turned,
+        "Passages' order, baseline: the text's order, accuracy": (
+            [True] * len(told) + [False] * len(turned)
+        ),
+    }
+    return {name: fmean(group) for name, group in groups.items() if group}
 
 
 def biography_order_figures(nlp: Language, raw: Path, labels: Path) -> dict[str, Any]:

@@ -55,8 +55,8 @@ class _Run:
         self.optimizer = self.settings["optimizer"]
         self.progress = Progress(_run_digest(config))
         self.losses: dict[str, float] = {}
-        if start := config["paths"].get("start"):
-            take_weights(nlp, Path(start), self.settings["frozen_components"])
+        if weights := config["paths"].get("weights"):
+            take_weights(nlp, Path(weights), self.settings["frozen_components"])
 
     def resume(self) -> None:
         checkpoint = self.output / "checkpoint"

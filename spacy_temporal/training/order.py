@@ -10,6 +10,7 @@ from tqdm import tqdm
 from ..annotations.storage import EVENTS, Link, get_links, links_table, set_links
 from ..corpora.distant import (
     orders_by_date,
+    orders_by_rank,
     orders_in,
     read_narrativetime,
     read_tddiscourse,
@@ -18,6 +19,7 @@ from ..corpora.distant import (
 )
 from ..corpora.docbins import read_docs, write_docs
 from ..corpora.passages import read_passages
+from ..corpora.ranks import RANKS, read_ranks
 from ..corpora.temporal import IMPLIED_STARTS
 from ..encoder.pipe import cache_states
 from ..evaluation.running import unread
@@ -44,11 +46,16 @@ def _news(nlp: Language, raw: Path, path: Path, is_train: bool) -> Labelled:
 
 
 def _passages(nlp: Language, raw: Path, assets: Path, split: str) -> Labelled:
-    for passage in read_passages(raw, assets, split):
+    passages = read_passages(raw, assets, split)
+    ranks = read_ranks(assets / RANKS, passages)
+    for passage in passages:
         doc = nlp.make_doc(passage.text)
         doc._.document_date, doc._.document_author = passage.date, passage.author
         doc = nlp(doc)
-        yield doc, sample(orders_by_date(doc, passage.labels))
+        if passage.id in ranks:
+            yield doc, sample(orders_by_rank(doc, passage, ranks[passage.id]))
+        else:
+            yield doc, sample(orders_by_date(doc, passage.labels))
 
 
 def _stored(labelled: Labelled, name: str) -> Iterator[Doc]:

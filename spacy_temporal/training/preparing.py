@@ -15,6 +15,7 @@ from ..corpora.own import read_own
 from ..corpora.passages import read_passages
 from ..corpora.places import convert_places
 from ..corpora.propbank import convert_propbank
+from ..corpora.ranks import RANKS, convert_ranks
 from ..corpora.splits import SPLITS, split_own
 from ..corpora.tdg import convert_tdg
 from ..corpora.temporal import convert_temporal
@@ -38,12 +39,19 @@ def _convert_dates(
     return convert_dates(raw, read_passages(raw, assets), news, nlp)
 
 
+def _convert_ranks(
+    raw: Path, nlp: Language, assets: Path
+) -> tuple[dict[str, list[Doc]], Counter[str]]:
+    return convert_ranks(assets / RANKS, read_passages(raw, assets), nlp)
+
+
 def prepare_corpora(raw: Path, assets: Path, corpus: Path) -> dict[str, int]:
     nlp = load_english()
     nlp.select_pipes(disable=["ner"])
     steps = (
         (convert_temporal, raw),
         (convert_narratives, assets / "narratives"),
+        (partial(_convert_ranks, assets=assets), raw),
         (convert_propbank, raw),
         (convert_tdg, raw),
         (convert_wikiwars, raw),

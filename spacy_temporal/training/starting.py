@@ -1,4 +1,4 @@
-"""Start a run from another pipeline's weights, which `paths.start` names."""
+"""Start a run from another pipeline's weights, which `paths.weights` names."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -18,7 +18,7 @@ def take_weights(nlp: Language, start: Path, frozen: Collection[str]) -> None:
     }
     if not pipes:
         raise TemporalError(
-            f"{start} has none of the components that this config trains. Set paths.start to a "
+            f"{start} has none of the components that this config trains. Set paths.weights to a "
             "pipeline that has, such as an earlier run's model-best."
         )
     for name, pipe in pipes.items():

@@ -2,6 +2,8 @@
 
 import json
 
+from spacy_temporal.corpora.passages import read_passages
+from spacy_temporal.corpora.ranks import RANKS, ranked_events
 from support import ROOT
 
 _KINDS = ("email", "statement", "report")
@@ -21,3 +23,10 @@ def write_passages(assets):
             rows = [row | {"split": _SPLITS[row["id"]]} for row in rows]
         text = "".join(json.dumps(row) + "\n" for row in rows)
         (assets / f"passages/{name}.jsonl").write_text(text, encoding="utf-8")
+    (assets / RANKS).parent.mkdir()
+    (assets / RANKS).write_text("".join(map(_ranked_as_told, read_passages(assets, assets)[1:])))
+
+
+def _ranked_as_told(passage):
+    numbers = range(1, len(ranked_events(passage)) + 1)
+    return f"{passage.id}: {' '.join(f'{n}={n}' for n in numbers)}\n"

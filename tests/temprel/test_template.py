@@ -155,11 +155,11 @@ def test_a_run_starts_from_the_weights_that_it_is_given(train, taught, tmp_path)
         return spacy.load(model).get_pipe("temporal_encoder").digest
 
     still = ["--recipe.encoder_rate_scale", 0.0]
-    started = train("teacher", tmp_path / "started", *still, "--paths.start", taught[1])
+    started = train("teacher", tmp_path / "started", *still, "--paths.weights", taught[1])
     assert digest(started) == digest(taught[1])
     assert digest(train("teacher", tmp_path / "fresh", *still)) != digest(taught[1])
     with pytest.raises(TemporalError, match="none of the components"):
-        train("teacher", tmp_path / "other", "--paths.start", tmp_path)
+        train("teacher", tmp_path / "other", "--paths.weights", tmp_path)
 
 
 def test_an_unfinished_cache_is_refused_and_then_resumed(train, taught, tmp_path):

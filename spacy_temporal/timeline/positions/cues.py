@@ -84,9 +84,9 @@ def near_orders(doc: Doc, datings: list[Dating]) -> dict[tuple[int, int], float]
     }
 
 
-def ask(doc: Doc, datings: list[Dating]) -> Question:
+def ask(doc: Doc, datings: list[Dating], windows: list[tuple[float, float]]) -> Question:
     now = days_of(doc._.document_date)[1].toordinal() if doc._.document_date else None
-    windows, orders = windows_of(datings), near_orders(doc, datings)
+    orders = near_orders(doc, datings)
     ahead, behind = defaultdict[int, float](float), defaultdict[int, float](float)
     for (earlier, later), score in orders.items():
         ahead[earlier] += score

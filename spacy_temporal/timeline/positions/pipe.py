@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import pairwise
+from typing import NamedTuple
 
 import torch
 from spacy.language import Language
@@ -24,6 +25,12 @@ from .ranking import rank, with_days_as_told
 from .scorer import ORDERS, score_orders
 
 
+class _Placing(NamedTuple):
+    datings: list[Dating]
+    windows: list[tuple[float, float]]
+    positions: list[float]
+
+
 def _lesson(example: Example) -> tuple[Question, Tensor]:
     datings = get_datings(example.predicted)
     number = {each.event.start: index for index, each in enumerate(datings)}
@@ -32,7 +39,7 @@ def _lesson(example: Example) -> tuple[Question, Tensor]:
         for a, b, label, _ in get_links(example.reference, ORDERS)
         if a.start in number and b.start in number
     ]
-    return ask(example.predicted, datings), torch.tensor(pairs)
+    return ask(example.predicted, datings, windows_of(datings)), torch.tensor(pairs)
 
 
 class EventOrder(Head):
@@ -73,15 +80,15 @@ class EventOrder(Head):
                     losses.append(softplus(earlier - later).sum() / len(pairs) ** 0.6)
         return torch.stack(losses).mean() if losses else None
 
-    def predict_doc(self, doc: Doc, states: Tensor) -> tuple[list[Dating], list[float]]:
-        datings = self._datings(doc)
-        return datings, self.network(states, ask(doc, datings)).tolist() if datings else []
+    def predict_doc(self, doc: Doc, states: Tensor) -> _Placing:
+        windows = windows_of(datings := self._datings(doc))
+        positions = self.network(states, ask(doc, datings, windows)).tolist() if datings else []
+        return _Placing(datings, windows, positions)
 
-    def annotate(self, doc: Doc, prediction: tuple[list[Dating], list[float]]) -> None:
-        datings, positions = prediction
+    def annotate(self, doc: Doc, prediction: _Placing) -> None:
+        datings, windows, positions = prediction
         number = {each.event.start: index for index, each in enumerate(datings)}
         precedences = [(number[a.start], number[b.start]) for a, b in PRECEDENCES.read(doc)]
-        windows = windows_of(datings)
         positions = with_days_as_told(positions, windows)
         order = rank(positions, windows, precedences)
         gaps = (abs(positions[b] - positions[a]) / self.min_gap for a, b in pairwise(order))
