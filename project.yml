@@ -99,14 +99,14 @@ commands:
         --recipe.teacher_steps ${vars.teacher_steps} --paths.weights work/training/plain/model-best
         --vars.layers [9,10,11,12] -o work/training/teacher-matres --gpu-id ${vars.gpu}
       - >-
-        python -m spacy_temporal extract-knowledge work/training/teacher-matres/model-best --sample 2500
+        python -m spacy_temporal extract-knowledge work/training/teacher-matres/model-best --sample 1500
         -o work/training/knowledge-matres --gpu-id ${vars.gpu}
       - >-
         python -m spacy_temporal train configs/template/teacher.cfg --recipe configs/template/adapter-tbdense.cfg
         --recipe.teacher_steps ${vars.teacher_steps} --paths.weights work/training/plain/model-best
         --vars.layers [9,10,11,12] -o work/training/teacher-tbdense --gpu-id ${vars.gpu}
       - >-
-        python -m spacy_temporal extract-knowledge work/training/teacher-tbdense/model-best --sample 2000
+        python -m spacy_temporal extract-knowledge work/training/teacher-tbdense/model-best --sample 1200
         -o work/training/knowledge-tbdense --gpu-id ${vars.gpu}
     deps: [work/corpus/temporal, work/training/plain/model-best]
     no_skip: true

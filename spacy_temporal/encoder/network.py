@@ -194,7 +194,7 @@ class EncoderNetwork(nn.Module):
         dtype: torch.dtype,
         device: torch.device,
     ) -> list[Tensor]:
-        shape = len(self.layers), self.width
+        shape = len(self._kept), self.width
         results = [torch.zeros(n, *shape, dtype=dtype, device=device) for _, n in docs]
         for rows, joined in zip(batches, encoded, strict=True):
             windows = [window for row in rows for window in row]

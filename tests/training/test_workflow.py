@@ -7,6 +7,7 @@ from unittest import mock
 
 import pytest
 import spacy
+from safetensors.numpy import load_file
 from spacy.cli.debug_config import debug_config
 from support import ROOT, corpora, tiny
 from support.running import invoke, run_module
@@ -95,7 +96,16 @@ def test_the_default_workflow_trains_both_relation_heads_with_a_teacher(trained)
     taught = spacy.load(trained / "work/training/temporal/model-best")
     assert encoder.digest == taught.get_pipe("temporal_encoder").digest
     (states,) = encoder.predict([taught.make_doc("Anna")])
-    assert states.shape[1] == 3  # Not the twelve layers that it imitated.
+    assert states.shape[1] == 3  # Not the layers that it imitated.
+
+
+def test_the_taught_run_changes_only_the_top_four_layers(trained):
+    plain, taught = (
+        load_file(trained / f"work/training/{run}/model-best/temporal_encoder/model.safetensors")
+        for run in ("plain", "temporal")
+    )
+    changed = (name for name in plain if (plain[name] != taught[name]).any())
+    assert {int(re.search(r"layer\.(\d+)", name)[1]) for name in changed} == {8, 9, 10, 11}
 
 
 def test_spacy_project_runs_a_step_in_a_process_of_its_own(trained):
