@@ -35,6 +35,7 @@ workflows:
     - train-plain
     - train-teachers
     - train-temporal
+    - train-start-relations
     - train-roles
     - convert-people
     - train-people
@@ -118,6 +119,13 @@ commands:
         python -m spacy_temporal train configs/temporal.cfg --recipe configs/taught.cfg
         -o work/training/temporal --gpu-id ${vars.gpu}
     deps: [work/training/plain/model-best, work/training/knowledge-matres, work/training/knowledge-tbdense]
+    no_skip: true
+
+  - name: train-start-relations
+    help: Train the start relation's head further on the frozen encoder
+    script:
+      - python -m spacy_temporal train configs/start_relations.cfg -o work/training/start-relations --gpu-id ${vars.gpu}
+    deps: [work/corpus/ranks, work/training/temporal/model-best, configs/start_relations.cfg]
     no_skip: true
 
   - name: train-roles
@@ -209,8 +217,8 @@ commands:
     help: Join the labelled order of distant events to predicted dates and relations
     script:
       - >-
-        python -m spacy_temporal assemble work/training/temporal/model-best work/training/roles/model-best
-        work/training/time-links/model-best work/training/time-anchors/model-best work/training/story-clock/model-best
+        python -m spacy_temporal assemble work/training/start-relations/model-best work/training/temporal/model-best
+        work/training/roles/model-best work/training/time-links/model-best work/training/time-anchors/model-best work/training/story-clock/model-best
         -o work/training/before-order --cache work/states --gpu-id ${vars.gpu}
       - python -m spacy_temporal convert-order work/training/before-order --cache work/states --gpu-id ${vars.gpu}
     deps: [work/raw, assets/orders, assets/passages, work/training/story-clock/model-best, work/training/time-links/model-best]
@@ -257,8 +265,8 @@ commands:
     help: Gather the components into work/model, and with the SVMs into work/model-svm
     script:
       - >-
-        python -m spacy_temporal assemble work/training/temporal/model-best work/training/roles/model-best
-        work/training/spatial/model-best work/training/time-links/model-best work/training/people/model-best
+        python -m spacy_temporal assemble work/training/start-relations/model-best work/training/temporal/model-best
+        work/training/roles/model-best work/training/spatial/model-best work/training/time-links/model-best work/training/people/model-best
         work/training/places/model-best work/training/time-anchors/model-best work/training/story-clock/model-best
         work/training/order/model-best work/training/entries/model-best work/training/stays/model-best
         -o work/model --cache work/states --gpu-id ${vars.gpu}

@@ -18,36 +18,43 @@ from ..corpora.temporal import IMPLIED_STARTS
 Reader = Callable[[Language], Iterable[Example]]
 
 
-def _read_all(paths: list[str], nlp: Language) -> list[Doc]:
-    return [doc for path in paths for doc in read_docs(Path(path), nlp.vocab)]
+def _add_implied_starts(doc: Doc) -> None:
+    set_links(doc, "start", [*get_links(doc, "start"), *get_links(doc, IMPLIED_STARTS)])
+    for key in links_table(IMPLIED_STARTS).keys:
+        doc.spans.pop(key, None)
+
+
+def _read_all(paths: list[str], nlp: Language, implied_starts: bool) -> list[Doc]:
+    docs = [doc for path in paths for doc in read_docs(Path(path), nlp.vocab)]
+    for doc in docs if implied_starts else ():
+        _add_implied_starts(doc)
+    return docs
 
 
 @registry.readers("spacy_temporal.Corpus.v1")
 def create_corpus_reader(
-    paths: list[str], given: list[str] | None = None, parsed: bool = False, max_words: int = 0
+    paths: list[str],
+    given: list[str] | None = None,
+    parsed: bool = False,
+    max_words: int = 0,
+    implied_starts: bool = False,
 ) -> Reader:
     """Read documents, whole or, with `max_words`, cut the same way every time.
 
     `given` names the span groups that the pipeline starts from. `parsed` adds tags, parse and
-    entities to those.
+    entities to those. `implied_starts` adds the start relations that interval links imply.
     """
     examples: list[Example] = []
 
     def read(nlp: Language) -> Iterator[Example]:
         if not examples:
-            docs, rng = _read_all(paths, nlp), random.Random(0)
+            docs, rng = _read_all(paths, nlp, implied_starts), random.Random(0)
             if max_words:
                 docs = [excerpt(span) for doc in docs for span in cut_passages(doc, max_words, rng)]
             examples.extend(make_example(doc, given or (), parsed) for doc in docs)
         yield from examples
 
     return read
-
-
-def _add_implied_starts(doc: Doc) -> None:
-    set_links(doc, "start", [*get_links(doc, "start"), *get_links(doc, IMPLIED_STARTS)])
-    for key in links_table(IMPLIED_STARTS).keys:
-        doc.spans.pop(key, None)
 
 
 @registry.readers("spacy_temporal.Passages.v1")
@@ -64,9 +71,7 @@ def create_passage_reader(
 
     def read(nlp: Language) -> Iterator[Example]:
         if not docs:
-            docs.extend(_read_all(paths, nlp))
-            for doc in docs if implied_starts else ():
-                _add_implied_starts(doc)
+            docs.extend(_read_all(paths, nlp, implied_starts))
         rng = random.Random(f"{seed} {next(epochs)}")
         passages = [passage for doc in docs for passage in cut_passages(doc, max_words, rng)]
         rng.shuffle(passages)
