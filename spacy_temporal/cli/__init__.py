@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ..errors import TemporalError
-from . import entries, happenings, models, order, passages, people, stays, workflow
+from . import converting, happenings, models, passages, people, workflow
 from .analyze import analyze, render, schema
 from .questions import where, who
 
@@ -22,11 +22,9 @@ for _function in (analyze, render, where, who, schema):
 for _command in (
     *workflow.COMMANDS,
     *passages.COMMANDS,
-    *entries.COMMANDS,
-    *stays.COMMANDS,
+    *converting.COMMANDS,
     *happenings.COMMANDS,
     *people.COMMANDS,
-    *order.COMMANDS,
 ):
     # `train` takes any setting of its config as an option.
     _open = dict.fromkeys(

@@ -48,22 +48,6 @@ def convert(raw: Raw = RAW, assets: Assets = ASSETS, corpus: Corpus = CORPUS) ->
     report(prepare_corpora(raw, assets, corpus), corpus / "counts.json")
 
 
-def convert_whereabouts(
-    model: Annotated[str, typer.Argument(help="A model with a role labeller, or its folder.")],
-    raw: Raw = RAW,
-    assets: Assets = ASSETS,
-    corpus: Corpus = CORPUS,
-    cache: Cache = None,
-    gpu_id: GpuId = -1,
-) -> None:
-    """Join the whereabouts labels to their sentences, with predicted roles."""
-    from ..training.preparing import prepare_whereabouts
-
-    use_gpu(gpu_id)
-    counts = prepare_whereabouts(model, raw, assets, corpus, cache)
-    report(counts, corpus / "whereabouts/counts.json")
-
-
 def convert_places(raw: Raw = RAW, assets: Assets = ASSETS, corpus: Corpus = CORPUS) -> None:
     """Convert the passages, travel-places, GUM and LitBank to DocBins with mentions of places."""
     from ..training.preparing import prepare_places
@@ -225,7 +209,6 @@ COMMANDS: list[Callable[..., None]] = [
     fetch,
     convert,
     train,
-    convert_whereabouts,
     convert_places,
     convert_unlabelled,
     teach_whereabouts,
