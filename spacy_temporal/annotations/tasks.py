@@ -3,7 +3,7 @@
 Each `pipe.py` declares its own beside its factory, so that no other file lists them.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from typing import Any, NamedTuple
@@ -55,6 +55,15 @@ def factories_for(parts: Iterable[str]) -> set[str]:
     return with_prerequisites(t.factory for t in TASKS.values() if wanted.intersection(t.fills))
 
 
-def running_order() -> list[str]:
-    graph = {name: (*TASKS[name].uses, *TASKS[name].follows) for name in sorted(TASKS)}
-    return [each for each in TopologicalSorter(graph).static_order() if each in TASKS]
+def running_order(usual: Sequence[str] = ()) -> list[str]:
+    """Put each factory after those that it needs, and otherwise in the `usual` order."""
+    sorter = TopologicalSorter({name: (*task.uses, *task.follows) for name, task in TASKS.items()})
+    sorter.prepare()
+    order: list[str] = []
+    ready: list[str] = []
+    while sorter.is_active():
+        ready += sorter.get_ready()
+        ready.sort(key=lambda name: (usual.index(name) if name in usual else len(usual), name))
+        order.append(ready.pop(0))
+        sorter.done(order[-1])
+    return [each for each in order if each in TASKS]

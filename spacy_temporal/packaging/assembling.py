@@ -13,6 +13,7 @@ from ..corpora.examples import read_examples
 from ..encoder.pipe import cache_states
 from ..errors import TemporalError
 from ..heads.pipe import Head
+from ..pretrained.finding import find_model
 from ..pretrained.loading import pipes_of
 from .folders import check_replaceable, replacing
 
@@ -43,8 +44,14 @@ def _find_components(parts: list[Path]) -> Found:
     return found
 
 
+def _shipped_order() -> list[str]:
+    """A component reads what earlier ones have found, so another order may change its results."""
+    config = spacy.util.load_config(find_model("base") / "config.cfg")
+    return [config["components"][name]["factory"] for name in config["nlp"]["pipeline"]]
+
+
 def _gather(parts: list[Path]) -> Language:
-    found, order = _find_components(parts), running_order()
+    found, order = _find_components(parts), running_order(_shipped_order())
     factories = {settings["factory"] for settings, _ in found.values()}
     for task in map(TASKS.__getitem__, order):
         is_missing = task.factory not in factories and factories.issuperset(task.plain_needs)
