@@ -35,14 +35,17 @@ def has_subject(verb: Token) -> bool:
 
 def shares_auxiliaries(verb: Token) -> bool:
     """Say whether this is "drive" in "will pack and drive"."""
-    is_joined = verb.dep_ == "conj" and not has_subject(verb)
+    if verb.dep_ != "conj" or has_subject(verb):
+        return False
     has_own = any(child.dep_ in ("aux", "auxpass") for child in verb.children)
-    return is_joined and not has_own and (verb.tag_ == verb.head.tag_ or verb.tag_ == "VB")
+    return not has_own and (verb.tag_ == verb.head.tag_ or verb.tag_ == "VB")
 
 
 def auxiliaries(verb: Token) -> list[Token]:
     while shares_auxiliaries(verb):
         verb = verb.head
+    if not (verb.n_lefts or verb.n_rights):  # Many times quicker than `children`.
+        return []
     return [child for child in verb.children if child.dep_ in ("aux", "auxpass")]
 
 

@@ -21,12 +21,14 @@ _UNFINISHED = ("ADP", "CCONJ", "SCONJ", "DET", "PART", "AUX", "VERB", "ADJ")
 
 def is_stop(token: Token) -> bool:
     """Say whether this mark ends a clause."""
-    if token.text == "-":
+    if (text := token.text).isalnum():
+        return False
+    if text == "-":
         return bool(token.whitespace_ and token.i and token.nbor(-1).whitespace_)
-    if token.text == "\u2013":
+    if text == "\u2013":
         return bool(token.whitespace_)
-    is_dash = token.is_punct and any(mark in token.text for mark in ("--", "\u2014", "..", ";"))
-    return is_dash or token.text in (":", "!", "?") or token.text.count("\n") > 1
+    is_dash = token.is_punct and any(mark in text for mark in ("--", "\u2014", "..", ";"))
+    return is_dash or text in (":", "!", "?") or text.count("\n") > 1
 
 
 def n_words(words: Sequence[Token]) -> int:

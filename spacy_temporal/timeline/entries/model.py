@@ -79,7 +79,7 @@ class EntryNetwork(nn.Module):
         """Return a logit for each event, and one for each pair."""
         like = self.project.weight
         words, cues, pairs, pair_cues = (each.to(like.device) for each in question)
-        read = self.norm(states[words.to(states.device)].to(like))
+        read = self.norm(states.index_select(0, words.to(states.device)).to(like))
         projected = self.project(self.dropout(read) * self.scale).tanh()
         own, shared = projected.chunk(2, dim=1)
         matters = self.matters(torch.cat([own, self.cues(cues)], dim=1))[:, 0]
@@ -87,9 +87,11 @@ class EntryNetwork(nn.Module):
         joins = [matters.new_zeros(0)]
         for start in range(0, len(pairs), _AT_ONCE):
             a, b = pairs[start : start + _AT_ONCE].T
-            likeness = 4 * (unit[a] * unit[b]).sum(dim=1, keepdim=True)
+            first, second = shared.index_select(0, a), shared.index_select(0, b)
+            products = unit.index_select(0, a) * unit.index_select(0, b)
+            likeness = 4 * products.sum(dim=1, keepdim=True)
             described = self.cues(pair_cues[start : start + _AT_ONCE])
-            parts = [shared[a], shared[b], shared[a] * shared[b], likeness, described]
+            parts = [first, second, first * second, likeness, described]
             joins.append(self.joins(torch.cat(parts, dim=1))[:, 0])
         return matters, torch.cat(joins)
 

@@ -60,7 +60,8 @@ def _row(group: list[Telling], context: Context) -> _Row:
     told = max(
         in_clause, key=lambda each: (each is lead and not lead.is_own, len(each.wording.words))
     )
-    wording = find_wording(told.event, dated.when if is_one else OPEN, context)
+    when = dated.when if is_one else OPEN
+    wording = told.wording if when == told.when else find_wording(told.event, when, context)
     word = lead.event.root
     wording, factor = _clearest(wording, word, lead.status, context)
     is_unspoken = wording.form == CLAUSE and not wording.subject
