@@ -54,6 +54,14 @@ def copy_base_model(folder: Path, target: Path) -> None:
             shutil.copyfile(path, target / path.name)
 
 
+def map_weights(folder: Path, prefix: str) -> dict[str, Any]:
+    """Return the file's tensors by their names in the model. They take no memory until read."""
+    from safetensors.torch import load_file
+
+    weights = load_file(folder / "model.safetensors")
+    return {name.removeprefix(f"{prefix}."): weight for name, weight in weights.items()}
+
+
 def load_base_model(folder: Path) -> tuple[Any, Any]:
     """Return a BERT-style transformer, without its pooler, and its tokenizer."""
     from transformers import AutoModel, AutoTokenizer

@@ -3,7 +3,7 @@
 import hashlib
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, nullcontext, suppress
 from functools import partial
 from typing import Any, Self
 
@@ -12,8 +12,8 @@ from spacy.util import minibatch
 from torch import Tensor, nn
 
 from ..errors import TemporalError
-from .adapters import add_adapters, set_merged
-from .base_model import find_base_model, load_base_model
+from .adapters import AdaptedLinear, add_adapters, set_merged
+from .base_model import find_base_model, load_base_model, map_weights
 from .hardware import half_precision, rows_at_once
 from .int8 import Int8Transformer, fits_int8, largest_weight
 from .threads import Crew, one_thread
@@ -71,6 +71,7 @@ class EncoderNetwork(nn.Module):
         self.base_digest = self._sample_digest() if adapter_rank else ""
         if adapter_rank:
             add_adapters(self.transformer, adapter_rank, adapter_alpha)
+            self.shelve_weights()  # A mapping of their own, which can later go whole.
 
     def _sample_digest(self) -> str:
         """Tell base models apart by the first numbers of each weight, which is quick."""
@@ -143,6 +144,18 @@ class EncoderNetwork(nn.Module):
         if self.runs_int8:
             set_merged(self.eval(), True)
             self.int8 = Int8Transformer(self.transformer, self.bracketed(_PROBE))
+
+    def shelve_weights(self) -> None:
+        """Free the merged float32 weights, which int8 does not read, for those in the file."""
+        with suppress(OSError):  # Its folder may have been deleted since.
+            mapped = map_weights(self.base_folder, self.transformer.base_model_prefix)
+            for name, layer in self.transformer.named_modules():
+                weight = mapped.get(f"{name}.weight")
+                if (
+                    isinstance(layer, AdaptedLinear)
+                    and getattr(weight, "dtype", None) == torch.float32
+                ):
+                    layer.base.weight.data, layer.merged = weight, False
 
     def forward(self, docs: Sequence[tuple[Pieces, int]]) -> list[Tensor]:
         """Return (n_tokens, n_layers, width) for each Doc's pieces and token count.

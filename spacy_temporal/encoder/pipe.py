@@ -189,6 +189,8 @@ class TemporalEncoder(FilesPipe):
         if has_changed or network.runs_int8 != bool(network.int8):
             network.prepare_int8()
             self._prepared = self._shim.n_changes
+            if network.int8 and not self._pending:  # A batch in training still needs them.
+                network.shelve_weights()
         return network
 
     def _start(self, docs: list[Doc], crew: Crew, is_alone: bool = False) -> Callable[[], Arrays]:

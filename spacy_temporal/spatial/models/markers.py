@@ -13,7 +13,7 @@ import torch
 from spacy.util import registry
 from torch import Tensor, nn
 
-from ...encoder.adapters import base_linear
+from ...encoder.adapters import base_linear, set_merged
 from ...encoder.int8 import Int8Transformer
 from ...encoder.layer import run_layer
 from ...errors import TemporalError
@@ -117,9 +117,12 @@ class MarkerNetwork(nn.Module):
                 "SpatialMarkers needs a frozen encoder, as in configs/spatial.cfg. To tune the "
                 "encoder too, use spacy_temporal.SpatialClassifier.v1."
             )
+        set_merged(network, True)
         with torch.no_grad():
             ids = network.bracketed(" It was so.")[None]
             hidden = network.hidden_states(input_ids=ids)
+        if network.int8:
+            network.shelve_weights()
         # Attention heads rest on these two when they have nothing to look at.
         self._borrowed = encoder.digest, network, hidden[-n_layers - 1][0, [0, -1]]
 
@@ -128,6 +131,8 @@ class MarkerNetwork(nn.Module):
         _, network, brackets = self._borrowed
         layers = network.transformer.encoder.layer[-len(self.layers) :]
         int8 = None if self.training else network.int8  # Rounding passes no gradient.
+        if int8 is None:
+            set_merged(layers, True)
         items = [(number, item) for number, group in enumerate(groups) for item in group]
         words = [word for group in groups for word in group[0].words]
         heads = [item.words[at] for _, item in items for at in item.focus[:_N_MARKERS]]
