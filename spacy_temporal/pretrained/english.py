@@ -15,9 +15,15 @@ from tqdm import tqdm
 
 from ..errors import TemporalError
 from ..home import home_folder
+from .stretches import ARCHITECTURE
 
 NAME, VERSION = "en_core_web_sm", "3.8.0"
 _RELEASE = f"{NAME}-{VERSION}"
+_SETTINGS = {
+    "components.tok2vec.model.@architectures": ARCHITECTURE,
+    "components.ner.model.tok2vec.@architectures": ARCHITECTURE,
+    "nlp.batch_size": 16,  # While it parses a larger batch, the encoder's threads run dry.
+}
 _CONDA_CLIENTS = ("micromamba", "mamba", "conda")
 
 
@@ -103,7 +109,7 @@ def _part_datelines(nlp: Language) -> None:
 def load_english() -> Language:
     found = find_english()
     try:
-        nlp = spacy.load(found)
+        nlp = spacy.load(found, config=_SETTINGS)
     except Exception as error:  # Each of its files has a reader with errors of its own.
         fix = (
             "Install it again"

@@ -1,0 +1,62 @@
+"""spaCy's convolutional encoder, run a stretch at a time. At once, a book takes it gigabytes."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from spacy.attrs import IDS
+from spacy.ml.models.tok2vec import build_Tok2Vec_model
+from spacy.tokens import Doc, Span
+from spacy.util import registry
+from thinc.api import Model
+
+from ..encoder.saving import token_batches
+
+ARCHITECTURE = "spacy_temporal.Tok2VecInStretches.v1"
+_TOKENS_AT_ONCE = 1000
+
+
+@registry.architectures(ARCHITECTURE)
+def build_in_stretches(embed: Model, encode: Model) -> Model:
+    """`spacy.Tok2Vec.v2`, with its weights and its results, for a `MaxoutWindowEncoder`."""
+    whole = build_Tok2Vec_model(embed, encode)
+    dims = {name: whole.maybe_get_dim(name) for name in whole.dim_names}
+    refs = {name: whole.get_ref(name) for name in whole.ref_names}
+    return Model(whole.name, _forward, init=whole.init, dims=dims, layers=whole.layers, refs=refs)
+
+
+@dataclass
+class _Stretch:
+    owner: int
+    start: int
+    tokens: Span  # With their neighbours.
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def to_array(self, columns: list[str | int]) -> Any:
+        """All that the embedding asks of a Doc. A Span's own takes no names."""
+        return self.tokens.to_array([IDS.get(each, each) for each in columns])
+
+
+def _stretches(docs: list[Doc], reach: int) -> Iterator[_Stretch]:
+    for owner, doc in enumerate(docs):
+        for start in range(0, len(doc), _TOKENS_AT_ONCE):
+            around = slice(max(0, start - reach), start + _TOKENS_AT_ONCE + reach)
+            yield _Stretch(owner, start, doc[around])
+
+
+def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callable[..., Any]]:
+    embed, encode = model.layers
+    if is_train:
+        embedded, back_embed = embed(docs, is_train)
+        encoded, back_encode = encode(embedded, is_train)
+        return encoded, lambda gradients: back_embed(back_encode(gradients))
+    reach = encode.attrs["pad"]  # No token sees farther.
+    outputs = [model.ops.alloc2f(len(doc), model.get_dim("nO")) for doc in docs]
+    for batch in token_batches(_stretches(docs, reach), _TOKENS_AT_ONCE):
+        encoded = encode.predict(embed.predict(batch))
+        for each, rows in zip(batch, encoded, strict=True):
+            own = rows[min(each.start, reach) :][:_TOKENS_AT_ONCE]
+            outputs[each.owner][each.start : each.start + len(own)] = own
+    return outputs, lambda _: []
