@@ -14,7 +14,8 @@ from pathlib import Path
 
 from benchmark import peak_megabytes
 
-from spacy_temporal.batch.analysing import Model, analyse
+from spacy_temporal.batch.analysing import Model
+from spacy_temporal.batch.workers import Workers, analyse_all
 from spacy_temporal.corpora.texts import TEXT_READERS
 from spacy_temporal.formats.reading.records import Record
 
@@ -22,10 +23,11 @@ from spacy_temporal.formats.reading.records import Record
 def measure(model: Model, n_words: int, n_documents: int) -> dict[str, float]:
     book = "\n\n".join(each.text for each in TEXT_READERS["strachey"](Path("work/raw")))
     words = cycle(re.findall(r"\S+\s*", book))
-    analyse(model, Record(0, "Ada sailed to Oslo on 1 May 1850."))
+    list(analyse_all([Record(0, "Ada sailed to Oslo on 1 May 1850.")], model, Workers()))
     loaded, start = peak_megabytes(), time.perf_counter()
-    for number in range(n_documents):
-        json.dumps(analyse(model, Record(number, "".join(islice(words, n_words)))))
+    records = (Record(number, "".join(islice(words, n_words))) for number in range(n_documents))
+    for result in analyse_all(records, model, Workers()):
+        json.dumps(result)
     seconds = time.perf_counter() - start
     return {
         "documents": n_documents,

@@ -1,25 +1,20 @@
-"""From records to results, in this process or in several."""
+"""From records to results, in this process."""
 
-import multiprocessing
-import os
-import threading
-from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..errors import TemporalError
 from ..formats.reading.records import MAX_CHARACTERS, Fault, Record
+from ..pretrained.finding import model_digest
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.tokens import Doc
 
 Outcome = dict[str, Any] | Fault
-
-_WAITING_FOR_EACH_WORKER = 8
 
 
 @dataclass(frozen=True)
@@ -31,6 +26,13 @@ class Model:
     day_first: bool | None = None
     gpu_id: int = -1
     gazetteer: str | None = None
+
+    def describe(self) -> str:
+        """Return a text that changes with the options, the weights and the gazetteer's file."""
+        settings = repr(replace(self, name=model_digest(self.name)))
+        if self.gazetteer and (own := Path(self.gazetteer)).is_file():  # It may hold gigabytes.
+            return f"{settings} {own.stat().st_size} {own.stat().st_mtime_ns}"
+        return settings
 
 
 @cache
@@ -45,75 +47,58 @@ def _pipeline(model: Model) -> "Language":
     return nlp
 
 
-def analyse(model: Model, record: Record) -> dict[str, Any]:
-    """Return the record's JSON result. Each process loads the model once."""
+def _make_doc(nlp: "Language", record: Record) -> "Doc":
     from ..annotations.structure import GivenSection, set_given_sections, set_pages
+
+    doc = nlp.make_doc(record.text)
+    doc._.document_id, doc._.document_meta = record.id, record.meta or None
+    doc._.document_date = record.date
+    doc._.document_author, doc._.document_title = record.author, record.title
+    if record.pages:
+        set_pages(doc, record.pages)
+    if record.sections:
+        set_given_sections(doc, map(GivenSection._make, record.sections))
+    if record.events is not None:
+        spans = (doc.char_span(*event, alignment_mode="expand") for event in record.events)
+        doc.spans["events"] = [span for span in spans if span]
+    return doc
+
+
+def analyse(model: Model, records: Sequence[Record]) -> Iterator[dict[str, Any]]:
+    """Yield each record's JSON result. Each process loads the model once."""
     from ..pretrained.long_texts import run_pipeline
 
     nlp = _pipeline(model)
     with nlp.memory_zone():  # Or the vocabulary would grow with every new word of a corpus.
-        doc = nlp.make_doc(record.text)
-        doc._.document_id, doc._.document_meta = record.id, record.meta or None
-        doc._.document_date = record.date
-        doc._.document_author, doc._.document_title = record.author, record.title
-        if record.pages:
-            set_pages(doc, record.pages)
-        if record.sections:
-            set_given_sections(doc, map(GivenSection._make, record.sections))
-        if record.events is not None:
-            spans = (doc.char_span(*event, alignment_mode="expand") for event in record.events)
-            doc.spans["events"] = [span for span in spans if span]
-        return run_pipeline(nlp, doc)._.temporal.to_json()
+        for doc in run_pipeline(nlp, [_make_doc(nlp, record) for record in records]):
+            yield doc._.temporal.to_json()
 
 
-def attempt(model: Model, record: Record) -> Outcome:
+def _attempt(model: Model, records: Sequence[Record]) -> Generator[Outcome, None, None]:
     """Let no one document end a run of a million. A model that cannot load does end it."""
     _pipeline(model)
-    try:
-        return analyse(model, record)
-    except Exception as error:
-        return Fault(str(record.id), f"This document could not be analysed: {error!r}")
+    n_done = 0
+    if len(records) > 1:
+        with suppress(Exception):  # The faulty document raises it again, alone.
+            for result in analyse(model, records):
+                yield result
+                n_done += 1
+    for record in records[n_done:]:
+        try:
+            (result,) = analyse(model, [record])
+        except Exception as error:
+            yield Fault(str(record.id), f"This document could not be analysed: {error!r}")
+        else:
+            yield result
 
 
-def _start_worker(n_threads: int) -> None:
-    os.environ.setdefault("OMP_NUM_THREADS", str(n_threads))
-
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=end_with_parent, daemon=True).start()
+def attempt_all(model: Model, items: Sequence[Record | Outcome]) -> Iterator[Outcome]:
+    """Yield an outcome for each record, and the rest as they are."""
+    records = [item for item in items if isinstance(item, Record)]
+    with closing(_attempt(model, records)) as outcomes:
+        yield from (next(outcomes) if isinstance(item, Record) else item for item in items)
 
 
-def analyse_all(
-    items: Iterable[Record | Outcome], model: Model, n_workers: int
-) -> Iterator[Outcome]:
-    """Yield a result for each record, and the rest as they are, reading only a few ahead."""
-    if n_workers == 1:
-        yield from (attempt(model, item) if isinstance(item, Record) else item for item in items)
-        return
-    n_cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    n_threads = max(1, (n_cores or 1) // n_workers)
-    pool = ProcessPoolExecutor(
-        n_workers, multiprocessing.get_context("spawn"), _start_worker, (n_threads,)
-    )
-    waiting: deque[Future[Outcome] | Outcome] = deque()
-
-    def drain(n_kept: int) -> Iterator[Outcome]:
-        while len(waiting) > n_kept:
-            first = waiting.popleft()
-            yield first.result() if isinstance(first, Future) else first
-
-    try:
-        for item in items:
-            waiting.append(pool.submit(attempt, model, item) if isinstance(item, Record) else item)
-            yield from drain(n_workers * _WAITING_FOR_EACH_WORKER)
-        yield from drain(0)
-    except BrokenProcessPool as error:
-        raise TemporalError(
-            "A worker was killed, most likely for want of memory. Run again with fewer --workers, "
-            "and with --resume if you gave -o."
-        ) from error
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+def attempt_batch(model: Model, items: Sequence[Record | Outcome]) -> list[Outcome]:
+    """A worker's job."""
+    return list(attempt_all(model, items))

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from ..formats.reading.records import Record
-from ..pretrained.finding import model_digest
 from .analysing import Model
 
 MAX_BYTES = 10**9
@@ -34,10 +33,7 @@ WHERE time < ? OR total > ?
 
 def _fingerprint(model: Model) -> str:
     """Digest all but the document that a result rests on: options, weights, code and libraries."""
-    settings = replace(model, name=model_digest(model.name), gpu_id=min(model.gpu_id, 0))
-    digest = hashlib.sha256(repr(settings).encode())
-    if model.gazetteer and (own := Path(model.gazetteer)).is_file():  # It may hold gigabytes.
-        digest.update(repr((own.stat().st_size, own.stat().st_mtime_ns)).encode())
+    digest = hashlib.sha256(replace(model, gpu_id=min(model.gpu_id, 0)).describe().encode())
     for path in sorted(filter(Path.is_file, _PACKAGE.rglob("*"))):
         if path.suffix in (".py", ".txt", ".csv", ".json"):
             digest.update(path.read_bytes())

@@ -14,11 +14,11 @@ from tqdm import tqdm
 from ..formats.reading.records import Fault, Record
 from ..formats.writing.forms import Format, Target
 from ..formats.writing.output import claim_output, write_results
-from ..pretrained.finding import model_digest
-from .analysing import Model, Outcome, analyse_all
+from .analysing import Model, Outcome
 from .cache import Cache
 from .journal import Journal, digest
 from .tally import Tally
+from .workers import Workers, analyse_all
 
 Items = Iterator[tuple[str, Record | Fault]]
 
@@ -26,8 +26,8 @@ _LOG_SECONDS = 30  # A terminal gets a bar, and a log a line this often.
 
 
 class Run:
-    def __init__(self, model: Model, n_workers: int, cache: Cache | None = None) -> None:
-        self.model, self.n_workers, self.cache = model, n_workers, cache
+    def __init__(self, model: Model, workers: Workers, cache: Cache | None = None) -> None:
+        self.model, self.workers, self.cache = model, workers, cache
         self.tally = Tally()
 
     @property
@@ -51,7 +51,7 @@ class Run:
                 yield known or item
 
         is_watched, due = sys.stderr.isatty(), monotonic() + _LOG_SECONDS
-        results = analyse_all(noted(), self.model, self.n_workers)
+        results = analyse_all(noted(), self.model, self.workers)
         is_hidden = is_quiet or not is_watched
         for result in tqdm(results, unit=" docs", initial=n_done, disable=is_hidden, leave=False):
             if not (is_quiet or is_watched) and monotonic() > due:
@@ -78,8 +78,7 @@ class Run:
             self._save(items, target, output, resume)
 
     def _save(self, items: Items, target: Target, output: Path, resume: bool) -> None:
-        settings = replace(self.model, name=model_digest(self.model.name), gpu_id=-1)
-        journal = Journal(output, repr(settings))
+        journal = Journal(output, replace(self.model, gpu_id=-1).describe())
         journal.begin(resume)
         n_done = 0
         for entry in journal.entries():

@@ -91,11 +91,16 @@ def analyze(
             "--no-cache", envvar="SPACY_TEMPORAL_NO_CACHE", help="Keep and reuse no result."
         ),
     ] = False,
+    ray: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Run the --workers on this Ray cluster, or `local`."),
+    ] = None,
 ) -> None:
     """Find each document's events, their dates and order, and who was where."""
     from ..batch.analysing import Model
     from ..batch.cache import Cache
     from ..batch.running import Run
+    from ..batch.workers import Workers
     from ..decoding import check_encoding
     from ..formats.reading.dates import read_date
     from ..formats.reading.files import list_files, read_records, report_skipped
@@ -124,7 +129,8 @@ def analyze(
     parts = None if only is None else tuple(part.strip() for part in only.split(","))
     settings = Model(model, parts, day_first, gpu_id, gazetteer)
     kept = None if no_cache or files == [STDIN] else Cache(cache or home_folder(), settings)
-    run = Run(settings, workers, kept)
+    is_live = any(file == STDIN or not Path(file).is_file() for file in files)
+    run = Run(settings, Workers(workers, ray, is_live), kept)
     with closing(kept) if kept else nullcontext():
         if output and is_file:
             run.save(items, target, output, resume)

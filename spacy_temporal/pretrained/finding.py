@@ -5,11 +5,11 @@ from pathlib import Path
 
 from ..errors import TemporalError
 
-_SHIPPED = {name: Path(__file__).with_name(name) for name in ("base", "fast")}
+SHIPPED = {name: Path(__file__).with_name(name) for name in ("base", "fast")}
 
 
 def find_model(name: str | Path) -> Path:
-    folder = _SHIPPED.get(name, Path(name)) if isinstance(name, str) else name
+    folder = SHIPPED.get(name, Path(name)) if isinstance(name, str) else name
     if isinstance(name, str) and name.isidentifier() and not folder.exists():
         from spacy.util import get_package_path, is_package
 
@@ -18,7 +18,7 @@ def find_model(name: str | Path) -> Path:
             folder = next((config.parent for config in found), folder)
     if not (folder / "config.cfg").is_file():
         raise TemporalError(
-            f"There is no model '{name}'. Use one of {list(_SHIPPED)}, an installed model package, "
+            f"There is no model '{name}'. Use one of {list(SHIPPED)}, an installed model package, "
             "or a folder with a config.cfg, such as a training run's model-best."
         )
     return folder

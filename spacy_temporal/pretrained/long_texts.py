@@ -1,6 +1,7 @@
 """Parse a book in pieces. spaCy's parser needs about 1 GB for every 100,000 characters at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy
@@ -11,6 +12,7 @@ from ..annotations.ligatures import mend_words
 from .loading import OUR_FACTORIES, pipes_of
 
 _PIECE_TOKENS = 5000
+_BATCH_TOKENS = 2000
 _ANNOTATIONS: list[int | str] = [
     "TAG",
     "POS",
@@ -36,10 +38,21 @@ def _pieces(doc: Doc) -> Iterator[Doc]:
         start = end
 
 
-def run_pipeline(nlp: Language, doc: Doc) -> Doc:
-    """Do what `nlp(doc)` does. Only the components before ours see a long Doc in pieces."""
-    ours = pipes_of(nlp, OUR_FACTORIES)
-    if len(doc) <= 2 * _PIECE_TOKENS or not ours:
+def run_pipeline(nlp: Language, docs: Sequence[Doc]) -> Iterator[Doc]:
+    """Do what `nlp.pipe(docs)` does. Only the components before ours see a long Doc in pieces."""
+    for is_long, group in groupby(docs, lambda doc: len(doc) > 2 * _PIECE_TOKENS):
+        run = list(group)
+        if is_long:
+            yield from (_run_in_pieces(nlp, doc) for doc in run)
+        elif len(run) == 1:
+            yield nlp(run[0])
+        else:  # In small batches, the parser leaves the encoder's threads no time to run dry.
+            batch_size = 1 + _BATCH_TOKENS * len(run) // (1 + sum(map(len, run)))
+            yield from nlp.pipe(run, batch_size=batch_size)
+
+
+def _run_in_pieces(nlp: Language, doc: Doc) -> Doc:
+    if not (ours := pipes_of(nlp, OUR_FACTORIES)):
         return nlp(doc)
     if "paragraph_breaks" in nlp.pipe_names:
         mend_words(doc)  # Or the pieces would have fewer tokens than the whole.

@@ -20,9 +20,12 @@ def run(tiny_model, tmp_path, monkeypatch):
     corpora.write(tmp_path / "in/a.txt", tiny.TEXT)
     corpora.write(tmp_path / "in/c.txt", tiny.OTHER)
     analyse, seen = analysing.analyse, []
-    monkeypatch.setattr(
-        analysing, "analyse", lambda model, record: seen.append(record.id) or analyse(model, record)
-    )
+
+    def noting(model, records):
+        seen.extend(record.id for record in records)
+        return analyse(model, records)
+
+    monkeypatch.setattr(analysing, "analyse", noting)
 
     def run(*options, folder="in", model=tiny_model):
         seen.clear()

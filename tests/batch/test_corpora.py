@@ -1,20 +1,27 @@
 import json
-import os
-import re
+import math
 import shutil
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import date
 
 import pytest
 from filelock import FileLock
 from support import tiny
 from support.running import invoke
 
+import spacy_temporal
 from spacy_temporal import TemporalError
+from spacy_temporal.annotations.view import TemporalView
 from spacy_temporal.batch import analysing
-from spacy_temporal.batch.ray import _Worker, analyze_dataset
-from spacy_temporal.formats.reading.records import Options
+from spacy_temporal.batch.ray import analyze_dataset
+from spacy_temporal.batch.workers import Workers, analyse_all
+from spacy_temporal.formats.reading.files import list_files, read_records
+from spacy_temporal.formats.reading.records import Options, Record
 
 N_RECORDS = 60
 
@@ -92,34 +99,101 @@ def test_a_second_run_on_one_output_is_refused(arguments, tmp_path):
     assert journal.read_text() == "the first run's work"
 
 
-def test_a_document_that_fails_costs_only_its_row_on_ray(tiny_model, monkeypatch):
-    def fail(model, record):
-        raise RuntimeError("odd text")
+def test_resuming_refuses_a_changed_gazetteer(tiny_model, tmp_path, monkeypatch):
+    monkeypatch.setattr(analysing, "_pipeline", lambda _: None)
+    monkeypatch.setattr(analysing, "analyse", lambda *_: sys.exit("killed"))
+    (tmp_path / "in.txt").write_text("One.")
+    (places := tmp_path / "places.csv").write_text("name,lat,lon\nOlby,1,2\n")
+    options = ["--model", tiny_model, "--gazetteer", places, "-o", tmp_path / "out"]
+    invoke("analyze", tmp_path / "in.txt", *options)
+    places.write_text("name,lat,lon\nOlby,11,2\n")
+    with pytest.raises(TemporalError, match="model or its options changed"):
+        invoke("analyze", tmp_path / "in.txt", *options, "--resume")
 
-    monkeypatch.setattr(analysing, "analyse", fail)
-    row = _Worker(analysing.Model(str(tiny_model)), Options())({"id": 7, "text": "One."})
-    assert row["result"] == ""
-    assert re.match(r"7: .*odd text", row["error"])
+
+def test_a_document_that_fails_costs_no_other_of_its_batch(arguments, expected, monkeypatch):
+    to_json = TemporalView.to_json
+    monkeypatch.setattr(
+        TemporalView,
+        "to_json",
+        lambda view: 1 / 0 if view.doc._.document_id == 57 else to_json(view),
+    )
+    done = invoke(*arguments)
+    assert done.stdout.splitlines() == [*expected[:57], *expected[58:]]
+    assert "57: This document could not be analysed: ZeroDivisionError" in done.stderr
 
 
-def test_ray_gives_the_single_processs_results(source, tiny_model, expected, monkeypatch):
-    monkeypatch.setitem(os.environ, "RAY_USAGE_STATS_ENABLED", "0")
-    ray = pytest.importorskip("ray")
+def test_a_pipe_gets_each_result_before_the_next_record_is_read(tiny_model):
+    records = iter([Record(n, tiny.TEXT) for n in range(3)])
+    results = analyse_all(records, analysing.Model(str(tiny_model)), Workers(is_live=True))
+    assert (next(results)["id"], next(records).id) == (0, 1)
 
+
+def test_parquet_is_read_as_json_lines_are(tmp_path):
+    pyarrow, parquet = map(pytest.importorskip, ["pyarrow", "pyarrow.parquet"])
+    columns = {"body": ["One.", None], "date": [date(1850, 5, 1)] * 2, "size": [math.nan, 2]}
+    parquet.write_table(pyarrow.table(columns), tmp_path / "a.parquet")
+    (tmp_path / "b.parquet").write_text("PAR1")
+    items = [item for _, item in read_records(list_files([str(tmp_path)])[0], Options())]
+    assert items[0] == Record(f"{tmp_path / 'a.parquet'}:1", "One.", "1850-05-01", {"size": None})
+    assert "has no" in items[1].message
+    assert "no readable Parquet file" in items[2].message
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        ray = pytest.importorskip("ray")
+        ray.init(
+            "local",
+            num_cpus=2,
+            include_dashboard=False,
+            _node_ip_address="127.0.0.1",
+            object_store_memory=10**8,
+        )
+        yield ray
+        ray.shutdown()
+
+
+def test_ray_data_gives_the_single_processs_results(cluster, source, tiny_model, expected):
     records = [
         *map(json.loads, source.read_text().splitlines()),
         {"id": 99, "text": "x", "date": "soon"},
     ]
-    ray.init(
-        "local",
-        num_cpus=3,
-        include_dashboard=False,
-        _node_ip_address="127.0.0.1",
-        object_store_memory=10**8,
-    )
-    try:
-        rows = analyze_dataset(ray.data.from_items(records), str(tiny_model), workers=2).take_all()
-    finally:
-        ray.shutdown()
+    rows = analyze_dataset(cluster.data.from_items(records), str(tiny_model)).take_all()
     assert sorted(row["result"] for row in rows if not row["error"]) == sorted(expected)
     assert [row["error"][:3] for row in rows if row["error"]] == ["99:"]
+
+
+def kill_a_busy_worker(has_ended):
+    """Return its id. It is one of this process's own cluster."""
+    import psutil  # Ray brings it.
+
+    while not has_ended.wait(0.2):
+        for child in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error):
+                if "attempt_batch" in " ".join(child.cmdline()):
+                    child.kill()
+                    return child.pid
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="A worker's task is not in its command line.")
+def test_ray_takes_parquet_to_a_collection_though_a_worker_is_killed(
+    cluster, source, tiny_model, expected, tmp_path
+):
+    pyarrow, parquet = map(pytest.importorskip, ["pyarrow", "pyarrow.parquet"])
+    rows = list(map(json.loads, source.read_text().splitlines()))
+    for name, part in ("a", rows[:25]), ("b", rows[25:]):
+        parquet.write_table(pyarrow.Table.from_pylist(part), tmp_path / f"{name}.parquet")
+    options = ["--model", tiny_model, "--format", "merged", "--workers", "2", "--ray", "local"]
+    with ThreadPoolExecutor() as pool:
+        killed = pool.submit(kill_a_busy_worker, has_ended := threading.Event())
+        try:
+            merged = json.loads(invoke("analyze", tmp_path, *options).stdout)
+        finally:
+            has_ended.set()
+    assert killed.result()
+    assert merged == spacy_temporal.collect(expected)
+    with pytest.raises(TemporalError, match="`only` must list"):
+        invoke("analyze", tmp_path, *options, "--only", "colours")

@@ -42,7 +42,7 @@ def test_a_text_with_no_events_has_none(read, text):
 def test_a_text_parsed_in_pieces_gives_the_same_result(read, base, monkeypatch):
     text = "\n\n".join([(ROOT / "assets/demo.txt").read_text().strip()] * 3)
     monkeypatch.setattr(long_texts, "_PIECE_TOKENS", 80)
-    in_pieces = long_texts.run_pipeline(base, base.make_doc(text))._.temporal
+    in_pieces = next(long_texts.run_pipeline(base, [base.make_doc(text)]))._.temporal
     assert in_pieces.to_json() == read(text).to_json()
 
 

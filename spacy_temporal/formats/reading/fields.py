@@ -1,5 +1,6 @@
 """From a row's or a JSON object's fields to a record."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -111,6 +112,12 @@ def _take_date(fields: dict[str, Any], options: Options) -> tuple[str | None, li
         for name, value in fields.items()
         if name != used and isinstance(value, str) and as_moment(value) and not options.date_column
     ]
+
+
+def as_json_values(row: dict[str, Any]) -> dict[str, Any]:
+    """Arrow gives dates, bytes, NaN and numpy's numbers, which JSON does not have."""
+    text = json.dumps(row, default=lambda x: x.tolist() if hasattr(x, "tolist") else str(x))
+    return json.loads(text, parse_constant=lambda _: None)
 
 
 def make_record(fields: dict[str, Any], where: str, options: Options) -> Record:

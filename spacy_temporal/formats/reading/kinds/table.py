@@ -12,6 +12,7 @@ from .mailboxes import read_mailbox
 from .markdown import read_markdown
 from .opendocument import read_opendocument
 from .outlook import read_outlook
+from .parquet import read_parquet
 from .pdf import read_pdf
 from .rtf import read_rtf
 from .sheets import read_workbook
@@ -44,6 +45,7 @@ _KINDS = {
     ".xlsx .xlsm .xls .ods": Kind("workbook", read_workbook, is_isolated=True),
     ".jsonl .ndjson": Kind("JSON Lines file", read_lines_file),
     ".json": Kind("JSON file", read_json),
+    ".parquet": Kind("Parquet file", read_parquet),
     ".zip": Kind("zip archive", read_archive),
     ".tml .xml": Kind("TimeML file", read_timeml_text, is_isolated=True),
     ".spacy": Kind("DocBin", read_docbin),
