@@ -11,13 +11,15 @@ import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-PIPELINES = ["base", "fast", "en_core_web_trf", "en_core_web_sm"]
+MODELS = ["base", "fast"]
+PIPELINES = [*MODELS, "en_core_web_trf", "en_core_web_sm"]
 N_SHORT_TEXTS, N_BOOK_WORDS = 300, 10_000
 
 
@@ -83,7 +85,7 @@ def run(nlp: Any, texts: list[str]) -> Counter[str]:
     return Counter({b: waited[b] - waited[a] for a, b in zip(["", *names], names, strict=False)})
 
 
-def measure(name: str, gpu_id: int, n_repeats: int) -> dict[str, Any]:
+def measure(name: str, kinds: dict[str, list[str]], gpu_id: int, n_repeats: int) -> dict[str, Any]:
     start = time.perf_counter()
     from spacy_temporal.devices import use_gpu
 
@@ -91,7 +93,7 @@ def measure(name: str, gpu_id: int, n_repeats: int) -> dict[str, Any]:
     nlp = load(name)
     nlp("Ada sailed to Oslo on 1 May 1850.")
     figures: dict[str, Any] = {"seconds to the first result": round(time.perf_counter() - start, 1)}
-    for kind, texts in read_texts().items():
+    for kind, texts in kinds.items():
         runs = [run(nlp, texts) for _ in range(n_repeats if kind == "news" else 1)]
         seconds = statistics.median(each.total() for each in runs)
         figures[f"{kind}, words a second"] = round(len(" ".join(texts).split()) / seconds)
@@ -104,28 +106,77 @@ def measure(name: str, gpu_id: int, n_repeats: int) -> dict[str, Any]:
     return figures | shares
 
 
-def main() -> None:
+def time_command(command: list[str], texts: list[str], environment: dict[str, str]) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        lines = (json.dumps({"text": text}) + "\n" for text in texts)
+        Path(folder, "in.jsonl").write_text("".join(lines))
+        whole = [sys.executable, "-m", "spacy_temporal", *command, "in.jsonl", "-o", "out.jsonl"]
+        start = time.perf_counter()
+        subprocess.run(whole, cwd=folder, env=environment, check=True)
+        return time.perf_counter() - start
+
+
+def measure_workers(
+    name: str, n_workers: int, texts: list[str], environment: dict[str, str]
+) -> dict[str, Any]:
+    """Time `analyze` on the texts, and on a sentence for each worker, which is its start-up."""
+    command = ["analyze", "--model", name, "--no-cache", "--format=jsonl", f"--workers={n_workers}"]
+    # The spaces fill a batch, so that every worker is started.
+    first = ["Ada sailed to Oslo on 1 May 1850." + " " * 10_000] * n_workers
+    start_up, whole = (time_command(command, each, environment) for each in (first, texts))
+    n_words = len(" ".join(texts).split())
+    return {
+        f"--workers {n_workers}, seconds for {n_words:,} words": round(whole, 1),
+        f"--workers {n_workers}, words a second once started": round(n_words / (whole - start_up)),
+    }
+
+
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pipelines", nargs="*", default=PIPELINES)
+    parser.add_argument("--release", type=Path, help="another checkout, whose models to add")
+    parser.add_argument("--workers", type=int, help="also time `analyze` with one, and this many")
     parser.add_argument("--threads", type=int, help="for torch; the default is one for each core")
     parser.add_argument("--repeats", type=int, default=3, help="passes over the news")
     parser.add_argument("--gpu-id", type=int, default=-1)
     parser.add_argument("--here", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
+    if arguments.release and not (arguments.release / "spacy_temporal.egg-info").is_dir():
+        parser.error(
+            f"spaCy needs its entry points. In {arguments.release}: python setup.py egg_info"
+        )
+    return arguments
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    settings = arguments.gpu_id, arguments.repeats
     if arguments.here:
-        print(json.dumps(measure(arguments.pipelines[0], arguments.gpu_id, arguments.repeats)))
+        print(json.dumps(measure(arguments.pipelines[0], json.load(sys.stdin), *settings)))
         return
-    threads = {"OMP_NUM_THREADS": str(arguments.threads)} if arguments.threads else {}
+    kinds, own = read_texts(), dict(os.environ)
+    own.pop("OMP_NUM_THREADS", None)
+    own |= {"OMP_NUM_THREADS": str(arguments.threads)} if arguments.threads else {}
+    runs = [(name, name, own) for name in arguments.pipelines]
+    if arguments.release:
+        paths = [str(arguments.release.resolve()), *filter(None, [own.get("PYTHONPATH")])]
+        theirs = own | {"PYTHONPATH": os.pathsep.join(paths)}
+        runs += ((f"release's {n}", n, theirs) for n in arguments.pipelines if n in MODELS)
     options = ["--here", f"--repeats={arguments.repeats}", f"--gpu-id={arguments.gpu_id}"]
     columns = {}
-    for name in arguments.pipelines:
-        print(f"Measuring {name}.", file=sys.stderr)
-        command = [sys.executable, __file__, name, *options]
-        done = subprocess.run(command, stdout=subprocess.PIPE, env=os.environ | threads)
+    for label, name, environment in runs:
+        print(f"Measuring {label}.", file=sys.stderr)
+        command, given = [sys.executable, __file__, name, *options], json.dumps(kinds).encode()
+        done = subprocess.run(command, input=given, stdout=subprocess.PIPE, env=environment)
         if done.returncode:
-            print(f"{name} is left out, as it could not be measured.", file=sys.stderr)
-        else:
-            columns[name] = json.loads(done.stdout.splitlines()[-1])
+            print(f"{label} is left out, as it could not be measured.", file=sys.stderr)
+            continue
+        columns[label] = json.loads(done.stdout.splitlines()[-1])
+        for n_workers in (1, arguments.workers) if arguments.workers and label in MODELS else ():
+            columns[label] |= measure_workers(
+                name, n_workers, kinds["news"] * arguments.repeats, own
+            )
+        print(json.dumps(columns[label]), file=sys.stderr)
     print("| |", " | ".join(columns), "|\n" + "|---" * (len(columns) + 1) + "|")
     for row in dict.fromkeys(row for column in columns.values() for row in column):
         print("|", row, "|", " | ".join(str(each.get(row, "")) for each in columns.values()), "|")
