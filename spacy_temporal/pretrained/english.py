@@ -106,6 +106,17 @@ def _part_datelines(nlp: Language) -> None:
     nlp.tokenizer.infix_finditer = compile_infix_regex(infixes).finditer  # type: ignore[union-attr]
 
 
+class _Lemmas(list[str]):
+    """The lemmatizer would search a plain list for each new word, and cannot save a set."""
+
+    def __init__(self, words: list[str]) -> None:
+        super().__init__(words)
+        self._members = frozenset(words)
+
+    def __contains__(self, word: object) -> bool:
+        return word in self._members
+
+
 def load_english() -> Language:
     found = find_english()
     try:
@@ -118,5 +129,7 @@ def load_english() -> Language:
         )
         raise TemporalError(f"{NAME} is damaged ({error!r:.200}). {fix}.") from error
     _part_datelines(nlp)
+    index = nlp.get_pipe("lemmatizer").lookups.get_table("lemma_index")  # type: ignore[attr-defined]
+    index.update({tag: _Lemmas(words) for tag, words in index.items()})
     nlp.add_pipe("paragraph_breaks", first=True)
     return nlp

@@ -1,10 +1,13 @@
 """The shipped models, from raw text."""
 
+import numpy
 import pytest
+import spacy
 from support import ROOT
 
 from spacy_temporal import load, relate
-from spacy_temporal.pretrained import long_texts
+from spacy_temporal.pretrained import long_texts, stretches
+from spacy_temporal.pretrained.english import find_english
 
 
 def answers(result, entity, place):
@@ -69,3 +72,12 @@ def test_a_journey_that_was_not_made_moves_nobody(model, request):
     before, *later = answers(result, "Karl", "Bergen")
     assert before == "yes"
     assert "no" not in later
+
+
+def test_the_english_pipeline_reads_in_stretches_what_it_would_at_once(english, monkeypatch):
+    texts = [(ROOT / "assets/demo.txt").read_text(), "", "Rain fell."]
+    whole = list(spacy.load(find_english()).pipe(texts))
+    monkeypatch.setattr(stretches, "_TOKENS_AT_ONCE", 7)
+    for found, expected in zip(english.pipe(texts), whole, strict=True):
+        numpy.testing.assert_allclose(found.tensor, expected.tensor, atol=1e-4)
+        assert found.to_json() == expected.to_json()
