@@ -211,13 +211,13 @@ class EncoderNetwork(nn.Module):
         results = [torch.zeros(n, *shape, dtype=dtype, device=device) for _, n in docs]
         for rows, joined in zip(batches, encoded, strict=True):
             windows = [window for row in rows for window in row]
-            parts = joined.split([len(window.ids) + 2 for window in windows])
+            parts = joined.to(device).split([len(window.ids) + 2 for window in windows])
             with one_thread():
                 for window, states in zip(windows, parts, strict=True):
                     if len(window.tokens):
                         first, last = window.tokens[[0, -1]]
                         pooled = _pool_tokens(states[1:-1], window)
-                        results[window.owner][first : last + 1] += pooled.to(device, dtype)
+                        results[window.owner][first : last + 1] += pooled.to(dtype)
         return results
 
     def _pack(self, windows: list[Window]) -> Iterator[list[Window]]:

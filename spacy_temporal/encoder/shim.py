@@ -1,5 +1,6 @@
 """Thinc's handle on a torch module. Unlike thinc's own, it saves no pickle and no frozen weight."""
 
+import copy
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -23,11 +24,20 @@ class NetworkShim(Shim):
         self._build = build
         self.learn_rate_scale = learn_rate_scale
         self.n_changes = 0
+        self._cpu_copy: tuple[int, Any] = -1, None
 
     @property
     def network(self) -> Any:
         """The module, or None before `create`."""
         return self._model
+
+    def on_cpu(self) -> Any:
+        """Return the module, or if it is on a GPU an up-to-date copy, for inference."""
+        if next(self._model.parameters()).is_cpu:
+            return self._model
+        if self._cpu_copy[0] != self.n_changes:
+            self._cpu_copy = self.n_changes, copy.deepcopy(self._model).cpu().eval()
+        return self._cpu_copy[1]
 
     def create(self, *sizes: int, **settings: Any) -> None:
         self._model = self._build(*sizes, **settings).to(current_device()).eval()

@@ -52,7 +52,7 @@ class PlainPeople:
 class PeopleFinder(Head):
     """With `generic`, it also keeps mentions of no one in particular: "a sailor must eat"."""
 
-    widens_states = True
+    widens_states = decides_in_turn = True
 
     def __init__(
         self, nlp: Language, model: Model[Any, Any], name: str, scorer: Scorer | None, generic: bool

@@ -87,6 +87,8 @@ def _doubt(time: Span, value: str, options: dict[str, float], inherited: Doubt |
 class TimeAnchors(Head):
     """Replaces the values that `timex`'s rules gave to relative times."""
 
+    decides_in_turn = True
+
     def __init__(
         self, nlp: Language, model: Model, name: str, scorer: Scorer | None, min_score: float
     ) -> None:
