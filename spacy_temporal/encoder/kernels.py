@@ -3,11 +3,13 @@
 import warnings
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import torch
 from torch import Tensor
 from torch.nn import functional
+
+Code = TypeVar("Code")
 
 
 class Weights(NamedTuple):
@@ -119,14 +121,18 @@ def encode(
     return torch.stack([states[number] for number in kept], dim=1)
 
 
-@cache
-def without_gil() -> Callable[..., Tensor]:
-    """Return `encode` as one call that leaves the GIL free, or as it is if torch cannot do that.
+def scripted(code: Code) -> Code:
+    """Return a function or a module whose calls leave the GIL free, if torch can make one.
 
-    Beside a busy Python thread, each of its 500 steps would otherwise wait 5 ms for the GIL.
+    Beside a busy Python thread, each of its hundreds of steps would otherwise wait 5 ms for it.
     """
     try:
         with warnings.catch_warnings(action="ignore"):  # TorchScript is deprecated, with no heir.
-            return torch.jit.script(encode)
+            return torch.jit.script(code)
     except Exception:
-        return encode
+        return code
+
+
+@cache
+def without_gil() -> Callable[..., Tensor]:
+    return scripted(encode)

@@ -36,13 +36,13 @@ def _columns(states: States, layers: list[int] | None) -> list[int]:
 
 
 def borrow_states(model: Model[Any, Any], doc: Doc) -> Any:
-    """Return a bare listener's output with no copy, in half precision, or None if it needs one."""
+    """Return a bare listener's output in half precision, and for adjacent layers with no copy."""
     if model.name != LISTENER:
         return None
     states = get_states(doc)
     columns = _columns(states, model.attrs["layers"])
     if columns != list(range(columns[0], columns[-1] + 1)):
-        return None
+        return states.values.take(columns, axis=1).reshape(len(doc), -1)
     return states.values[:, columns[0] : columns[-1] + 1].reshape(len(doc), -1)
 
 

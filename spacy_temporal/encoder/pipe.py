@@ -3,9 +3,8 @@
 import hashlib
 import json
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, Self, cast
@@ -35,7 +34,7 @@ from .windows import split_pieces
 Arrays = list[numpy.ndarray]
 
 _TOKENS_A_ROW = 1000
-_TOKENS_AHEAD = 12_000  # Their states wait in memory.
+_TOKENS_AHEAD = 8000  # Their states wait in memory.
 _PRECISIONS = ("auto", "float32")
 
 
@@ -98,10 +97,6 @@ def _use_one_thread_after_fork() -> None:
     """OpenMP's threads do not survive a fork, and `n_process` workers would wait for them."""
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))
-
-
-def _n_tokens(*batches: list[Doc]) -> int:
-    return sum(len(doc) + 1 for docs in batches for doc in docs)
 
 
 class TemporalEncoder(FilesPipe):
@@ -206,25 +201,13 @@ class TemporalEncoder(FilesPipe):
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
         """In int8, other threads encode the next Docs while the heads read the last."""
         n_rows = rows_at_once(self.network.transformer.device)
-        if n_rows == 1 and not self.network.runs_int8 and self.cache is None:
+        batches = token_batches(stream, n_rows * _TOKENS_A_ROW)
+        if self.cache:
+            return self.pipe_ahead(batches, lambda docs, _: partial(self.predict, docs), 0)
+        if n_rows == 1 and not self.network.runs_int8:
             # In float32 the last bits would depend on the batch, for little gain on a CPU.
-            yield from super().pipe(stream)
-            return
-        begun: deque[tuple[list[Doc], Callable[[], Arrays]]] = deque()
-        with closing(Crew()) as crew:
-            for docs in token_batches(stream, n_rows * _TOKENS_A_ROW):
-                while begun and _n_tokens(docs, *(each for each, _ in begun)) > _TOKENS_AHEAD:
-                    yield from self._finish(*begun.popleft())
-                finish: Callable[[], Arrays] = partial(self.predict, docs)
-                if self.cache is None:
-                    with suppress(Exception):  # Then `predict` raises it, in its turn.
-                        finish = self._start(docs, crew)
-                begun.append((docs, finish))
-            while begun:
-                yield from self._finish(*begun.popleft())
-
-    def _finish(self, docs: list[Doc], finish: Callable[[], Arrays]) -> Iterator[Doc]:
-        return self.together_or_alone(docs, lambda _: self.set_annotations(docs, finish()))
+            return super().pipe(stream)
+        return self.pipe_ahead(batches, self._start, _TOKENS_AHEAD)
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
         """Gather the heads' scores under the one key for spans that `spacy evaluate` prints."""

@@ -1,7 +1,10 @@
 """A base for pipes that save themselves as a few named files, none of them a pickle."""
 
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -10,8 +13,12 @@ from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 
 from ..errors import TemporalError
+from .threads import Crew
 
 Tokens = TypeVar("Tokens", bound=Sized)
+Finish = Callable[[], Any]  # Waits for a batch's predictions.
+
+_LONG_TOKENS = 12_000  # With a longer batch, no other's states wait in memory.
 
 
 def token_batches(stream: Iterable[Tokens], n_tokens: int) -> Iterator[list[Tokens]]:
@@ -25,6 +32,10 @@ def token_batches(stream: Iterable[Tokens], n_tokens: int) -> Iterator[list[Toke
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def _n_tokens(docs: list[Doc]) -> int:
+    return sum(len(doc) + 1 for doc in docs)
 
 
 class FilesPipe(TrainablePipe):
@@ -43,12 +54,35 @@ class FilesPipe(TrainablePipe):
             if (done := self(doc)) is not None:
                 yield done
 
-    def together_or_alone(
-        self, docs: list[Doc], annotate: Callable[[list[Doc]], None]
+    def pipe_ahead(
+        self,
+        batches: Iterable[list[Doc]],
+        start: Callable[[list[Doc], Crew], Finish],
+        n_tokens_ahead: int,
     ) -> Iterator[Doc]:
+        """Finish a batch only once this many later tokens are begun, to keep the crew busy."""
+        begun: deque[tuple[list[Doc], Finish]] = deque()
+        with closing(Crew()) as crew:
+            for docs in batches:
+                is_long = _n_tokens(docs) > _LONG_TOKENS
+                while begun and is_long:
+                    yield from self._finish(*begun.popleft())
+                finish: Finish = partial(self.predict, docs)
+                with suppress(Exception):  # Then `predict` raises it, in its turn.
+                    finish = start(docs, crew)
+                begun.append((docs, finish))
+                del finish  # It holds the states.
+                while begun and (
+                    is_long or sum(_n_tokens(each) for each, _ in [*begun][1:]) >= n_tokens_ahead
+                ):
+                    yield from self._finish(*begun.popleft())
+            while begun:
+                yield from self._finish(*begun.popleft())
+
+    def _finish(self, docs: list[Doc], finish: Finish) -> Iterator[Doc]:
         """Annotate a batch at once, or if that fails each Doc alone."""
         try:
-            annotate(docs)
+            self.set_annotations(docs, finish())
         except TemporalError:
             pass  # The faulty Doc raises it again, alone, where the error handler hears it.
         except Exception as error:

@@ -24,7 +24,7 @@ from .calibration import fit_temperature
 Scorer = Callable[..., dict[str, Any]]
 Lesson = TypeVar("Lesson")
 
-_BATCH_TOKENS = 1000
+BATCH_TOKENS = 1000
 
 # Outside the heads, which must stay fit to pickle.
 _LESSONS: "WeakKeyDictionary[Doc, dict[str, Any]]" = WeakKeyDictionary()
@@ -50,6 +50,8 @@ class Head(FilesPipe):
     # If so, `read_states` may give them in half precision, and the head calls `widen` on a
     # few at a time. That saves a gigabyte on a book.
     widens_states = False
+    # Whether each decision needs the last. On a GPU it would wait for a copy back at every step.
+    decides_in_turn = False
     saves_half = False  # A finished model does. A checkpoint must keep every bit.
 
     def __init__(
@@ -104,9 +106,11 @@ class Head(FilesPipe):
 
     @property
     def network(self) -> Any:
-        if self._shim.network is None:
+        if (network := self._shim.network) is None:
             raise untrained_error(self.name)
-        return self._shim.network
+        if self.decides_in_turn and not (network.training or torch.is_grad_enabled()):
+            return self._shim.on_cpu()
+        return network
 
     @property
     def encoder_digest(self) -> str | None:
@@ -171,8 +175,10 @@ class Head(FilesPipe):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1) -> Iterator[Doc]:
         """Read short Docs in a run, while this head's weights are in the processor's cache."""
-        for docs in token_batches(stream, _BATCH_TOKENS):
-            yield from list(super().pipe(docs))
+        for docs in token_batches(stream, BATCH_TOKENS):
+            with one_thread():
+                done = list(super().pipe(docs))
+            yield from done
 
     def calibrate(self, examples: Iterable[Example]) -> None:
         """Fit the scores' temperatures on dev examples, whose Docs the encoder has just read."""

@@ -23,13 +23,21 @@ class Query(NamedTuple):
     predicate: int
 
 
-def _joined(rows: Sequence[list[int]]) -> tuple[Tensor, Tensor]:
+def join_rows(rows: Sequence[list[int]]) -> tuple[Tensor, Tensor]:
     """Return the rows end to end, and their lengths."""
     joined = numpy.fromiter(chain.from_iterable(rows), dtype="int64")
-    return torch.from_numpy(joined), torch.tensor([len(row) for row in rows])
+    return torch.from_numpy(joined), torch.from_numpy(numpy.fromiter(map(len, rows), "int64"))
+
+
+def join_queries(queries: Sequence[Query]) -> tuple[Tensor, Tensor, Tensor]:
+    """Return the queries' words end to end, their lengths, and each predicate's position."""
+    positions = numpy.fromiter((query.predicate for query in queries), "int64")
+    return *join_rows([query.words for query in queries]), torch.from_numpy(positions)
 
 
 class RoleNetwork(nn.Module):
+    """`survey` and `rate`, with all that they call, keep to what TorchScript can run."""
+
     def __init__(
         self,
         width: int,
@@ -54,25 +62,35 @@ class RoleNetwork(nn.Module):
 
     def read(self, states: Tensor, sentences: Sequence[list[int]]) -> Tensor:
         """Return the states in the context of their sentences."""
-        return self.read_projected(self.project(states), sentences)
+        return self._in_context(self.project(states), *join_rows(sentences))
 
-    def read_projected(self, projected: Tensor, sentences: Sequence[list[int]]) -> Tensor:
-        words, lengths = _joined(sentences)
+    def tag(self, context: Tensor, queries: Sequence[Query]) -> Tensor:
+        """Return the logits of each query's words, end to end."""
+        return self._logits(self.parts(context), *join_queries(queries))
+
+    @torch.jit.export
+    def survey(self, states: list[Tensor], words: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        """Return each token's parts, and the predicates, for stretches laid end to end."""
+        projected = torch.cat([self.project(each.to(self.distance.weight)) for each in states])
+        context = self._in_context(projected, words, lengths)
+        return self.parts(context), self.is_predicate(context).gt(0).nonzero()[:, 0]
+
+    @torch.jit.export
+    def rate(self, parts: Tensor, words: Tensor, lengths: Tensor, positions: Tensor) -> Tensor:
+        """Return the log probabilities of the tags, on the CPU."""
+        return self._logits(parts, words, lengths, positions).log_softmax(dim=1).cpu()
+
+    def _in_context(self, projected: Tensor, words: Tensor, lengths: Tensor) -> Tensor:
         words = words.to(projected.device)
         context = self.sentence_reader.read_joined(projected.index_select(0, words), lengths)
         return torch.zeros_like(projected).index_copy(0, words, context)
 
-    def tag(self, context: Tensor, queries: Sequence[Query]) -> Tensor:
-        """Return the logits of each query's words, end to end."""
-        return self.tag_parts(self.parts(context), queries)
-
-    def tag_parts(self, parts: Tensor, queries: Sequence[Query]) -> Tensor:
-        words, lengths = _joined([query.words for query in queries])
-        centres = lengths.cumsum(0) - lengths + torch.tensor([each.predicate for each in queries])
-        centres = centres.repeat_interleave(lengths)
-        distances = (torch.arange(len(words)) - centres).clamp(-_MAX_DISTANCE, _MAX_DISTANCE)
-        indexes = torch.stack([words, words[centres], distances + _MAX_DISTANCE])
-        words, predicates, distances = indexes.to(parts.device)
+    def _logits(self, parts: Tensor, words: Tensor, lengths: Tensor, positions: Tensor) -> Tensor:
+        centres = (lengths.cumsum(0) - lengths + positions).repeat_interleave(lengths)
+        reach = self.distance.num_embeddings // 2
+        distances = (torch.arange(len(words)) - centres).clamp(-reach, reach)
+        indexes = torch.stack([words, words[centres], distances + reach])
+        words, predicates, distances = indexes.to(parts.device).unbind()
         as_word, as_predicate = parts.chunk(2, dim=1)
         word, word_factor = as_word.index_select(0, words).chunk(2, dim=1)
         predicate, predicate_factor = as_predicate.index_select(0, predicates).chunk(2, dim=1)

@@ -1,6 +1,7 @@
 """The `semantic_roles` component."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -17,11 +18,11 @@ from ..annotations.storage import PREDICATES, Frame, get_frames, set_frames
 from ..annotations.tasks import ENCODER, Task, declare
 from ..encoder.saving import token_batches
 from ..encoder.states import get_states
-from ..encoder.threads import one_thread
+from ..encoder.threads import Crew
 from ..heads.model import LISTENER_CONFIG
-from ..heads.pipe import Head, Scorer, align
+from ..heads.pipe import BATCH_TOKENS, Head, Scorer, align
 from ..heads.tagger import bio_tags
-from .finding import TOKENS_AT_ONCE, Reading, find_frames, find_queries
+from .finding import Reading, find_queries, start_frames
 from .int8 import fits_int8, round_network
 from .model import Query, RoleNetwork
 from .scorer import score_roles
@@ -93,25 +94,19 @@ class RoleLabeller(Head):
             _ROUNDED[network] = self._shim.n_changes, round_network(network)
         return _ROUNDED[network][1]
 
+    def _start(self, docs: list[Doc], crew: Crew) -> Callable[[], list[list[Frame]]]:
+        readings = [Reading(doc, self.read_states(doc)) for doc in docs]
+        network = self._inference_network(docs[0])
+        return start_frames(network, readings, self.labels, self.threshold, crew)
+
     def predict(self, docs: Iterable[Doc]) -> list[list[Frame]]:
         docs = list(docs)
-        with torch.no_grad(), one_thread():
-            readings = [Reading(doc, self.read_states(doc)) for doc in docs]
-            if not docs:
-                return []
-            network = self._inference_network(docs[0])
-            # In float32 on a CPU, the last bits would depend on the batch.
-            is_shared = network is not self.network or network.tags.weight.is_cuda
-            for batch in [readings] if is_shared else [[each] for each in readings]:
-                find_frames(network, batch, self.labels, self.threshold)
-        return [each.frames for each in readings]
+        with closing(Crew()) as crew:
+            return self._start(docs, crew)() if docs else []
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1) -> Iterator[Doc]:
-        for docs in token_batches(stream, TOKENS_AT_ONCE):
-            yield from self.together_or_alone(docs, self._annotate_all)
-
-    def _annotate_all(self, docs: list[Doc]) -> None:
-        self.set_annotations(docs, self.predict(docs))
+        """In int8, other threads read the next batch while the later heads read the last."""
+        return self.pipe_ahead(token_batches(stream, BATCH_TOKENS), self._start, n_tokens_ahead=1)
 
     def annotate(self, doc: Doc, prediction: list[Frame]) -> None:
         set_frames(doc, prediction)

@@ -56,7 +56,7 @@ def test_this_torch_can_encode_without_the_gil():
 
 @pytest.mark.slow
 def test_results_do_not_depend_on_the_threads(fast, set_threads):
-    texts = [" ".join([tiny.TEXT, tiny.OTHER] * 30), "", tiny.OTHER]
+    texts = [" ".join([tiny.TEXT, tiny.OTHER] * 30), "", tiny.OTHER] * 2
     results = []
     for n_threads in (1, 3):
         set_threads(n_threads)
