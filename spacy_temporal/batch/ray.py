@@ -17,6 +17,7 @@ from .analysing import Model, Outcome, attempt_all, attempt_batch
 
 _N_RETRIES = 3  # Of a batch whose worker dies.
 _ROWS_AT_ONCE = 32
+_LOCAL = {"include_dashboard": False, "_node_ip_address": "127.0.0.1"}
 
 
 def _import_ray() -> Any:
@@ -31,7 +32,7 @@ def _import_ray() -> Any:
 
 def _connect(ray: Any, address: str) -> None:
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-    own = {"include_dashboard": False} if address == "local" else {}
+    own = _LOCAL if address == "local" else {}
     try:
         ray.init(address, log_to_driver=False, logging_level="error", **own)
     except (OSError, RuntimeError, ValueError) as error:
