@@ -115,6 +115,8 @@ def analyze(
     is_file = output is not None and (not output.exists() or output.is_file() or output.is_dir())
     if resume and not is_file:
         raise TemporalError("--resume goes on with an output file. Give the same -o as before.")
+    if ray and not is_file:
+        raise TemporalError("Ray writes messages to standard output. With --ray, give -o a file.")
     options = Options(
         read_date(date, day_first),
         day_first,

@@ -180,20 +180,23 @@ def kill_a_busy_worker(has_ended):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="A worker's task is not in its command line.")
 def test_ray_takes_parquet_to_a_collection_though_a_worker_is_killed(
-    cluster, source, tiny_model, expected, tmp_path
+    cluster, source, tiny_model, expected, tmp_path, tmp_path_factory
 ):
     pyarrow, parquet = map(pytest.importorskip, ["pyarrow", "pyarrow.parquet"])
     rows = list(map(json.loads, source.read_text().splitlines()))
     for name, part in ("a", rows[:25]), ("b", rows[25:]):
         parquet.write_table(pyarrow.Table.from_pylist(part), tmp_path / f"{name}.parquet")
     options = ["--model", tiny_model, "--format", "merged", "--workers", "2", "--ray", "local"]
+    with pytest.raises(TemporalError, match="give -o a file"):
+        invoke("analyze", tmp_path, *options)
+    options += ["-o", output := tmp_path_factory.mktemp("out") / "merged.json"]
     with ThreadPoolExecutor() as pool:
         killed = pool.submit(kill_a_busy_worker, has_ended := threading.Event())
         try:
-            merged = json.loads(invoke("analyze", tmp_path, *options).stdout)
+            invoke("analyze", tmp_path, *options)
         finally:
             has_ended.set()
     assert killed.result()
-    assert merged == spacy_temporal.collect(expected)
+    assert json.loads(output.read_text()) == spacy_temporal.collect(expected)
     with pytest.raises(TemporalError, match="`only` must list"):
         invoke("analyze", tmp_path, *options, "--only", "colours")
