@@ -11,8 +11,8 @@ vars:
   # What `evaluate` scores, `package` packs and `fast` learns from: base, fast or a folder.
   model: base
   # How much of LitBank (samples) and of GAP (pronouns) to take for train, dev and test.
-  litbank: 12 4 10
-  gap: 300 150 400
+  litbank: 80 10 10
+  gap: 800 150 400
   # The length of each teacher's run, for the shipped encoder.
   teacher_steps: 250
   # TEMPLATE's own experiment. The recipe is adapter or paper, the benchmark tbdense or matres.

@@ -14,12 +14,13 @@ import torch
 from spacy_temporal.annotations.places import NAME, PLACE_MENTIONS
 from spacy_temporal.corpora.passages import Passage, read_passages
 from spacy_temporal.corpora.places import label_passage
+from spacy_temporal.places.completing import complete
 from spacy_temporal.places.evidence import Evidence, Name, gather_evidence
 from spacy_temporal.places.gazetteer.entries import kilometres
 from spacy_temporal.places.gazetteer.index import Gazetteer, open_gazetteer
 from spacy_temporal.places.homonyms import NEAR_KM, WEIGHED, WEIGHTS_FILE, find_beliefs
 from spacy_temporal.places.joining import document_names
-from spacy_temporal.places.mentions import Mention, complete
+from spacy_temporal.places.mentions import Mention
 
 # The fit starts here, and is drawn back here where the labels say little.
 START = {

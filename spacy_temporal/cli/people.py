@@ -13,10 +13,10 @@ Sizes = tuple[int, int, int]
 def convert_people(
     litbank: Annotated[
         Sizes, typer.Option(help="How many train, dev and test samples. It has 80, 10 and 10.")
-    ] = (12, 4, 10),
+    ] = (80, 10, 10),
     gap: Annotated[
         Sizes, typer.Option(help="How many train, dev and test pronouns. It has 2000, 454, 2000.")
-    ] = (300, 150, 400),
+    ] = (800, 150, 400),
     raw: Raw = RAW,
     assets: Assets = ASSETS,
     corpus: Corpus = CORPUS,

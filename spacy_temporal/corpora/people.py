@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span
 
 from ..annotations.people import Person, refer, set_people
 from ..annotations.structure import set_sections
-from ..people.gold import ASKED, EITHER, GENERIC, MEMBERS, OTHERS
+from ..people.gold import ASKED, CUSTOM, EITHER, GENERIC, MEMBERS, OTHERS, PREDICATES
 from ..people.mentions import NAME, PAIR
 from ..people.plain import join_by_rule
 from ..people.survey import Survey
@@ -24,7 +24,8 @@ from .splits import SPLITS
 Parse = Callable[[str], Doc]
 Sizes = tuple[int, int, int]  # How many to take for train, dev and test.
 
-_KINDS = {"person": EITHER, "organization": "group", "PER": EITHER, "ORG": "group"}
+_GUM_KINDS = {"person": EITHER, "organization": "group"}
+_PERSONS = {"PER": EITHER}
 
 
 def _span(doc: Doc, start: int, end: int, label: str = "") -> Span:
@@ -33,7 +34,9 @@ def _span(doc: Doc, start: int, end: int, label: str = "") -> Span:
     return span
 
 
-def label_corpus(doc: Doc, source: Coreference, kinds: dict[str, str] = _KINDS) -> Doc:
+def label_corpus(
+    doc: Doc, source: Coreference, kinds: dict[str, str] = _PERSONS, custom: int = GENERIC
+) -> Doc:
     """Label the entities whose category is in `kinds`. Both corpora mark generic mentions too."""
     entities: dict[tuple[str, str], list[Span]] = defaultdict(list)
     others: list[Span] = []
@@ -42,7 +45,7 @@ def label_corpus(doc: Doc, source: Coreference, kinds: dict[str, str] = _KINDS) 
         own.append(_span(doc, start, end))
     people = (Person(refer(own[0], key), kind, tuple(own)) for (key, kind), own in entities.items())
     set_people(doc, people)
-    doc.spans[OTHERS], doc.cats[GENERIC] = others, 1.0
+    doc.spans[OTHERS], doc.cats[CUSTOM] = others, custom
     return doc
 
 
@@ -93,11 +96,13 @@ def convert_people(
     for split in ("train", "dev", "fresh"):
         # Travel guides speak of few people.
         sources = [each for each in read_coreference(raw, split) if "_voyage_" not in each.name]
-        yield f"gum/{split}", [label_corpus(parse(each.text), each) for each in sources]
+        yield (
+            f"gum/{split}",
+            [label_corpus(parse(s.text), s, _GUM_KINDS, PREDICATES) for s in sources],
+        )
     for split, n_samples, n_pronouns in zip(SPLITS, litbank, gap, strict=True):
-        kinds = _KINDS if split == "train" else {"PER": EITHER}
         sources = list(read_litbank(raw, split, n_samples))
-        yield f"litbank/{split}", [label_corpus(parse(each.text), each, kinds) for each in sources]
+        yield f"litbank/{split}", [label_corpus(parse(each.text), each) for each in sources]
         sources = list(read_gap(raw, split, n_pronouns))
         yield f"gap/{split}", [label_gap(parse(each.text), each) for each in sources]
     passages = read_passages(raw, assets)

@@ -15,12 +15,13 @@ from ..annotations.tables import cell
 from ..corpora.passages import Passage, read_passages
 from ..corpora.places import label_passage, travel_docs
 from ..corpora.toponyms import CORPORA, Article, Toponym, read_toponyms
+from ..places.completing import complete
 from ..places.evidence import Name
 from ..places.gazetteer.entries import kilometres
 from ..places.gazetteer.index import Gazetteer, open_gazetteer
 from ..places.homonyms import NEAR_KM, resolve
 from ..places.joining import document_names
-from ..places.mentions import PLACE_TYPES, Mention, complete, split_name
+from ..places.mentions import PLACE_TYPES, Mention, split_name
 from ..places.scorer import score_places
 from ..pretrained.loading import OUR_FACTORIES, pipes_of, unneeded_pipes
 from .running import named

@@ -1,7 +1,6 @@
 """From entities to what users read: named people, the claims that they make, and the writers."""
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
@@ -9,10 +8,11 @@ from spacy.tokens import Doc, Span
 from ..annotations.people import WRITERS, Claim, Person, refer, set_claims, set_people
 from ..annotations.structure import SECTION_AUTHORS, get_sections
 from ..annotations.tables import cell
+from .claims import find_claims
 from .entity import Entity
 from .memory import Memory
 from .mentions import NAME, NOUN, PAIR, Mention
-from .quotations import Quotation
+from .parties import settle_members
 from .words import FIRST, WE, YOU
 
 PERSON, GROUP, VESSEL = KINDS = ("person", "group", "vessel")
@@ -63,7 +63,8 @@ def _own_name(entity: Entity) -> str | None:
 
 
 def _name(entity: Entity) -> str:
-    names = list(filter(None, map(_own_name, entity.members)))
+    members = sorted(entity.members, key=lambda each: (not each.is_writer, not each.names))
+    names = list(filter(None, map(_own_name, members if entity.forms[WE] else entity.members)))
     is_ours = names and entity.forms[WE] > 2 * entity.forms[NOUN] + 6 * entity.forms[NAME]
     if not is_ours and (name := _own_name(entity)):
         return name
@@ -84,34 +85,6 @@ def _kind(entity: Entity, kinds: dict[Mention, str]) -> str:
     return votes.most_common(1)[0][0]
 
 
-def _presumed_speaker(memory: Memory, quotation: Quotation, before: Entity | None) -> Entity | None:
-    """With no verb of saying, words are those of whoever the paragraph has just spoken of."""
-    survey, start = memory.survey, quotation.span.start
-    for token in reversed(survey.doc[max(0, start - 40) : start]):
-        if survey.quoted[token.i] or survey.paragraph[token.i] != survey.paragraph[start]:
-            break
-        mention = survey.at(token) if token.dep_ == "nsubj" and token.head.dep_ == "ROOT" else None
-        if mention and survey.sentence[token.i] != survey.sentence[start]:
-            return memory.entity_of.get(mention)
-    return before
-
-
-def _claims(memory: Memory) -> Iterator[tuple[Span, Entity]]:
-    survey = memory.survey
-    last_report: dict[int, Entity] = {}  # For each paragraph.
-    for span, source in survey.reports:
-        if (mention := survey.at(source)) and (entity := memory.entity_of.get(mention)):
-            last_report[survey.paragraph[source.i]] = entity
-            yield span, entity
-    for quotation in survey.quotations:
-        span, first = quotation.span, quotation.opening or quotation
-        # In the news, a quotation that stands alone bears out the report before it.
-        is_alone = len(span) > 8 and bool(span[0].is_sent_start)
-        before = last_report.get(survey.paragraph[span.start] - 1) if is_alone else None
-        if speaker := memory.speaker(first) or _presumed_speaker(memory, first, before):
-            yield span, speaker
-
-
 def _writers_to_show(memory: Memory) -> list[Entity]:
     """A writer with no name and no "I" is shown only where dated sections suggest a diary."""
     n_stretches = Counter(memory.writers.values())
@@ -126,6 +99,7 @@ def _writers_to_show(memory: Memory) -> list[Entity]:
 
 def make_cast(memory: Memory, kinds: dict[Mention, str]) -> Cast:
     survey = memory.survey
+    settle_members(memory.entity_of)
     first_words = {writer: each.span[:1] for each, writer in reversed(memory.writers.items())}
     spans = {
         entity: sorted(
@@ -151,7 +125,7 @@ def make_cast(memory: Memory, kinds: dict[Mention, str]) -> Cast:
 
     claims = [
         Claim(span, references[speaker])
-        for span, speaker in _claims(memory)
+        for span, speaker in find_claims(memory)
         if speaker in references and not is_writers(span, speaker)
     ]
     writers = [(s.span, references[w]) for s, w in memory.writers.items() if w in references]

@@ -19,17 +19,22 @@ class Entity:
     anchor: Mention | None = None  # Its latest name or noun.
     gender: str | None = None  # As a title or a noun shows it.
     is_writer: bool = False
+    is_kin: bool = False  # It is called "Mother" or the like.
     has_died: bool = False
     died_in: int | None = None  # The year, if the text gives it beside the name.
-    members: dict["Entity", None] = field(default_factory=dict)  # An ordered set.
+    spoke: int | None = None  # The last turn of speech that was its own, and the last said to it.
+    heard: int | None = None
+    partners: set["Entity"] = field(default_factory=set)  # Those joined to it by "and".
+    # With the tokens that show it.
+    members: dict["Entity", list[int]] = field(default_factory=dict)
 
     @property
     def is_plural(self) -> bool:
-        return bool(self.forms[THEY] + self.forms[WE] + self.forms[PAIR])
+        return THEY in self.forms or WE in self.forms or PAIR in self.forms
 
     @property
     def is_singular(self) -> bool:
-        return self.is_writer or bool(self.forms[HE] + self.forms[SHE] + self.forms[FIRST])
+        return self.is_writer or HE in self.forms or SHE in self.forms or FIRST in self.forms
 
     def agrees_with(self, mention: Mention) -> bool:
         """Say whether the mention fits in gender and number."""
@@ -41,6 +46,10 @@ class Entity:
             return not is_other and (self.is_singular or not self.is_plural)
         return mention.form not in (THEY, WE, PAIR) or self.is_plural or not self.is_singular
 
+    def admit(self, member: "Entity | None", at: int) -> None:
+        if member is not None and member is not self:
+            self.members.setdefault(member, []).append(at)
+
     def add(self, mention: Mention, year: int | None) -> None:
         """`year` is that of what the mention does."""
         self.mentions.append(mention)
@@ -49,6 +58,7 @@ class Entity:
             self.last = mention
         if mention.form in (NAME, NOUN, PAIR):
             self.anchor, self.gender = mention, self.gender or mention.gender
+        self.is_kin |= mention.is_kin
         if mention.noun:
             self.nouns.add(mention.noun)
         if mention.head.dep_ == "nsubj" and mention.head.head.lower_ == "died":

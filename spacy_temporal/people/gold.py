@@ -9,11 +9,15 @@ from ..heads.pipe import align
 from .mentions import NAME, PAIR, Mention
 
 # What a labelled Doc says of its own labels.
-GENERIC = "people_generic"  # In `doc.cats`: "a sailor must eat" has a mention too.
+CUSTOM = "people_custom"  # In `doc.cats`: which of the three ways of labelling it follows.
 MEMBERS = "people_members"  # In `doc.cats`: the members of groups are labelled.
 ASKED = "people_asked"  # In `doc.spans`: only these mentions' links are to be trusted.
 OTHERS = "people_others"  # In `doc.spans`: labelled mentions of places and things.
 EITHER = "person or group"  # The kind, in a corpus that does not tell them apart.
+# Ours labels particular people alone. LitBank's has "a sailor must eat" too, and GUM's also joins
+# "a sailor" to "he" in "he was a sailor".
+PARTICULAR, GENERIC, PREDICATES = range(3)
+_HEAD_TOKENS = 5  # Where the parse misplaces a long mention's head, it is sought among these.
 
 
 def _head_of(span: Span, inside: list[Mention], has_claimed: bool) -> Mention | None:
@@ -34,13 +38,13 @@ def _head_of(span: Span, inside: list[Mention], has_claimed: bool) -> Mention | 
         and m.span.start <= span.start + 2
         and span.start < m.head.i < span.end
     )
+    end = span.start + _HEAD_TOKENS if has_claimed else span.end
     heads = (
         m
         for m in single
-        if m.head.dep_ not in ("poss", "compound") and span.start <= m.head.i < span.end
+        if m.head.dep_ not in ("poss", "compound") and span.start <= m.head.i < min(end, span.end)
     )
-    is_short = len(span) < 6 or not has_claimed
-    found = (exact, pairs, rooted, heads if is_short else iter(()))
+    found = (exact, pairs, rooted, heads)
     return next((mention for own in found for mention in own), None)
 
 

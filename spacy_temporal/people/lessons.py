@@ -1,7 +1,8 @@
 """What the network should answer on a labelled Doc, had it answered rightly until then."""
 
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import torch
 from spacy.training import Example
@@ -11,11 +12,11 @@ from ..annotations.people import Person, person_key
 from .cast import KINDS
 from .entity import Entity
 from .features import mention_features
-from .gold import ASKED, EITHER, GENERIC, MEMBERS, match_labels
+from .gold import ASKED, CUSTOM, EITHER, MEMBERS, PARTICULAR, match_labels
 from .memory import Memory
 from .mentions import PAIR, Mention
 from .model import N_KINDS, EntityRanker
-from .ranking import Questions, companions, tokens_of
+from .questions import Batch, Questions, companions, tokens_of
 from .survey import Survey
 from .words import FIRST, HE, SHE
 
@@ -23,6 +24,8 @@ _ALLOWED = {None: [1, 0, 0, 0], EITHER: [0, 1, 1, 0]} | {
     kind: [n == own for n in range(N_KINDS)] for own, kind in enumerate(KINDS, 1)
 }
 _GENDER_WEIGHT, _MEMBER_WEIGHT = 0.3, 0.5
+_ASKED_WEIGHT = 3  # GAP labels few links, and they are hard ones.
+_WORDS_A_MENTION = 10
 
 
 class Lesson(NamedTuple):
@@ -32,11 +35,10 @@ class Lesson(NamedTuple):
     features: Tensor
     kinds: Tensor  # Whether each kind would be right.
     genders: Tensor  # For those who mean someone: 1 for "she", 0 for "he", and -1 for unknown.
-    rows: Tensor
-    pair_features: Tensor
-    choices: Tensor  # For each link, the pairs among which it chooses, padded with -1.
+    questions: Batch
+    choices: Tensor  # For each mention, the questions among which it chooses, padded with -1.
     answers: Tensor
-    members: Tensor  # For each question of membership, its pair and its answer.
+    members: Tensor  # For each question of membership, its number and its answer.
 
 
 def _label_pairs(mentions: list[Mention], gold: dict[Mention, Person], has_members: bool) -> None:
@@ -80,7 +82,7 @@ def make_lesson(example: Example) -> Lesson | None:
     if not gold:
         return None
     memory = Memory(survey, list(gold))
-    asked = Questions(memory, {mention: n for n, mention in enumerate(gold)})
+    asked = Questions(memory, list(gold))
     entities = _writers(memory, gold)
     people = {entity: person for person, entity in entities.items()}
     choices, answers = [], []
@@ -91,14 +93,16 @@ def make_lesson(example: Example) -> Lesson | None:
         is_trusted = asked_spans is None or any(
             s.start_char <= at < s.end_char for s in asked_spans
         )
-        if is_trusted and memory.settled(mention) is None and (options := memory.options(mention)):
-            choices.append(torch.arange(len(options) + 1) + len(asked.rows))
-            answers.append(options.index(entity) + 1 if entity in options else 0)
+        options = memory.options(mention) if is_trusted and not memory.settled(mention) else []
+        if options and (entity is None or entity in options):
+            n_times = 1 if asked_spans is None else _ASKED_WEIGHT
+            choices += [torch.arange(len(options) + 1) + len(asked.rows)] * n_times
+            answers += [options.index(entity) + 1 if entity else 0] * n_times
             asked.ask_link(mention, options)
-        if has_members and (near := companions(memory, mention, entity)):
+        if has_members and (near := companions(memory, mention, person.kind, entity)):
             keys = set(map(person_key, person.members))
             members += (
-                (len(asked.rows) + n, person_key(people[e].reference) in keys)
+                (len(asked.rows) + n, e in people and person_key(people[e].reference) in keys)
                 for n, e in enumerate(near)
             )
             asked.ask_members(mention, entity, near)
@@ -106,37 +110,42 @@ def make_lesson(example: Example) -> Lesson | None:
         people[entity] = person
         memory.add(mention, entity)
     rest = [m for m in survey.mentions if m not in gold and m.form != PAIR and asked_spans is None]
-    mentions = [*gold, *rest]
+    mentions, custom = [*gold, *rest], int(reference.cats.get(CUSTOM, PARTICULAR))
     kinds = [_ALLOWED[gold[m].kind if m in gold else None] for m in mentions]
     return Lesson(
         torch.tensor(tokens_of(mentions)),
-        torch.tensor([mention_features(survey, m, GENERIC in reference.cats) for m in mentions]),
+        torch.tensor([mention_features(survey, m, custom) for m in mentions]),
         torch.tensor(kinds, dtype=torch.bool) | (asked_spans is not None),
         torch.tensor(_genders(gold)),
-        *asked.tensors(),
+        asked.take(),
         nn.utils.rnn.pad_sequence(choices or [torch.tensor([-1])], True, -1)[: len(answers)],
         torch.tensor(answers, dtype=torch.long),
         torch.tensor(members, dtype=torch.long).view(-1, 2),
     )
 
 
-def _joined(lessons: list[Lesson], n_tokens: list[int]) -> Lesson:
+def _joined(lessons: list[Lesson], n_tokens: list[int], device: torch.device) -> Lesson:
     """Make one lesson of several Docs', whose tokens are laid end to end."""
-    moved, n_before, n_kept, n_pairs = [], 0, 0, 0
+    moved, n_before, n_kept, n_asked = [], 0, 0, 0
     width = max(lesson.choices.shape[1] for lesson in lessons)
     for lesson, n_own in zip(lessons, n_tokens, strict=True):
-        choices = torch.where(lesson.choices < 0, -1, lesson.choices + n_pairs)
+        choices = torch.where(lesson.choices < 0, -1, lesson.choices + n_asked)
+        asked = lesson.questions
         moved.append(
             lesson._replace(
                 tokens=lesson.tokens + n_before,
-                rows=torch.where(lesson.rows < 0, -1, lesson.rows + n_kept),
+                questions=asked._replace(
+                    mentions=asked.mentions + n_kept,
+                    owners=asked.owners + n_asked,
+                    known=asked.known + n_kept,
+                ),
                 choices=nn.functional.pad(choices, (0, width - choices.shape[1]), value=-1),
-                members=lesson.members + torch.tensor([n_pairs, 0]),
+                members=lesson.members + torch.tensor([n_asked, 0]),
             )
         )
         n_before, n_kept = n_before + n_own, n_kept + len(lesson.genders)
-        n_pairs += len(lesson.rows)
-    whole = Lesson(*map(torch.cat, zip(*moved, strict=True)))
+        n_asked += len(asked.mentions)
+    whole = _concatenated(moved, device)
     is_left_out = [torch.arange(len(each.tokens)) >= len(each.genders) for each in lessons]
     order = torch.cat(is_left_out).int().argsort(stable=True)
     return whole._replace(
@@ -144,22 +153,27 @@ def _joined(lessons: list[Lesson], n_tokens: list[int]) -> Lesson:
     )
 
 
+def _concatenated(parts: Sequence[Any], device: torch.device) -> Any:
+    if isinstance(parts[0], Tensor):
+        return torch.cat(list(parts)).to(device)
+    return type(parts[0])(*(_concatenated(own, device) for own in zip(*parts, strict=True)))
+
+
 def lessons_loss(network: EntityRanker, lessons: list[Lesson], states: list[Tensor]) -> Tensor:
-    """Return the losses for kinds, genders, links and members, over the number of mentions."""
-    joined = _joined(lessons, list(map(len, states)))
-    lesson = Lesson(*(each.to(states[0].device) for each in joined))
+    """Return the losses for kinds, genders, links and members, over the number of words."""
+    lesson = _joined(lessons, list(map(len, states)), states[0].device)
     vectors, n_kept = network.gather(torch.cat(states), lesson.tokens), len(lesson.genders)
     hidden, logits = network.kinds(vectors, lesson.features)
     likelihoods = logits[:, :N_KINDS].log_softmax(dim=1)
     loss = -likelihoods.masked_fill(~lesson.kinds, -1e4).logsumexp(dim=1).sum()
     loss += _GENDER_WEIGHT * _binary_loss(logits[:n_kept, N_KINDS], lesson.genders)
-    if len(lesson.rows):
+    if len(lesson.questions.mentions):
         encoded = network.encode(vectors[:n_kept], lesson.features[:n_kept], hidden[:n_kept])
-        scores = network(encoded, lesson.rows, lesson.pair_features)
+        scores = network(encoded, lesson.questions)
         offered = scores[lesson.choices].masked_fill(lesson.choices < 0, -1e4)
         loss += nn.functional.cross_entropy(offered, lesson.answers, reduction="sum")
         loss += _MEMBER_WEIGHT * _binary_loss(scores[lesson.members[:, 0]], lesson.members[:, 1])
-    return loss / n_kept
+    return _WORDS_A_MENTION * loss / sum(map(len, states))
 
 
 def _binary_loss(logits: Tensor, targets: Tensor) -> Tensor:

@@ -7,6 +7,7 @@ from itertools import islice
 from .entity import Entity
 from .mentions import NAME, NOUN, Mention
 from .naming import CLASH, FITS, ONLY_FIT, SAME, UNRELATED, Name, compare, index_words, read_name
+from .quotations import Quotation
 from .survey import Survey, Voice
 from .words import FIRST, HE, PARENTS, SHE, WE, YOU
 from .writers import Stretch
@@ -67,7 +68,7 @@ class Memory:
 
     def _barred(self, mention: Mention) -> set[Entity | None]:
         """Return those whom the sentence's own grammar tells apart from the mention."""
-        survey, at = self.survey, mention.head.i
+        survey, at = self.survey, mention.at
         barred = {self.entity_of.get(other) for other in survey.set_against(mention)}
         writer = self.writers[survey.stretch[at]]
         if mention.form in (NOUN, HE, SHE) and writer.forms[FIRST] and not survey.quoted[at]:
@@ -81,13 +82,20 @@ class Memory:
             return False
         if not entity.agrees_with(mention):
             return False
-        if mention.name is None or not entity.names:
+        if mention.name is None or not (entity.names or self._needs_no_name(entity, mention)):
             return True
         match = self.name_match(mention.name, entity)
         if match == UNRELATED:  # Two names are two people, unless the text says otherwise.
-            is_rank = not mention.name.words and mention.noun in entity.nouns
-            return is_rank or (entity.last is not None and mention.renames(entity.last))
+            is_same_title = not mention.name.words and mention.noun in entity.nouns
+            is_renamed = entity.last is not None and mention.renames(entity.last)
+            return is_same_title or is_renamed or (mention.is_role and not entity.is_writer)
         return match != CLASH
+
+    def _needs_no_name(self, entity: Entity, name: Mention) -> bool:
+        """Writers do not go on to call themselves, or "Mother", by a name. Others may."""
+        if self.survey.quoted[name.at] or name.is_called:
+            return False
+        return entity.is_writer or (entity.is_kin and not name.noun)
 
     def _looked_up(self, mention: Mention) -> list[Entity]:
         name = mention.name
@@ -113,7 +121,7 @@ class Memory:
         """Return those whom the mention could mean, the most recent first."""
         if mention.is_introduced and mention.head.dep_ not in ("attr", "appos", "oprd"):
             return []
-        barred, at = self._barred(mention), mention.head.i
+        barred, at = self._barred(mention), mention.at
         recent = (e for e in self.recent() if e not in barred and self._allows(mention, e))
         found = list(islice(recent, _N_RECENT // 2 if mention.form == NAME else _N_RECENT))
         writer = self.writers[self.survey.stretch[at]]
@@ -139,7 +147,7 @@ class Memory:
 
     def settled(self, mention: Mention) -> Entity | None:
         """Return the entity that the text leaves no doubt about, if there is one."""
-        voice = self.survey.voice[mention.head.i]
+        voice = self.survey.voice[mention.at]
         if mention.form == FIRST:
             return self.speaker(voice)
         if mention.form == YOU:
@@ -174,23 +182,49 @@ class Memory:
             self._learn_name(entity, mention.name)
         if mention.noun:
             _touch(self._by_word[mention.noun], entity)
-        parts = (self.entity_of.get(part) for part in mention.parts)
-        entity.members.update(dict.fromkeys(part for part in parts if part and part is not entity))
+        parts = list(filter(None, map(self.entity_of.get, mention.parts)))
+        for part in parts:
+            entity.admit(part, mention.at)
+            part.partners.update(parts)
+        listed_in = self.survey.listed_in.get(mention)
+        if listed_in and (group := self.entity_of.get(listed_in)):
+            group.admit(entity, mention.at)
         if key := self._parent_key(mention):
             self.said[key] = entity
+        self._note_parent(mention, entity)
         self._note_voice(mention, entity)
 
+    def _note_parent(self, mention: Mention, entity: Entity) -> None:
+        """After "her son", the son's mother is known."""
+        if mention.head.lower_ in ("son", "daughter") and mention.form == NOUN:
+            owner = self.survey.at(mention.span[0])
+            if owner and owner.form in (HE, SHE) and (parent := self.entity_of.get(owner)):
+                self.said.setdefault((entity, "father" if owner.form == HE else "mother"), parent)
+
+    def forget(self, doubtful: set[Mention]) -> None:
+        """Drop each entity that has none but these mentions."""
+        known = {e for m, e in self.entity_of.items() if m not in doubtful or e.is_writer}
+        self.entity_of = {m: e for m, e in self.entity_of.items() if e in known}
+        for entity in known:
+            entity.members = {
+                m: at for m, at in entity.members.items() if m in known or m.is_writer
+            }
+
     def _note_voice(self, mention: Mention, entity: Entity) -> None:
-        voice = self.survey.voice[mention.head.i]
-        speaker = self.speaker(voice)
+        voice = self.survey.voice[mention.at]
+        speaker, is_quoted = self.speaker(voice), isinstance(voice, Quotation)
+        if mention in self.survey.speakers or (is_quoted and mention.form == FIRST):
+            entity.spoke = self.survey.turn_of(mention)
+        elif is_quoted and (mention.form == YOU or mention.is_called):
+            entity.heard = self.survey.turn_of(mention)
         if mention.form in (FIRST, YOU):
             self.said[self._hearer_key(voice) if mention.form == YOU else voice, mention.form] = (
                 entity
             )
         elif mention.form == WE:
             self.said[speaker or voice, WE] = entity
-            if speaker and speaker is not entity and not speaker.is_plural:
-                entity.members[speaker] = None
+            if speaker and not speaker.is_plural:
+                entity.admit(speaker, mention.at)
 
 
 def _touch(ordered: dict[Entity, None], entity: Entity) -> None:

@@ -8,22 +8,29 @@ from itertools import pairwise
 
 from spacy.tokens import Doc, Span, Token
 
+from ..grammar.lexicon import BEING, is_a
 from .naming import Name, read_name
 from .spans import is_closing_i, name_spans
 from .words import (
+    DIVISIONS,
     FIRST,
     GENDERED_NOUNS,
     HE,
     INTRODUCING,
+    KIN,
     MAIDEN,
     PRONOUNS,
+    QUANTIFIERS,
     RENAMING,
     SHE,
+    TITLES,
 )
 
 NAME, NOUN, PAIR = "name", "noun", "pair"  # The other forms are the pronouns'.
 _MODIFIERS = {"det", "amod", "compound", "poss", "nummod"}
+_ARGUMENTS = {"nsubj", "nsubjpass", "dobj", "pobj", "attr", "conj", "appos", "dative"}
 _FOOTNOTE = re.compile(r"[,.]?\[\d+$")
+_AFTER_NUMERAL = ("of", "'s", "\u2019s", ",", "(", ")")
 _MAX_WORDS = 8
 
 
@@ -36,6 +43,28 @@ class Mention:
     text: str = ""  # A name as it should be shown.
     parts: list["Mention"] = field(default_factory=list)  # Those of "Ann and Tom".
     alias_of: "Mention | None" = None  # "Ann Lee" for "Hart" in "Ann Lee, nee Hart".
+
+    def __post_init__(self) -> None:
+        self.at = self.head.i
+
+    @cached_property
+    def is_plural(self) -> bool:
+        return self.head.tag_ in ("NNS", "NNPS")
+
+    @cached_property
+    def is_called(self) -> bool:
+        """Say whether it is set off like the name in "Come in, Tom!"."""
+        doc, (start, end) = self.span.doc, (self.span.start, self.span.end)
+        if (
+            self.form not in (NAME, NOUN)
+            or not start
+            or end == len(doc)
+            or self.span[0].tag_ == "DT"
+        ):
+            return False
+        start -= doc[start - 1].lower_ == "dear"
+        is_set_off = doc[end].text[0] in ",.!?;" and doc[start - 1].text[-1] in ",\"'\u201c\u2018"
+        return is_set_off and not any(child.dep_ == "conj" for child in self.head.rights)
 
     @cached_property
     def noun(self) -> str | None:
@@ -57,6 +86,21 @@ class Mention:
         """Say whether it is worded like "a clerk" or "the new clerk"."""
         own = (child.lower_ for child in self.head.lefts if child.dep_ in ("det", "amod"))
         return self.form == NOUN and not INTRODUCING.isdisjoint(own)
+
+    @cached_property
+    def is_kin(self) -> bool:
+        """Say whether it is "Mother" or "Uncle" alone, which serves a family as a name."""
+        return len(self.span) == 1 and self.head.lower_ in KIN
+
+    @cached_property
+    def is_role(self) -> bool:
+        """Say whether a name is only an office or a kind: "Sir", "the Consul", "Mayor of Hull"."""
+        if self.name is None or not self.name.words:
+            return self.name is not None and not self.is_kin
+        first, start = self.span[0], self.span.start
+        if len(self.span) > 1:
+            return self.span[1].lower_ == "of" and (first.lower_ in TITLES or is_a(first, BEING))
+        return start > 0 and first.nbor(-1).lower_ in ("the", "this") and is_a(first, BEING)
 
     def renames(self, before: "Mention") -> bool:
         """Say whether it follows as in "Ann Lee, known as Nan" or "Ann Lee (Nan)"."""
@@ -112,6 +156,30 @@ def _noun_phrase(noun: Token) -> Span:
     return phrase if is_sound else noun.doc[noun.i : noun.i + 1]
 
 
+def _is_first_person(token: Token) -> bool:
+    """Tell the pronouns from "Chapter I", "Charles I of Spain" and "a coal mine"."""
+    before = token.nbor(-1).text if token.i else ""
+    if before.lower() in DIVISIONS and not before.islower():
+        return False
+    after = token.doc[token.i + 1 : token.i + 2].text
+    if token.text == "I" and after in _AFTER_NUMERAL and token.i and token.nbor(-1).tag_ == "NNP":
+        titles = token.doc[max(0, token.i - 2) : token.i - 1]
+        if after != "," or titles.text.lower() in TITLES:
+            return False
+    return token.tag_.startswith("PRP") or (token.text, before) == ("mine", "of")
+
+
+def _is_nominal(token: Token) -> bool:
+    """Take nouns, and what stands for one in "both left", "one of them" and "the wounded"."""
+    if token.tag_.startswith("NN"):
+        is_last = token.i + 1 == len(token.doc) or token.nbor().pos_ in ("AUX", "VERB", "ADP")
+        return token.dep_ != "compound" or is_last
+    if token.dep_ not in _ARGUMENTS:
+        return False
+    is_described = token.pos_ == "ADJ" and any(child.dep_ == "det" for child in token.lefts)
+    return is_described or token.lower_ in QUANTIFIERS
+
+
 def _others(doc: Doc, taken: set[int]) -> Iterator[Mention]:
     for token in doc:
         if token.i in taken:
@@ -119,9 +187,9 @@ def _others(doc: Doc, taken: set[int]) -> Iterator[Mention]:
         if is_closing_i(token):
             yield Mention(doc[token.i : token.i + 1], token, FIRST)
         elif form := PRONOUNS.get(token.lower_):
-            if token.tag_.startswith("PRP") or token.lower_ not in ("i", "mine"):
+            if token.lower_ not in ("i", "mine") or _is_first_person(token):
                 yield Mention(doc[token.i : token.i + 1], token, form)
-        elif token.tag_ in ("NN", "NNS") and token.dep_ != "compound" and token.is_alpha:
+        elif token.is_alpha and _is_nominal(token):
             yield Mention(_noun_phrase(token), token, NOUN)
 
 

@@ -1,6 +1,7 @@
 """The network that says what a mention is, and which entity it means."""
 
-from functools import partial
+from functools import cache, partial
+from itertools import accumulate
 from typing import NamedTuple
 
 import torch
@@ -8,25 +9,32 @@ from spacy.util import registry
 from torch import Tensor, nn
 
 from ..heads.model import Tok2Vec, head_model
-from .features import MENTION_SIZES, PAIR_SIZES, offsets
+from .features import ENTITY_SIZES, MENTION_SIZES
+from .questions import LINK_SIZES, Batch
 
 N_KINDS = 4  # No one, and the three kinds of entity.
-_LIMIT = 2.0  # A few of RoBERTa's dimensions are huge, and would drown the rest.
-_N_SLICES = 12  # The states are compared in this many slices.
+_LIMIT = 4.0  # In standard deviations.
+_MOMENTUM, _N_SAMPLED = 0.01, 200
+_N_SLICES = 24  # The states are compared in this many slices.
+_MAX_LOGIT = 20.0
 
 
 class Encoded(NamedTuple):
-    """A row for each mention, and a last row of zeros for the mention that an entity lacks."""
+    """A row for each mention."""
 
-    query: Tensor
-    key: Tensor
-    own: Tensor  # What it adds to a pair's hidden layer: as the mention, the last and the anchor.
+    asking: Tensor  # Its query, and what it adds to a link's and to an entity's hidden layer.
+    known: Tensor  # Its key, and what it adds to a link's hidden layer.
     unit: Tensor
 
 
+@cache
+def _offsets(sizes: tuple[int, ...], device: torch.device) -> Tensor:
+    return torch.tensor([0, *accumulate(sizes[:-1])], device=device)
+
+
 def _one_hot(values: Tensor, sizes: tuple[int, ...], like: Tensor) -> Tensor:
-    columns = values + values.new_tensor(offsets(sizes))
-    return like.new_zeros(len(values), sum(sizes)).scatter_(1, columns, 1.0)
+    columns = values + _offsets(sizes, values.device)
+    return like.new_zeros(values.shape[0], sum(sizes)).scatter_(1, columns, 1.0)
 
 
 class _Dropout(nn.Dropout):
@@ -37,7 +45,28 @@ class _Dropout(nn.Dropout):
             return inputs
         lots = inputs.new_empty(inputs.numel() // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
         is_kept = lots.view(torch.uint8)[: inputs.numel()].view(inputs.shape) >= int(256 * self.p)
-        return inputs * is_kept / (1 - self.p)
+        return inputs * is_kept.to(inputs.dtype).mul_(1 / (1 - self.p))
+
+
+class _Standardiser(nn.Module):
+    """A few of RoBERTa's dimensions are huge, and would drown the rest.
+
+    The running moments are parameters only so that they are saved. They get no gradient.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.mean, self.spread = nn.Parameter(torch.zeros(width)), nn.Parameter(torch.zeros(width))
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        mean, spread = self.mean.data, self.spread.data
+        if self.training:
+            rate = _MOMENTUM if spread.any() else 1.0
+            sample = vectors.detach()[:: 1 + len(vectors) // _N_SAMPLED]
+            mean.lerp_(sample.mean(dim=0), rate)
+            spread.lerp_((sample - mean).square_().mean(dim=0).sqrt(), rate)
+        scale = 1 / (spread + 0.05)
+        return torch.addcmul(-mean * scale, vectors, scale).clamp_(-_LIMIT, _LIMIT)
 
 
 class EntityRanker(nn.Module):
@@ -45,76 +74,81 @@ class EntityRanker(nn.Module):
         self, width: int, n_labels: int, hidden_width: int, pair_width: int, dropout: float
     ) -> None:
         super().__init__()
-        self.dropout, self.n_slices = (
-            _Dropout(dropout),
-            _N_SLICES if width % _N_SLICES == 0 else 1,
-        )
+        self.dropout, self.standardise = _Dropout(dropout), _Standardiser(width)
+        self.n_slices = _N_SLICES if width % _N_SLICES == 0 else 1
+        self.widths = [pair_width, hidden_width, hidden_width]
         n_own = sum(MENTION_SIZES)
-        self.read = nn.Linear(width + n_own, hidden_width)
+        self.read = nn.Linear(width, hidden_width)
+        self.read_own = nn.Linear(n_own, hidden_width)
+        self.deepen = nn.Linear(hidden_width, hidden_width)
         self.classify = nn.Linear(hidden_width, N_KINDS + 1)  # The last is the gender.
         self.project = nn.Linear(width, 2 * pair_width)
         self.from_hidden = nn.Linear(hidden_width, 2 * pair_width)
-        self.describe = nn.Linear(n_own + N_KINDS + 1 + pair_width // 4, 3 * hidden_width)
-        self.narrow = nn.Linear(hidden_width, pair_width // 4)
-        self.compare = nn.Linear(2 * (pair_width + self.n_slices) + sum(PAIR_SIZES), hidden_width)
-        self.score = nn.Sequential(
-            nn.GELU(),
-            nn.Linear(hidden_width, hidden_width // 2),
-            nn.GELU(),
-            nn.Linear(hidden_width // 2, 1),
-        )
+        self.narrow = nn.Linear(hidden_width, pair_width // 2)
+        self.describe = nn.Linear(n_own + N_KINDS + 1 + pair_width // 2, 3 * hidden_width)
+        self.compare = nn.Linear(pair_width + self.n_slices + sum(LINK_SIZES), hidden_width)
+        self.weigh = nn.Linear(hidden_width, 1)
+        self.judge = nn.Linear(hidden_width + 1 + sum(ENTITY_SIZES), hidden_width)
+        self.score = nn.Linear(hidden_width, 1)
 
     def gather(self, states: Tensor, tokens: Tensor) -> Tensor:
         """Average the states of the two tokens that stand for each mention."""
-        first, last = (states[column].to(self.read.weight) for column in tokens.T)
-        return ((first + last) / 2).clamp_(-_LIMIT, _LIMIT)
-
-    def _hidden(self, vectors: Tensor, features: Tensor) -> Tensor:
-        inputs = [self.dropout(vectors), _one_hot(features, MENTION_SIZES, vectors)]
-        return nn.functional.gelu(self.read(torch.cat(inputs, dim=1)))
+        first, last = (states.index_select(0, column).to(self.read.weight) for column in tokens.T)
+        return self.standardise(first.lerp_(last, 0.5))
 
     def kinds(self, vectors: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
         """Return each mention's hidden layer, and its logits for the kinds and for "she"."""
-        hidden = self._hidden(vectors, features)
+        own = self.read_own(_one_hot(features, MENTION_SIZES, vectors))
+        hidden = nn.functional.silu(self.read(self.dropout(vectors)) / 4 + own)
+        hidden = hidden + nn.functional.silu(self.deepen(self.dropout(hidden)))
         return hidden, self.classify(hidden)
 
     def encode(self, vectors: Tensor, features: Tensor, hidden: Tensor) -> Encoded:
         logits = self.classify(hidden).detach()
-        beliefs = [logits[:, :N_KINDS].softmax(dim=1), logits[:, N_KINDS:].tanh()]
         own = [
             _one_hot(features, MENTION_SIZES, vectors),
-            *beliefs,
+            logits[:, :N_KINDS].softmax(dim=1),
+            logits[:, N_KINDS:].tanh(),
             self.narrow(self.dropout(hidden)),
         ]
-        query, key = (self.project(self.dropout(vectors)) + self.from_hidden(hidden)).chunk(
-            2, dim=1
-        )
+        projected = self.project(self.dropout(vectors)) / 4 + self.from_hidden(hidden)
+        query, key = projected.chunk(2, dim=1)
+        *as_asking, as_known = self.describe(torch.cat(own, dim=1)).chunk(3, dim=1)
         unit = nn.functional.normalize(vectors.detach().unflatten(1, (self.n_slices, -1)), dim=2)
-        parts = query, key, self.describe(torch.cat(own, dim=1)), unit
-        return Encoded(*(torch.cat([part, part.new_zeros(1, *part.shape[1:])]) for part in parts))
+        return Encoded(torch.cat([query, *as_asking], 1), torch.cat([key, as_known], 1), unit)
 
-    def forward(self, encoded: Encoded, rows: Tensor, features: Tensor) -> Tensor:
-        """Score pairs. `rows` has each one's mention, and its entity's last mention and anchor."""
-        rows = rows % len(encoded.key)
-        asking, ask_at = rows[:, 0].unique(return_inverse=True)
-        known, known_at = rows[:, 1:].unique(return_inverse=True)
-        cosines = torch.einsum("asw,ksw->aks", encoded.unit[asking], encoded.unit[known])
-        query = encoded.query.index_select(0, rows[:, 0])
-        keys = encoded.key.index_select(0, rows[:, 1:].flatten()).unflatten(0, (-1, 2))
-        inputs = [
-            self.dropout((query[:, None] * keys).flatten(1)),
-            4 * (cosines[ask_at[:, None], known_at].flatten(1) - 0.5),
-            _one_hot(features, PAIR_SIZES, query),
-        ]
-        hidden = self.compare(torch.cat(inputs, dim=1))
-        for own, column in zip(encoded.own.chunk(3, dim=1), rows.T, strict=True):
-            hidden = hidden + own.index_select(0, column)
-        return self.score(hidden)[:, 0]
+    def _cosines(self, unit: Tensor, asking: Tensor, known: Tensor) -> Tensor:
+        if not self.training:
+            return unit.index_select(0, known).mul_(unit.index_select(0, asking)).sum(dim=2)
+        return torch.einsum("asw,ksw->sak", unit, unit)[:, asking, known].T
+
+    def forward(self, encoded: Encoded, batch: Batch) -> Tensor:
+        """Score each question, from its own features and from the links that it has."""
+        own = encoded.asking.index_select(0, batch.mentions)
+        query, as_asking, for_entity = own.split(self.widths, dim=1)
+        owners = batch.owners
+        key, as_known = encoded.known.index_select(0, batch.known).split(self.widths[:2], dim=1)
+        pooled = query.new_zeros(len(query), self.widths[1] + 1)
+        if len(owners):
+            inputs = [
+                self.dropout(query.index_select(0, owners) * key),
+                3
+                * self._cosines(encoded.unit, batch.mentions.index_select(0, owners), batch.known),
+                _one_hot(batch.link_features, LINK_SIZES, query),
+            ]
+            hidden = self.compare(torch.cat(inputs, dim=1)) + as_asking.index_select(0, owners)
+            hidden = nn.functional.silu(hidden + as_known)
+            weights = self.weigh(hidden).clamp(max=_MAX_LOGIT).exp()
+            pooled = pooled.index_add(0, owners, torch.cat([weights * hidden, weights], dim=1))
+        total = 1 + pooled[:, -1:]
+        inputs = [pooled[:, :-1] / total, total.log(), _one_hot(batch.features, ENTITY_SIZES, own)]
+        hidden = nn.functional.silu(self.judge(torch.cat(inputs, dim=1)) + for_entity)
+        return (self.score(hidden) + inputs[1])[:, 0]
 
 
 @registry.architectures("spacy_temporal.EntityRanker.v1")
 def build_entity_ranker(
-    tok2vec: Tok2Vec, hidden_width: int = 96, pair_width: int = 48, dropout: float = 0.25
+    tok2vec: Tok2Vec, hidden_width: int = 96, pair_width: int = 64, dropout: float = 0.25
 ) -> Tok2Vec:
     build = partial(EntityRanker, hidden_width=hidden_width, pair_width=pair_width, dropout=dropout)
     return head_model("entity-ranker", tok2vec, build)

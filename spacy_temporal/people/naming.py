@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from nicknames import NickNamer
 
+from ..annotations.ligatures import spelt_out
 from .words import HE, PARTICLES, SHE, SUFFIXES, TITLES
 
 _WORD = re.compile(r"[^\W\d_]+(?:['\u2019-][^\W\d_]+)*")
+_PET_ENDING = re.compile(r"(?:ie|y)$")
 _WITH_GIVEN_NAMES = set(
     "sir lady lord dame king queen prince princess emperor empress pope uncle aunt cousin miss "
     "master brother sister father don donna count countess duke duchess archduke tsar czar".split()
@@ -30,11 +32,23 @@ class Name(NamedTuple):
     def gender(self) -> str | None:
         return next((TITLES[t] for t in self.titles if TITLES[t] in (HE, SHE)), None)
 
+    @property
+    def initials(self) -> list[str]:
+        """Its first letters as one word, if it has several words."""
+        return ["".join(word[0] for word in self.words)] if len(self.words) > 1 else []
+
+
+def _usual(word: str) -> str:
+    """Spell "Saint" one way, and read "Vice-President" and "Major-General" as their last word."""
+    rank = word.rpartition("-")[2]
+    return "st" if word == "saint" else rank if TITLES.get(rank) == "either" else word
+
 
 @lru_cache(maxsize=4096)
 def read_name(text: str) -> Name:
     """Take a name apart. What stands before a title is a description, and is left out."""
-    parts = [_WORD.findall(part.lower()) for part in text.split(",")]
+    plain = spelt_out(text).lower()
+    parts = [list(map(_usual, _WORD.findall(part))) for part in plain.split(",")]
     suffix = None
     if sum(map(len, parts)) > 1 and parts[-1] and parts[-1][-1] in SUFFIXES:
         suffix = SUFFIXES[parts[-1].pop()]
@@ -74,6 +88,9 @@ def _same_given(first: str, second: str) -> bool:
 
 def _is_short_for(short: Name, full: Name) -> bool:
     *given, last = short.words
+    letters = "".join(short.words)
+    if letters in full.initials and not is_given_name(letters):  # "AL" and "A. L." in minutes
+        return True
     if not given:
         may_be_given = _WITH_GIVEN_NAMES.issuperset(short.titles) and len(last) > 1
         is_given = may_be_given and any(each in given_forms(last) for each in full.words[:2])
@@ -82,6 +99,17 @@ def _is_short_for(short: Name, full: Name) -> bool:
         return short.words == full.words[: len(short.words)]
     rest = iter(full.words[:-1])
     return all(any(_same_given(word, other) for other in rest) for word in given)
+
+
+def _share_a_word(first: Iterable[str], second: Iterable[str]) -> bool:
+    return any(len(word) > 1 for word in set(first) & set(second) - PARTICLES)
+
+
+def _is_pet_form(short: Name, full: Name) -> bool:
+    """Take "Chad" and "Dougie", which no list need have, for Chadwick and Douglas."""
+    stem = _PET_ENDING.sub("", short.words[0])
+    is_alone = len(short.words) == 1 and not short.titles
+    return is_alone and len(full.words) > 1 and len(stem) > 3 and full.words[0].startswith(stem)
 
 
 @lru_cache(maxsize=65536)
@@ -100,15 +128,17 @@ def compare(first: Name, second: Name) -> int:
     ):
         return FITS
     if len(short.words) > 1 and short.words[-1] == full.words[-1]:
-        return SHARES if set(short.words[:-1]) & set(full.words[:-1]) - PARTICLES else CLASH
+        return SHARES if _share_a_word(short.words[:-1], full.words[:-1]) else CLASH
     if any(a.words == (b.words[-1][0],) for a, b in ((short, full), (full, short))):
         return INITIAL
-    return SHARES if set(short.words) & set(full.words) - PARTICLES else UNRELATED
+    is_alike = _share_a_word(short.words, full.words) or _is_pet_form(short, full)
+    return SHARES if is_alike else UNRELATED
 
 
 def index_words(name: Name) -> list[str]:
     """Return the words under which to look for a name's other forms."""
-    return sorted({form for word in name.words if len(word) > 1 for form in given_forms(word)})
+    forms = {form for word in name.words if len(word) > 1 for form in given_forms(word)}
+    return [*sorted(forms), *name.initials]
 
 
 def fullest_forms(names: Iterable[Name]) -> dict[Name, Name]:
@@ -124,6 +154,6 @@ def fullest_forms(names: Iterable[Name]) -> dict[Name, Name]:
         fitting = {other for other in near if compare(name, other) == FITS}
         fullest[name] = fitting.pop() if len(fitting) == 1 else name
         if fullest[name] == name and len(name.words) > 1:
-            for word in set(name.words):
+            for word in {*name.words, *name.initials}:
                 by_word[word].append(name)
     return fullest

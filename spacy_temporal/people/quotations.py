@@ -1,5 +1,6 @@
 """Quotations, and the word that names whoever speaks in each."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,8 +11,10 @@ from .reports import credited, subject_of
 from .words import FIRST, PRONOUNS, QUOTING
 
 _CLOSERS = {'"': '"\u201d', "\u201c": '\u201d"', "``": "'\"", "'": "'\u2019", "\u2018": "\u2019'"}
+_STUCK_OPENER = re.compile(r'(?:--|[\u2014:])(\u201c|"(?=\w))')
+_STUCK_CLOSER = re.compile(r'(\u201d|(?<=[\w.,;!?])"(?=--|[\u2014\[]))')
 _REACH_AFTER, _REACH_BEFORE = 10, 40  # In tokens, from a quotation to its verb of saying.
-_MAX_TOKENS = 600
+_MAX_TOKENS = 1500
 
 
 @dataclass(eq=False)
@@ -25,40 +28,47 @@ def is_break(token: Token) -> bool:
     return token.is_space and token.text.count("\n") > 1
 
 
-def _opens(token: Token) -> bool:
-    doc = token.doc
-    if token.text not in _CLOSERS or token.i + 1 == len(doc):
-        return False
-    if token.text in ("\u201c", "``"):
-        return True
-    before = doc[token.i - 1].text_with_ws[-1] if token.i else " "
-    return not token.whitespace_ and (before.isspace() or before in "([-\u2014:")
+def _opening_mark(token: Token) -> str | None:
+    """Return the mark that opens a quotation. The tokenizer leaves some inside a word."""
+    text = token.text
+    if token.i + 1 == len(token.doc):
+        return None
+    if text not in _CLOSERS:
+        stuck = _STUCK_OPENER.search(text)
+        return stuck[1] if stuck and (stuck.end() < len(text) or not token.whitespace_) else None
+    before = token.nbor(-1).text_with_ws[-1] if token.i else " "
+    is_placed = not token.whitespace_ and (before.isspace() or before in "([-\u2014:")
+    return text if is_placed or text in ("\u201c", "``") else None
 
 
-def _closes(token: Token, opener: Token) -> bool:
-    if token.text[0] not in _CLOSERS[opener.text] or token.text.strip("'\"\u2019\u201d"):
+def _closes(token: Token, mark: str) -> bool:
+    if token.text.strip("'\"\u2019\u201d"):
+        stuck = _STUCK_CLOSER.search(token.text)
+        return stuck is not None and stuck[1] in _CLOSERS[mark]
+    if token.text[0] not in _CLOSERS[mark]:
         return False
     before = token.nbor(-1)
-    if opener.text in ("'", "\u2018"):  # Not the apostrophe of "the boys' room".
+    if mark in ("'", "\u2018"):  # Not the apostrophe of "the boys' room".
         return not before.whitespace_ and not (before.text.endswith("s") and token.tag_ == "POS")
-    return not (before.whitespace_ and _opens(token))
+    return not (before.whitespace_ and _opening_mark(token))
 
 
 def _marked(doc: Doc) -> Iterator[tuple[Span, bool]]:
     """Yield each outermost quotation, and whether it runs on from the paragraph before."""
-    opener, runs_on = None, False
+    start, mark, runs_on = 0, None, False
     for token in doc:
-        if opener is None:
-            opener = token if _opens(token) else None
-            runs_on = runs_on and (opener is not None or token.is_space)
-        elif _closes(token, opener):
-            yield doc[opener.i : token.i + 1], runs_on
-            opener, runs_on = None, False
-        elif is_break(token) or token.i + 1 == len(doc) or token.i - opener.i > _MAX_TOKENS:
-            goes_on = doc[token.i + 1 : token.i + 2].text == opener.text
-            if goes_on or (runs_on and opener.text not in ("'", "\u2018")):
-                yield doc[opener.i : token.i + (not token.is_space)], runs_on
-            opener, runs_on = None, goes_on
+        if mark is None:
+            start, mark = token.i, _opening_mark(token)
+            runs_on = runs_on and (mark is not None or token.is_space)
+        elif _closes(token, mark):
+            yield doc[start : token.i + 1], runs_on
+            reopens = len(token) > 3 and _opening_mark(token)  # As in: late?"--"Yes
+            start, mark, runs_on = token.i + 1, reopens or None, False
+        elif is_break(token) or token.i + 1 == len(doc) or token.i - start > _MAX_TOKENS:
+            goes_on = doc[token.i + 1 : token.i + 2].text == mark
+            if (goes_on or (runs_on and mark not in ("'", "\u2018"))) and start < token.i:
+                yield doc[start : token.i + (not token.is_space)], runs_on
+            mark, runs_on = None, goes_on
 
 
 def _source_after(words: Span) -> Token | None:
@@ -99,7 +109,9 @@ def _source(quotation: Span, low: int, high: int) -> Token | None:
     doc = quotation.doc
     before = _outside(doc, quotation.start - 1, max(low, quotation.start - _REACH_BEFORE) - 1, -1)
     after = _outside(doc, quotation.end, min(high, quotation.end + _REACH_AFTER), 1)
+    # After a full stop, or where a colon has brought the words in, what follows is a new sentence.
     is_over = len(quotation) > 1 and quotation[-2].text == "."
+    is_over |= ":" in before[-2:].text and quotation[-2:-1].text in ("?", "!")
     if after and not is_over and (source := _source_after(after)) is not None:
         return source
     is_introduced = quotation.start > 1 and doc[quotation.start - 1].is_space

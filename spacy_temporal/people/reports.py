@@ -6,10 +6,16 @@ from itertools import chain, takewhile
 from spacy.tokens import Doc, Span, Token
 
 from ..grammar.clauses import lemma
-from .words import DOCUMENTS, REPORTING
+from .words import DOCUMENTS, REPORTING, REPORTING_THAT, RETELLING, RETELLING_OF, TIDINGS
 
 _SUBJECTS = ("nsubj", "nsubjpass")
-_NORMS = set("plan custom schedule order rule law habit agreement promise".split())
+_OBJECTS = ("dobj", "xcomp", "ccomp")
+_NORMS = set(
+    "plan custom schedule order rule law habit agreement promise advice instruction".split()
+)
+_OF_OWN_DEEDS = RETELLING | set("admit claim confess deny pretend promise vow".split())
+_BRINGING = set("bring give issue make release send".split())
+_IN_NOTES = set("Admits Agrees Claims Denies Reports Said Says Stated States Told".split())
 _MAX_ASIDE = 8  # In tokens, from a claim to the "she said" after it.
 
 
@@ -79,17 +85,50 @@ def _is_tag(verb: Token, clause: Token) -> bool:
 
 
 def _claimed(verb: Token) -> Iterator[Span]:
-    doc = verb.doc
     if verb.dep_ == "parataxis":  # "The boat, he said, had sunk."
-        whole, aside = _extent(verb.head), _extent(verb)
-        yield from (doc[whole.start : aside.start], doc[aside.end : whole.end])
+        yield from _around(_extent(verb.head), _extent(verb))
     for child in verb.children:
-        is_own_deed = child.dep_ == "xcomp" and lemma(verb) in ("admit", "claim", "deny", "recall")
+        is_own_deed = child.dep_ == "xcomp" and lemma(verb) in _OF_OWN_DEEDS
         is_charge = child.lower_ == "of" and lemma(verb) == "accuse"
         is_further = child.dep_ == "conj" and any(c.lower_ == "that" for c in child.lefts)
         is_spliced = child.i < verb.i and not _is_tag(verb, child)
         if (child.dep_ == "ccomp" and not is_spliced) or is_own_deed or is_charge or is_further:
             yield _extent(child)
+
+
+def _has_that(clause: Token) -> bool:
+    return any(child.lower_ == "that" and child.dep_ == "mark" for child in clause.lefts)
+
+
+def _told_otherwise(verb: Token, word: str) -> Iterator[Span]:
+    """Read "observed that", "described the voyage", "spoke of sailing" and "sent word that"."""
+    for child in verb.rights:
+        is_clause = word in REPORTING_THAT and child.dep_ == "ccomp" and _has_that(child)
+        is_story = word in RETELLING and child.dep_ in _OBJECTS and child.pos_ != "PRON"
+        is_topic = word in RETELLING_OF and child.lower_ == "of" and child.i - verb.i < 3
+        if is_clause or is_story or is_topic:
+            yield _extent(child)
+        elif word in _BRINGING and child.dep_ == "dobj" and child.lower_ in TIDINGS:
+            yield from map(_extent, filter(_has_that, chain(child.rights, verb.rights)))
+
+
+def _is_unsaid(verb: Token) -> bool:
+    if verb.lower_ == "told" and verb.i and verb.nbor(-1).lower_ == "all":
+        return True
+    helpers = chain(verb.lefts, verb.head.lefts if verb.dep_ == "xcomp" else ())
+    return any(t.dep_ == "neg" or t.tag_ == "MD" or t.lower_ == "if" for t in helpers)
+
+
+def _around(clause: Span, aside: Span) -> Iterator[Span]:
+    yield from filter(
+        len, (clause.doc[clause.start : aside.start], clause.doc[aside.end : clause.end])
+    )
+
+
+def _between_semicolons(clause: Span, word: Token) -> Span:
+    marks = [token.i for token in clause if token.text == ";"]
+    start = max((i + 1 for i in marks if i < word.i), default=clause.start)
+    return clause.doc[start : min((i for i in marks if i > word.i), default=clause.end)]
 
 
 def find_reports(doc: Doc) -> Iterator[tuple[Span, Token]]:
@@ -98,9 +137,23 @@ def find_reports(doc: Doc) -> Iterator[tuple[Span, Token]]:
         if token.lower_ == "according" and (source := credited(token)) is not None:
             clause = next((t for t in token.ancestors if t.pos_ in ("VERB", "AUX")), None)
             if clause is not None and source.lemma_ not in _NORMS:
-                yield _extent(clause), source
-        elif token.pos_ == "VERB" and lemma(token) in REPORTING:
-            helpers = chain(token.lefts, token.head.lefts if token.dep_ == "xcomp" else ())
-            is_unsaid = any(t.dep_ == "neg" or t.tag_ == "MD" or t.lower_ == "if" for t in helpers)
-            if not is_unsaid and (source := subject_of(token)) is not None:
-                yield from ((span, source) for span in _claimed(token) if len(span))
+                words = _between_semicolons(_extent(clause), token)
+                yield from ((s, source) for s in _around(words, doc[token.i : token.i + 1]))
+        elif token.pos_ == "VERB":
+            word = lemma(token)
+            claimed = list(_claimed(token)) if word in REPORTING else []
+            claimed = claimed or list(_told_otherwise(token, word))
+            if claimed and not _is_unsaid(token) and (source := subject_of(token)) is not None:
+                yield from ((span, source) for span in claimed if len(span))
+
+
+def subjectless_reports(doc: Doc) -> Iterator[tuple[Span, Token]]:
+    """Yield the claim and the verb of each sentence like "Says he left at six"."""
+    for token in doc[:-2]:
+        if token.is_sent_start and token.text in _IN_NOTES:
+            words = doc[token.i + 1 : token.sent.end]
+            if any(word.lower_ in ("he", "she") for word in words[:8]) and words[0].text not in (
+                "I",
+                "to",
+            ):
+                yield words, token

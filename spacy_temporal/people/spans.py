@@ -1,13 +1,23 @@
 """The runs of words that may be names. The recogniser's entities are only a hint."""
 
+import re
+
 from spacy.tokens import Doc, Span, Token
 
 from ..grammar.lexicon import BEING, TIME_OR_NUMBER, is_a
+from .headlines import common_words
 from .naming import is_given_name
 from .words import CALENDAR, GREETINGS, PARTICLES, PRONOUNS, SHORT_TITLES, SUFFIXES, TITLES
 
 _NAMED = {"PERSON", "GPE", "LOC", "FAC", "ORG"}
 _MAX_WORDS = 8
+_BLANKED = re.compile(r"[A-Z][a-z]?(-{3,}|\u2014{2,})")  # "Mr. K----"
+# A diary leaves out its subjects: "Visited Ann Lee".
+_PAST = re.compile(r"(?!united)[a-z]{3,}[^aehmr]ed|reached|entered|met|saw|left|rang|told|wrote")
+_OPENERS = set(
+    "accordingly afterwards dear finally later meanwhile next now old poor presently soon then "
+    "today tomorrow tonight yesterday young".split()
+)
 
 
 def _bare(token: Token) -> str:
@@ -26,6 +36,8 @@ def _is_name_word(token: Token) -> bool:
         return False
     if token.lower_ in PRONOUNS and token.text != "US":
         return False
+    if _BLANKED.fullmatch(token.text):
+        return True
     if _bare(token) in TITLES:
         return token.tag_.startswith("N") or not token.is_sent_start
     if token.ent_type_ in TIME_OR_NUMBER and _bare(token) not in SUFFIXES:
@@ -40,6 +52,17 @@ def _is_name_word(token: Token) -> bool:
     # No sentence ends between a given name and a surname, whatever the parser says.
     is_inside |= token.i > 0 and before.is_title and is_given_name(before.lower_)
     is_line = "\n" in before.text and not token.doc[token.i + 1 : token.i + 2].text.strip(" \n,")
+    # The tagger makes little of a heading in capitals.
+    is_line |= token.is_upper and len(token) > 2 and before.is_upper and not token.is_stop
+    is_line |= (
+        token.is_upper
+        and token.i > 1
+        and before.text == ","
+        and before.nbor(-1).is_upper
+        and len(token) > 2
+    )
+    # The label of a message, after its time.
+    is_line |= before.text in ("]", "-") and token.doc[token.i + 1 : token.i + 2].text == ":"
     is_named = (
         token.tag_.startswith("NNP") or is_line or (token.ent_type_ in _NAMED and not token.is_stop)
     )
@@ -62,7 +85,8 @@ def _continues(name: Span, token: Token) -> bool:
     if gap == ["-"]:
         return not last.whitespace_
     if gap in (["of"], ["of", "the"], ["the"], ["&"]):
-        is_whole = _bare(name[0]) in TITLES and len(name) > 2  # "Judge Ann Lee of the High Court"
+        # "Judge Ann Lee of the High Court"
+        is_whole = len(name) > 2 and (_bare(name[0]) in TITLES or is_given_name(name[-2].lower_))
         is_inside = token.ent_iob_ == "I" and not is_whole
         return is_inside or (gap == ["of"] and is_titled and len(name) == 1)
     return PARTICLES.issuperset(gap)
@@ -70,7 +94,8 @@ def _continues(name: Span, token: Token) -> bool:
 
 def name_spans(doc: Doc) -> list[Span]:
     names: list[Span] = []
-    for token in filter(_is_name_word, doc):
+    common = common_words(doc)
+    for token in (each for each in doc if each.i not in common and _is_name_word(each)):
         is_near = names and token.i - names[-1].end <= 2 and len(names[-1]) < _MAX_WORDS
         if is_near and _continues(names[-1], token):
             names[-1] = doc[names[-1].start : token.i + 1]
@@ -78,11 +103,20 @@ def name_spans(doc: Doc) -> list[Span]:
             names.append(doc[token.i : token.i + 1])
         if len(names) > 1 and _is_inverted(names[-2], names[-1]):
             names[-2:] = [doc[names[-2].start : token.i + 1]]
-    return [name[1:] if _opens_with_role(name) else name for name in names]
+    return [name[1:] if _opens_with_another_word(name) else name for name in names]
 
 
-def _opens_with_role(name: Span) -> bool:
-    """Say whether this is like "Manager Ann Lee" or "Poor Ann"."""
+def _opens_with_another_word(name: Span) -> bool:
+    """Say whether this is like "Manager Ann Lee", "Poor Ann" or "Meeting Mrs Lee"."""
+    if len(name) > 1 and name[0].is_sent_start and name[1].text[0].isupper():
+        is_before_title = len(name) > 2 and _bare(name[1]) in ("mr", "mrs", "miss", "dr")
+        is_verb = _PAST.fullmatch(name[0].lower_) and not is_given_name(name[0].lower_)
+        if (
+            is_verb
+            or name[0].lower_ in _OPENERS
+            or (is_before_title and _bare(name[0]) not in TITLES)
+        ):
+            return True
     if len(name) > 1 and name[0].lower_ == "poor":
         return True
     if len(name) < 3 or _bare(name[0]) in TITLES or is_given_name(name[0].lower_):
@@ -95,5 +129,8 @@ def _is_inverted(surname: Span, given: Span) -> bool:
     if len(surname) > 1 or surname.doc[surname.end : given.start].text != ",":
         return False
     is_heading = surname.text.isupper() and len(surname.text) > 2 and surname[0].ent_type_ != "GPE"
-    is_notice = is_heading and (given[0].ent_type_ == "PERSON" or is_given_name(given[0].lower_))
-    return bool(surname[0].is_sent_start) and (is_notice or given[1:2].text == ",")
+    opens_line = surname.start == 0 or "\n" in surname[0].nbor(-1).text
+    is_given = given[0].ent_type_ == "PERSON" or is_given_name(given[0].lower_)
+    is_given |= opens_line and len(given) > 1 and given.text.isupper()
+    is_inverted = (is_heading and is_given) or given[1:2].text == ","
+    return is_inverted and (opens_line or bool(surname[0].is_sent_start))

@@ -1,16 +1,20 @@
 """All that can be read off a Doc before anyone is joined to anyone."""
 
 import re
+from bisect import bisect
 from functools import cached_property
 from itertools import accumulate
 
 from spacy.tokens import Doc, Span, Token
 
 from ..annotations.sentences import sentence_numbers
+from ..grammar.lexicon import BEING, is_a
 from .mentions import NAME, NOUN, PAIR, Mention, find_mentions
 from .naming import Name, fullest_forms, read_name
+from .parties import listed_members
 from .quotations import Quotation, find_quotations, is_break
 from .reports import find_reports
+from .transcripts import find_turns
 from .words import FIRST, WE, YOU
 from .writers import Stretch, find_stretches
 
@@ -30,6 +34,10 @@ class Survey:
         self.stretches = find_stretches(doc, self.mentions, self.quoted)
         self.voice: list[Voice] = [each for each in self.stretches for _ in each.span]
         self.stretch = [each for each in self.stretches for _ in each.span]
+        turns = [each for each in find_turns(doc, self.mentions) if not self._is_signed(each)]
+        for turn in turns:
+            self.quoted[turn.span.start : turn.span.end] = [True] * len(turn.span)
+        self.quotations = sorted([*turns, *self.quotations], key=lambda each: each.span.start)
         for quotation in self.quotations:
             self.voice[quotation.span.start : quotation.span.end] = [
                 quotation.opening or quotation
@@ -37,6 +45,25 @@ class Survey:
         self._at = {m.head.i: m for m in self.mentions if m.form != PAIR}
         self._at |= {token.i: m for m in self.mentions if m.form == NAME for token in m.span}
         self._beside = {part: m.parts for m in self.mentions for part in m.parts}
+        self.listed_in = dict(listed_members(self.mentions))
+        turns = [each for each in self.quotations if each.opening is None]
+        self._turn_starts = [each.span.start for each in turns]
+        sources = ((self.at(each.source), n) for n, each in enumerate(turns, 1))
+        self.speakers = {mention: n for mention, n in sources if mention}
+
+    def _is_signed(self, turn: Quotation) -> bool:
+        """Say whether a turn is a chat's message, and so a section with its own writer."""
+        stretch = self.stretch[turn.span.start]
+        is_named = stretch.signed is not None and stretch.signed.head == turn.source
+        return is_named or (
+            stretch.author is not None
+            and turn.span.start - stretch.span.start < 16
+            and stretch.span.end - turn.span.end < 3
+        )
+
+    def turn_of(self, mention: Mention) -> int:
+        """Return the number of the turn of speech that it speaks, stands in or follows."""
+        return self.speakers.get(mention) or bisect(self._turn_starts, mention.at)
 
     def at(self, token: Token | None) -> Mention | None:
         """Return the mention that this word heads, or the name that holds it."""
@@ -66,6 +93,9 @@ class Survey:
         head = mention.head
         near = [child for child in head.rights if child.dep_ == "appos"][:1]
         near += [head.head] * (head.dep_ in ("appos", "compound", "nmod"))
+        beside = mention.span.start - 1 if mention.form == NAME else head.i + 1
+        if 0 <= beside < len(self.doc) and is_a(self.doc[min(beside, head.i)], BEING):
+            near.append(self.doc[beside])  # "her friend Tom", whatever the parse
         for other in filter(None, map(self.at, near)):
             noun = other if mention.form == NAME else mention
             gap = max(other.span.start - mention.span.end, mention.span.start - other.span.end)

@@ -7,11 +7,13 @@ from .entity import Entity
 from .memory import Memory
 from .mentions import PAIR, Mention
 from .naming import FITS, INITIAL, ONLY_FIT, SAME
+from .parties import is_family
 from .words import COLLECTIVES, FIRST, HE, SHE, THEY, WE
 
 _LATEST = 12  # An entity is judged by this many of its mentions.
+_OTHERS = {"enemy", "people"}
 _OTHER_SEX = 0.7
-_AFTER_SUBJECT, _AFTER_DEED = 2.0, 8.0  # Added to the network's scores. A deed has a year.
+_AFTER_SUBJECT, _AFTER_DEED = 1.0, 8.0  # Added to the network's scores. A deed has a year.
 
 
 class Traits(NamedTuple):
@@ -31,10 +33,11 @@ class Traits(NamedTuple):
 
 
 def _may_be_us(entity: Entity) -> bool:
-    """A firm, "the party" or "our men" may be "we". Some travellers met on the road may not."""
-    if entity.names or entity.anchor is None:
-        return bool(entity.names)
-    return entity.anchor.span[0].lower_ in ("our", "my") or bool(entity.nouns & COLLECTIVES)
+    """A firm, "the party" or "our men" may be "we". "The Lees", or some travellers, may not."""
+    anchor = entity.anchor
+    if entity.names or anchor is None:
+        return bool(entity.names) and not (anchor and is_family(anchor))
+    return anchor.span[0].lower_ in ("our", "my") or bool(entity.nouns & COLLECTIVES - _OTHERS)
 
 
 def possible(memory: Memory, mention: Mention, traits: Traits) -> list[Entity]:
@@ -73,7 +76,7 @@ def _only_bearer(
 def _pair_just_met(memory: Memory, mention: Mention, options: list[Entity]) -> Entity | None:
     """After "Ann and Tom left", with no other group between, "they" are those two."""
     sentence = memory.survey.sentence
-    groups = (e for e in options if e.last and (e.is_plural or e.last.head.tag_ in ("NNS", "NNPS")))
+    groups = (e for e in options if e.last and (e.is_plural or e.last.is_plural))
     group = next(groups, None) if mention.form in (THEY, WE) else None
     if group is None or group.last is None or group.last.form != PAIR:
         return None

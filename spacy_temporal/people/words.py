@@ -26,11 +26,13 @@ TITLES = _table(
     either="dr doctor professor prof president senator sen general gen captain capt colonel col "
     "major maj lieutenant lieut lt sergeant sgt corporal private admiral commodore commander "
     "judge justice minister governor gov bishop archbishop cardinal rev reverend hon secretary "
-    "mayor chancellor inspector constable detective officer cousin ambassador premier messrs",
+    "mayor chancellor inspector constable detective officer cousin ambassador premier messrs "
+    "commissioner marshal commandant ensign brigadier midshipman congressman congresswoman pastor "
+    "rabbi imam superintendent supt councillor cllr excellency majesty highness",
 )
 # Those that are written with a full stop, and those that never mean someone by themselves.
 SHORT_TITLES = set(
-    "mr mrs ms dr mme mlle prof sen gen capt col maj lieut lt sgt gov rev hon st".split()
+    "mr mrs ms dr mme mlle prof sen gen capt col maj lieut lt sgt supt gov rev hon st".split()
 )
 SUFFIXES = _table(jr="jr junior jnr", sr="sr senior snr") | {
     numeral: numeral for numeral in "ii iii iv vi vii viii ix xi xii xiii xiv xv xvi xviii".split()
@@ -46,6 +48,10 @@ CALENDAR = re.compile(
 )
 # A noun with one of these before it brings someone in.
 INTRODUCING = set("a an another new other some several".split())
+QUANTIFIERS = set(
+    "all another any both each few many most none one several some those two three four".split()
+)
+DIVISIONS = set("act book chapter letter part section volume".split())
 
 GENDERED_NOUNS = _table(
     he="man father son brother husband boy uncle nephew king gentleman spokesman dad grandfather "
@@ -54,6 +60,7 @@ GENDERED_NOUNS = _table(
     "grandmother granddaughter widow hostess maid",
 )
 PARENTS = _table(mother="mother mamma mama mum mom", father="father papa dad")
+KIN = {*PARENTS, "aunt", "brother", "cousin", "sister", "uncle"}
 COLLECTIVES = set(
     "party army family troops force brigade regiment corps division company crew police people "
     "fleet government enemy column cavalry infantry couple team committee staff expedition".split()
@@ -62,6 +69,7 @@ VESSELS = set("ship vessel boat steamer schooner brig frigate sloop yacht liner 
 
 # Verbs whose clause is their subject's claim, and others that can only introduce a quotation.
 REPORTING = set(
+    "advise caution pretend promise reckon relate remember volunteer vow "
     "accuse acknowledge add admit affirm allege announce argue assert assure claim complain "
     "concede confess confirm contend declare deny disclose estimate explain inform insist "
     "maintain mention note post protest recall recount remark reply report respond reveal say "
@@ -71,6 +79,16 @@ QUOTING = REPORTING | set(
     "answer ask begin call comment conclude continue cry demand describe ejaculate exclaim "
     "inquire enquire interrupt murmur mutter observe plead rejoin repeat resume retort return "
     "scream shout sigh think urge whisper".split()
+)
+# These report only with "that", and these with a noun: "spoke of the voyage".
+REPORTING_THAT = set(
+    "accept agree answer comment conclude insinuate intimate observe own plead repeat "
+    "represent stress telegraph".split()
+)
+RETELLING = set("describe detail mention recall recount relate remember".split())
+RETELLING_OF = set("boast complain speak talk tell write".split())
+TIDINGS = set(
+    "allegation announcement assurance claim information news report statement word".split()
 )
 
 DOCUMENTS = set(

@@ -6,21 +6,23 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 
 from ..annotations.sentences import sentence_numbers
 from ..grammar.lexicon import PLACE, is_a
 from .gazetteer.entries import KINDS, Entry, Rank, name_key
 from .gazetteer.index import Gazetteer
-from .mentions import MOVING, Mention
+from .matching import follows_article
+from .mentions import MOVING, NOUN_CLASSES, Mention
 
 N_BUCKETS = 4096
 N_BACK, N_AHEAD = 10, 3
-# And none, the last that ends in the same word, and the last two in a heading.
-N_OPTIONS = N_BACK + N_AHEAD + 4
+# And none, the last that ends in the same word, the last two in a heading, and three of `_Story`'s.
+N_OPTIONS = N_BACK + N_AHEAD + 7
 _MAX_HEADING_WORDS = 12
 _ATTRIBUTES: list[int | str] = ["SHAPE", "TAG", "DEP", "ENT_TYPE"]
 _MAX_NAME_WORDS = 3
+_STOPPING = frozenset("camp halt land live lodge remain settle sleep stay stop".split())
 _DETERMINERS = ("the", "a", "an", "this", "that", "these")
 
 
@@ -69,6 +71,8 @@ class _Facts(NamedTuple):
     entry: Entry | None
     is_heading: bool
     role: tuple[str, bool]  # Its dependency, and whether a verb of moving governs it.
+    sort: str | None  # One of NOUN_CLASSES's.
+    is_reached: bool
 
 
 def _is_heading(span: Span) -> bool:
@@ -79,6 +83,37 @@ def _is_heading(span: Span) -> bool:
         if "\n" in token.text or (token.is_lower and token.is_alpha):
             return "\n" in token.text
     return span.start <= _MAX_HEADING_WORDS
+
+
+def _is_reached(name: Token) -> bool:
+    """Say whether the story comes to a place or stops there, and does not merely speak of it."""
+    preposition = name.head if name.dep_ == "pobj" else None
+    verb = (preposition or name).head
+    if verb.tag_ == "VB" or (preposition and preposition.lower_ not in ("at", "in", "to", "into")):
+        return False
+    return verb.lemma_.lower() in (
+        _STOPPING | MOVING if preposition else ("reach", "enter", "visit")
+    )
+
+
+class _Story:
+    """The names that a reader has in mind at each mention."""
+
+    def __init__(self) -> None:
+        self.scene: int | None = None  # The last in a heading, or that was reached.
+        self.latest: dict[str | None, int] = {}  # Of each sort.
+        self._towns: Counter[str] = Counter()
+        self._main = ""
+        self.main: int | None = None  # The town that has been named most often.
+
+    def add(self, n: int, name: _Facts) -> None:
+        self.latest[name.sort] = self.latest["any"] = n
+        if name.is_heading or name.is_reached:
+            self.scene = n
+        if name.sort in ("town", None):
+            self._towns[name.key] += 1
+            if self._towns[name.key] >= self._towns[self._main]:
+                self._main, self.main = name.key, n
 
 
 def _facts(mention: Mention, gazetteer: Gazetteer) -> _Facts:
@@ -94,7 +129,15 @@ def _facts(mention: Mention, gazetteer: Gazetteer) -> _Facts:
     is_heading = mention.is_named and _is_heading(span)
     root, key = span.root, name_key(span.text)
     role = root.dep_, not MOVING.isdisjoint((root.head.lemma_, root.head.head.lemma_))
-    return _Facts(form, key, words, span[-1].lower_, before, entry, is_heading, role)
+    sort = next(filter(None, map(NOUN_CLASSES.get, (span[-1].lower_, first.lower_))), None)
+    if mention.is_named and not sort:
+        sort = (
+            "water" if follows_article(span) and len(span) == 1 else entry.kind if entry else None
+        )
+    is_reached = mention.is_named and _is_reached(root)
+    return _Facts(
+        form, key, words, span[-1].lower_, before, entry, is_heading, role, sort, is_reached
+    )
 
 
 def _between(a: Span, b: Span) -> str | None:
@@ -109,8 +152,12 @@ def find_options(mentions: list[Mention], gazetteer: Gazetteer) -> Iterator[list
     sentences = sentence_numbers(mentions[0].span.doc) if mentions else []
     last_ending: dict[str, int] = {}
     headings: deque[int] = deque(maxlen=2)
+    story = _Story()
     for n, (mention, own) in enumerate(zip(mentions, facts, strict=True)):
         near = {*range(max(0, n - N_BACK), min(n + N_AHEAD + 1, len(mentions)))}
+        in_mind = story.scene, story.main, story.latest.get(own.sort or "any")
+        keys = [None if m is None else facts[m].key for m in in_mind]
+        near |= {m for m in in_mind if m is not None and not mention.is_named}
         near = {*near, *headings, last_ending.get(own.last, n)} - {n}
         last_ending[own.last] = n
         kind, form = own.entry and own.entry.kind, _hashed(own.form)
@@ -131,10 +178,19 @@ def find_options(mentions: list[Mention], gazetteer: Gazetteer) -> Iterator[list
                 _scale(counts[other.key]),
                 (other.is_heading, bool(headings) and facts[headings[-1]].key == other.key),
                 other.role,
+                *(other.key == key for key in keys),
+                (other.is_reached, other.form == "name", m > n),
             )
             hashed = list(map(_hashed, enumerate(cues)))
             hashed += [(cue + form) % N_BUCKETS for cue in hashed]
-            hashed += [_hashed((own.last, other_kind))] if not mention.is_named else []
+            if not mention.is_named:
+                sorts = own.sort, other.sort, other.form == "name"
+                hashed += map(
+                    _hashed, ((own.last, other_kind), sorts, (sorts, other.key == keys[2]))
+                )
+                hashed.append(_hashed((own.last in other.words, mention.looks_back, sorts[2])))
             options.append(Option(m, hashed))
+        if mention.is_named:
+            story.add(n, own)
         headings.extend([n] if own.is_heading else [])
         yield options

@@ -6,13 +6,14 @@ from collections.abc import Hashable, Iterator
 from scipy.cluster.hierarchy import DisjointSet
 
 from ..annotations.places import Geo, Place
+from .completing import holding
 from .evidence import Name
 from .gazetteer.entries import Entry, name_key
 from .gazetteer.index import Fit, Gazetteer, Match
 from .holders import borrow_position, find_holders
 from .homonyms import Choice, resolve
 from .matching import find_matches, follows_article, is_part, spelling
-from .mentions import Mention, holding
+from .mentions import Mention
 
 
 def _in_qualifier(mention: Mention, gazetteer: Gazetteer) -> list[tuple[Match, Match]]:
@@ -40,12 +41,12 @@ def _senses(mentions: list[Mention], gazetteer: Gazetteer) -> Iterator[tuple[lis
             latest[name_key(spelling(mention.span))] = narrowed[mention] = tuple(dict.fromkeys(own))
     groups: dict[tuple[str, tuple[Match, ...] | None], list[Mention]] = defaultdict(list)
     for mention in named:
-        key = name_key(spelling(mention.span))
+        key = name_key(spelling(mention.name))
         if mention.qualifier:  # A bare name means the last that was qualified, or else the first.
             latest[key] = narrowed[mention]
         groups[key, narrowed.get(mention, latest.get(key))].append(mention)
     for (_, certain), group in groups.items():
-        matches = find_matches(gazetteer, group[0].span) if certain is None else list(certain)
+        matches = find_matches(gazetteer, group[0].name) if certain is None else list(certain)
         offsets = [each.span.start_char for each in group]
         has_article = 2 * sum(follows_article(each.span) for each in group) > len(group)
         is_certain = any(m.is_chosen or (certain and m.fit <= Fit.PART) for m in matches)

@@ -85,6 +85,8 @@ def find_matches(gazetteer: Gazetteer, span: Span) -> list[Match]:
     """Return the entries that bear the name, and then those that it may stand for."""
     name = spelling(span)
     found = gazetteer.find(name)
+    if span[-1].lower_ in ("'s", "\u2019s"):  # St John's is a town, but Lydia's is someone's house.
+        return [m for m in found if m.is_chosen or m.entry.name.endswith(("'s", "\u2019s"))]
     if any(match.is_chosen for match in found):
         return found
     if any(match.entry.kind == "sea" for match in found):  # Provinces are named Red Sea too.

@@ -3,8 +3,8 @@
 from functools import partial
 from itertools import accumulate
 
+import numpy
 import torch
-from spacy.tokens import Span
 from spacy.util import registry
 from torch import Tensor, nn
 
@@ -48,14 +48,15 @@ class PlaceNetwork(nn.Module):
         mask = self.dropout(states.new_ones(1, states.shape[1]))
         return nn.functional.gelu(self.project(states * mask))
 
-    def tag(self, words: Tensor, cues: Tensor) -> Tensor:
+    def tag(self, words: Tensor, cues: numpy.ndarray) -> Tensor:
         """Return (n_words, n_tags), from what `read` gave and `word_cues`."""
-        both = self.dropout(torch.cat([words, self.word_cues(cues)], dim=1))
+        cued = self.word_cues(torch.tensor(cues, device=words.device))
+        both = self.dropout(torch.cat([words, cued], dim=1))
         return self.tags(words + nn.functional.gelu(self.window(both.T).T))
 
-    def read_mentions(self, words: Tensor, spans: list[Span]) -> tuple[Tensor, Tensor]:
+    def read_mentions(self, words: Tensor, bounds: list[tuple[int, int]]) -> tuple[Tensor, Tensor]:
         """Return each mention's vector as a chooser, and as an option. Option 0 is none."""
-        edges = torch.cat([words[[s.start for s in spans]], words[[s.end - 1 for s in spans]]], 1)
+        edges = torch.cat([words[[a for a, _ in bounds]], words[[b - 1 for _, b in bounds]]], 1)
         return self.mention(edges), torch.cat([self.no_option, self.option(edges)])
 
     def link(self, choosers: Tensor, chosen: Tensor, options: list[list[Option]]) -> Tensor:

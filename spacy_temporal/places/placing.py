@@ -9,10 +9,11 @@ from ..annotations.places import DESCRIPTION, NAME, PLACE_MENTIONS, set_places
 from ..annotations.structure import SECTION_PLACES
 from ..annotations.tables import cell
 from ..errors import TemporalError
+from .completing import complete
 from .datelines import find_datelines, point_to_datelines
 from .gazetteer.index import Gazetteer, index_file
 from .joining import join_places
-from .mentions import Mention, complete
+from .mentions import Mention
 
 
 @dataclass(frozen=True)

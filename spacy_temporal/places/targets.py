@@ -1,5 +1,7 @@
 """What a labelled Doc allows the network to answer. Several answers may be right."""
 
+from typing import NamedTuple
+
 import numpy
 from spacy.training import Example
 
@@ -8,11 +10,20 @@ from ..annotations.tables import ends
 from ..errors import TemporalError
 from ..heads.pipe import align
 from ..heads.tagger import bio_tags
-from .features import N_OPTIONS, Option
+from .features import N_OPTIONS, Option, find_options, word_cues
+from .gazetteer.index import Gazetteer
 from .mentions import Mention
 
 LABELS = (NAME, DESCRIPTION)
 _NOT_A_NAME = [0, 3, 4]
+
+
+class Lesson(NamedTuple):
+    cues: numpy.ndarray
+    tags: numpy.ndarray
+    bounds: list[tuple[int, int]]  # Of the mentions whose places are labelled.
+    options: list[list[Option]]
+    links: numpy.ndarray
 
 
 def allowed_tags(example: Example) -> numpy.ndarray:
@@ -50,13 +61,27 @@ def gold_mentions(example: Example) -> tuple[list[Mention], list[tuple[int, int 
 
 
 def allowed_links(
-    answers: list[tuple[int, int | None]], options: list[list[Option]]
+    mentions: list[Mention], answers: list[tuple[int, int | None]], options: list[list[Option]]
 ) -> numpy.ndarray:
-    """Return (n_mentions, N_OPTIONS, 2). None is right when no other option is."""
+    """Return (n_mentions, N_OPTIONS, 2). None is right when no other option is.
+
+    A description must choose its place's name, if that is on offer.
+    """
     allowed = numpy.zeros((len(answers), N_OPTIONS, 2), dtype=bool)
     for row, (wanted, own) in enumerate(zip(answers, options, strict=True)):
         for column, option in enumerate(own):
             if option.mention is not None:
                 allowed[row, column] = [answers[option.mention][0] == place for place in wanted]
+        is_name = [each.mention is not None and mentions[each.mention].is_named for each in own]
+        same = allowed[row, : len(own), 0]
+        if not mentions[row].is_named and (same & is_name).any():
+            same &= is_name
     allowed[:, 0] = ~allowed.any(axis=1)
     return allowed
+
+
+def make_lesson(example: Example, gazetteer: Gazetteer) -> Lesson:
+    tags, (mentions, answers) = allowed_tags(example), gold_mentions(example)
+    options = list(find_options(mentions, gazetteer))
+    bounds, links = [each.bounds for each in mentions], allowed_links(mentions, answers, options)
+    return Lesson(word_cues(example.predicted, gazetteer), tags, bounds, options, links)

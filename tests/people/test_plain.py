@@ -121,3 +121,82 @@ def test_i_at_the_end_of_a_sentence_is_no_initial(plain):
 def test_each_line_of_a_pasted_chat_has_its_sender(plain):
     doc = plain("5/21/22, 8:15 PM - Eva Strand: I left\n5/22/22, 6:30 AM - Karl Lund: so I heard")
     assert (name(doc, ": I"), name(doc, "so I")) == ("Eva Strand", "Karl Lund")
+
+
+@pytest.mark.parametrize(
+    ("text", "source"),
+    [
+        ("Karl Lund observed that the dam burst at night.", "Karl Lund"),
+        ("Karl Lund described how the dam burst at night.", "Karl Lund"),
+        ("Karl Lund sent word that the dam burst at night.", "Karl Lund"),
+        ("Visited Karl Lund. Says he was asleep when the dam burst.", "Karl Lund"),
+        ("Karl Lund says that he was asleep. He woke when the dam burst.", "Karl Lund"),
+        ("Karl Lund said that he was tired. He had woken when the dam burst.", "Karl Lund"),
+        ("Karl Lund replied that he was ready. He set out when the dam burst.", None),
+        ("It rained, according to Karl Lund; but we slept until the dam burst.", None),
+        ("Karl Lund says that he was asleep. I woke when the dam burst.", None),
+        ("Karl Lund says that he was asleep.\n\nHe woke when the dam burst.", None),
+        ("Karl Lund observed the dam burst at night.", None),
+    ],
+)
+def test_a_story_that_is_retold_has_its_teller(plain, text, source):
+    assert speaker(plain(text), "burst") == source
+
+
+def test_two_speakers_take_turns(plain):
+    turns = (
+        '"Who is there?" asked Eva Strand.',
+        '"It is me," said Karl Lund.',
+        '"The gate is shut."',
+    )
+    assert speaker(plain("\n\n".join(turns)), "shut") == "Eva Strand"
+
+
+def test_a_quotation_mark_may_be_stuck_to_a_word(plain):
+    doc = plain("Karl Lund said sternly:--\u201cNow I want it.\u201d Then I left.", "Ingrid Moe")
+    assert (name(doc, "Now I"), name(doc, "Then I")) == ("Karl Lund", "Ingrid Moe")
+
+
+def test_each_turn_of_a_transcript_has_its_speaker(plain):
+    turns = "Eva Strand: Who left?", "Karl Lund: Then I left.", "Eva Strand: So I heard."
+    doc = plain("\n".join(turns))
+    assert (name(doc, "Then I"), speaker(doc, "heard")) == ("Karl Lund", "Eva Strand")
+
+
+def test_a_form_is_no_transcript(plain):
+    doc = plain("Driver: Karl Lund\nRoute: Then I drove north.\nCargo: fish", "Ingrid Moe")
+    assert (name(doc, "Then I"), speaker(doc, "drove")) == ("Ingrid Moe", None)
+
+
+def test_a_party_has_the_members_that_are_listed(plain):
+    text = "The party consisted of Karl Lund; Eva Strand, who had nursed Nils Sele; and me."
+    assert members(plain(text, "Ingrid Moe"), "party") == {"Karl Lund", "Eva Strand", "Ingrid Moe"}
+
+
+def test_a_companion_does_not_share_a_whole_diary(plain):
+    weather = "Rain fell all day long, and all night. " * 100
+    text = f"Karl Lund and I hired a cart. At dusk we stopped. {weather}At noon we ate. {weather}"
+    doc = plain(f"{text}At last we sailed.", "Ingrid Moe")
+    assert members(doc, "dusk we") == members(doc, "noon we") == {"Karl Lund", "Ingrid Moe"}
+    assert members(doc, "last we") == {"Ingrid Moe"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Karl Lund Visits Flooded Farms\n\nOn Monday Lund came by boat.",
+        "CHAPTER I\n\nLater Karl Lund came by boat.",
+    ],
+)
+def test_a_capital_alone_makes_no_name(plain, text):
+    assert [p.name for p in get_people(plain(text)) if p.kind == "person"] == ["Karl Lund"]
+
+
+def test_a_monarchs_numeral_is_not_the_writer(plain):
+    doc = plain("The abbey was founded by King Olav I, who died young.")
+    assert "the narrator" not in [person.name for person in get_people(doc)]
+
+
+def test_a_colon_gives_a_question_to_whoever_brought_it_in(plain):
+    doc = plain('Eva Strand wrote to Karl Lund: "Have I not sold the mill?" Lund said nothing.')
+    assert speaker(doc, "sold") == "Eva Strand"

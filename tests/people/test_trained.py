@@ -72,3 +72,23 @@ def test_a_role_is_no_part_of_a_name_and_a_farewell_is_no_one(trained):
 def test_we_are_not_those_whom_we_meet(trained):
     doc = trained("Some pilgrims were resting there. We rode on to the ford.", "Ingrid Moe")
     assert name(doc, "We") == "Ingrid Moe and others"
+
+
+def test_a_family_has_those_who_bear_its_name(trained):
+    doc = trained("Karl Lund met Mrs Lund at the quay. In May the Lunds moved to Bergen.")
+    assert members(doc, "Lunds") == {"Karl Lund", "Mrs Lund"}
+
+
+def test_a_dictionarys_heading_is_one_name(trained):
+    doc = trained("SELE, RAGNHILD BORGNY. Born in Bergen, 1845. She studied in Rome.")
+    assert name(doc, "She") == "Ragnhild Borgny Sele"
+
+
+def test_a_childs_father_is_the_one_whose_child_it_is(trained):
+    doc = trained("Karl Lund kept the mill. His daughter left in 1902. She wrote to her father.")
+    assert name(doc, "her father") == "Karl Lund"
+
+
+def test_we_are_not_a_family_that_we_speak_of(trained):
+    doc = trained("The Lunds have gone back to Bergen. We are still at the farm.", "Ingrid Moe")
+    assert members(doc, "We") == {"Ingrid Moe"}

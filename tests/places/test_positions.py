@@ -164,3 +164,15 @@ def test_an_unlisted_place_borrows_only_a_small_holders_position(place):
 def test_a_list_goes_on_past_a_regions_name(place):
     result = place("There were trips to [Belgium], [Deal], [Yorkshire]; and one to [Dover].")
     assert countries(result)["Deal"] == "GB"
+
+
+def test_someones_house_is_no_town(place):
+    places = place("We left [Pisa], and dined at [Florence]'s.").places
+    assert [(each.name, bool(each.geo)) for each in places] == [
+        ("Pisa", True),
+        ("Florence's", False),
+    ]
+
+
+def test_a_towns_name_may_end_like_a_house(place):
+    assert place("From [Newfoundland] we wrote, at [St. John]'s.").places[1].geo.country == "CA"
