@@ -11,6 +11,7 @@ from spacy.tokens import Span
 
 from ..errors import TemporalError
 from . import whens
+from .collector import collector_paused
 from .dates import iso_date
 from .ordering import Ordering
 from .parts import Parts
@@ -129,6 +130,7 @@ class TemporalView(Parts):
         attributes = f'title="Chronology" sandbox="{allowed}" style="{style}"'
         return f'<iframe {attributes} srcdoc="{page}"></iframe>'
 
+    @collector_paused()
     def to_json(self) -> dict[str, Any]:
         """Return the whole result as plain data. Offsets count characters, end exclusive."""
         return {

@@ -13,6 +13,7 @@ from spacy.training import Example
 from thinc.api import Model, Optimizer, set_dropout_rate, torch2xp, xp2torch
 from torch import Tensor
 
+from ..annotations.collector import collector_paused
 from ..encoder.listener import borrow_states, listens_to_encoder
 from ..encoder.saving import FilesPipe, token_batches
 from ..encoder.shim import NetworkShim
@@ -168,6 +169,10 @@ class Head(FilesPipe):
 
     def widen(self, states: Tensor) -> Tensor:
         return states.to(next(self.network.parameters()))
+
+    @collector_paused()
+    def __call__(self, doc: Doc) -> Doc:
+        return super().__call__(doc)
 
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
         with torch.no_grad(), one_thread():  # Their steps are too small to share.

@@ -103,6 +103,24 @@ class _Judge:
                 group.admit(person, max(own)[1])
 
 
+def _encode(
+    network: EntityRanker, survey: Survey, mentions: list[Mention], states: Tensor, generic: bool
+) -> tuple[Encoded, list[float]]:
+    """Return the mentions' rows, and each one's chance of "she". A book's are made in parts."""
+    whole: list[Tensor] = []
+    genders = []
+    for start in range(0, len(mentions), _MENTIONS_AT_ONCE):
+        own = slice(start, start + _MENTIONS_AT_ONCE)
+        vectors, features = _inputs(network, survey, mentions[own], states, generic)
+        hidden, logits = network.kinds(vectors, features)
+        parts = network.encode(vectors, features, hidden)
+        whole = whole or [part.new_empty(len(mentions), *part.shape[1:]) for part in parts]
+        for target, part in zip(whole, parts, strict=True):
+            target[own] = part
+        genders += logits[:, N_KINDS].sigmoid().tolist()
+    return Encoded(*whole), genders
+
+
 def join_by_network(
     network: EntityRanker, survey: Survey, states: Tensor, generic: bool = False
 ) -> tuple[Memory, dict[Mention, str]]:
@@ -112,10 +130,8 @@ def join_by_network(
     memory = Memory(survey, kept)
     if not kept:
         return memory, kinds
-    vectors, features = _inputs(network, survey, kept, states, generic)
-    hidden, logits = network.kinds(vectors, features)
-    encoded = network.encode(vectors, features, hidden)
-    traits = Traits(kinds, dict(zip(kept, logits[:, N_KINDS].sigmoid().tolist(), strict=True)))
+    encoded, genders = _encode(network, survey, kept, states, generic)
+    traits = Traits(kinds, dict(zip(kept, genders, strict=True)))
     judge = _Judge(network, encoded, Questions(memory, kept))
     for mention in survey.in_reading_order(kept):
         entity = memory.settled(mention)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..annotations.collector import collector_paused
 from ..annotations.stays import MENTIONS, set_stays
 from ..annotations.storage import EVENTS
 from ..annotations.tables import cell
@@ -40,6 +41,7 @@ class Timeline:
         nlp = self.nlp
         return bool(nlp and any(nlp.get_pipe_meta(n).factory == "stays" for n in nlp.pipe_names))
 
+    @collector_paused()
     def __call__(self, doc: Doc) -> Doc:
         if EVENTS not in doc.spans or not (doc.has_annotation("DEP") or doc.text.isspace()):
             raise TemporalError(

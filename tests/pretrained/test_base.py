@@ -1,11 +1,14 @@
 """The shipped models, from raw text."""
 
+import gc
+
 import numpy
 import pytest
 import spacy
 from support import ROOT
 
 from spacy_temporal import load, relate
+from spacy_temporal.people import ranking
 from spacy_temporal.pretrained import long_texts, stretches
 from spacy_temporal.pretrained.english import find_english
 
@@ -81,3 +84,20 @@ def test_the_english_pipeline_reads_in_stretches_what_it_would_at_once(english, 
     for found, expected in zip(english.pipe(texts), whole, strict=True):
         numpy.testing.assert_allclose(found.tensor, expected.tensor, atol=1e-4)
         assert found.to_json() == expected.to_json()
+
+
+def test_a_books_mentions_read_in_parts_are_the_same_people(fast, monkeypatch):
+    text = (ROOT / "assets/demo.txt").read_text()
+    expected = fast(text)._.temporal.to_json()["people"]
+    monkeypatch.setattr(ranking, "_MENTIONS_AT_ONCE", 2)
+    assert fast(text)._.temporal.to_json()["people"] == expected != []
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+def test_the_garbage_collector_is_left_as_it_was(fast, is_on):
+    (gc.enable if is_on else gc.disable)()
+    try:
+        fast("Rain fell.")._.temporal.to_json()
+        assert gc.isenabled() == is_on
+    finally:
+        gc.enable()

@@ -83,7 +83,9 @@ class EntryNetwork(nn.Module):
         projected = self.project(self.dropout(read) * self.scale).tanh()
         own, shared = projected.chunk(2, dim=1)
         matters = self.matters(torch.cat([own, self.cues(cues)], dim=1))[:, 0]
-        unit = nn.functional.normalize(read - read.mean(dim=0), dim=1)
+        read = read - read.mean(dim=0)
+        unit = nn.functional.normalize(read, dim=1)
+        del read  # A book's is large.
         joins = [matters.new_zeros(0)]
         for start in range(0, len(pairs), _AT_ONCE):
             a, b = pairs[start : start + _AT_ONCE].T
