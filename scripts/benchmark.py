@@ -87,6 +87,8 @@ def run(nlp: Any, texts: list[str]) -> Counter[str]:
 
 def measure(name: str, kinds: dict[str, list[str]], gpu_id: int, n_repeats: int) -> dict[str, Any]:
     start = time.perf_counter()
+    if name.startswith("en_core_"):
+        import torch  # noqa: F401  # Before our package can change how its threads wait.
     from spacy_temporal.devices import use_gpu
 
     use_gpu(gpu_id)
@@ -155,7 +157,8 @@ def main() -> None:
         print(json.dumps(measure(arguments.pipelines[0], json.load(sys.stdin), *settings)))
         return
     kinds, own = read_texts(), dict(os.environ)
-    own.pop("OMP_NUM_THREADS", None)
+    for setting in ("OMP_NUM_THREADS", "OMP_WAIT_POLICY"):  # Each gets its own defaults.
+        own.pop(setting, None)
     own |= {"OMP_NUM_THREADS": str(arguments.threads)} if arguments.threads else {}
     runs = [(name, name, own) for name in arguments.pipelines]
     if arguments.release:
