@@ -167,7 +167,7 @@ def _date_value(expression: Expression, anchor: Anchor | None, direction: int) -
         limit = anchor.year + (5 if expression.decade else 20)
         year = limit - (limit - digits) % 100
         return _year_value(year)[:3] if expression.decade else _in_year(expression, year)
-    if expression.shift:
+    if expression.shift and not (expression.day and expression.shift[1] == "D"):
         return _shifted(expression, anchor, *expression.shift)
     if expression.month is not None or expression.holiday or expression.period not in (None, "WE"):
         return _with_year(expression, anchor, direction)

@@ -203,7 +203,8 @@ _IS_DURATION = re.compile(
 _COUNTED_DAY = re.compile(rf"\d|\b(?:{_SIDE}|all|full|whole|entire|half|{'|'.join(HOLIDAYS)})\b")
 _COUNTED_FROM = re.compile(
     rf"(?P<amount>\d+ {UNIT}s?) (?P<link>from|on|ago|after|before) "
-    rf"(?P<base>(?:(?:last|next|this) )?{WEEKDAY}|today|tomorrow|yesterday|.*\b{MONTH}.*)"
+    rf"(?P<base>(?:(?:last|next|this) )?{WEEKDAY}|today|tomorrow|yesterday|.*\b{MONTH}.*"
+    rf"|{'|'.join(HOLIDAYS)})"
 )
 _IS_OFFSET = re.compile(
     rf"{UNIT}s?(?: or so)? (?:ago|earlier|later|from now|hence|afterwards?|previously|"

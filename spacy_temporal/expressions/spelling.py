@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from .clocks import CLOCK_REWRITES
 from .text import plain
-from .words import AM_PM, MONTH, MONTHS, ROMAN_MONTHS, UNIT, WEEKDAY, with_digits
+from .words import AM_PM, HOUR, MINUTES, MONTH, MONTHS, ROMAN_MONTHS, UNIT, WEEKDAY, with_digits
 
 
 def _dual_year(match: re.Match[str]) -> str:
@@ -14,6 +14,7 @@ def _dual_year(match: re.Match[str]) -> str:
     return match[1] + following if following.endswith(match[3]) else match[0]
 
 
+_SPOKEN_CLOCK = re.compile(rf"\b({HOUR})[ -](?={MINUTES} ?{AM_PM})")
 _EARLY_IN_YEAR = r"(?:jan|feb|mar)[a-z]*\.?"
 _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\bto (day|morrow|night)\b", r"to\1"),
@@ -24,6 +25,12 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\bthe morrow\b", "the next day"),
     (r"\b(?:ensuing|succeeding)\b", "following"),
     (r"\bye\b", "the"),
+    (r"\bmid day\b", "noon"),
+    (r"\bday (break|light)\b", r"day\1"),
+    (r"\b(same|that) date\b", r"\1 day"),
+    (rf"(?<=\w )({UNIT}s?) previous$", r"\1 previously"),
+    (r"^the eve of ", "1 day before "),
+    (rf"^(?:the )?day (before|after) (?=(?:last |next )?{WEEKDAY})", r"1 day \1 "),
     (r"\bthe year (?:of our lord )?(?=\d{3,4}\b)", ""),
     (r"(?<=\dth) (?:inst\b\.?|instant\b)", " this month"),
     (r"(?<=\dth) (?:ult\b\.?|ultimo\b)", " last month"),
@@ -51,7 +58,10 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(an|\d+) (hours?) and a quarter", r"\1 \2 15 minutes"),
     (r"\b(\d+) and half\b", r"\1 and a half"),
     (r"^the (day|week|month|year) following$", r"the following \1"),
-    (rf"\b([1-4])th week (?:of|in) (?={MONTH})", lambda m: f"week of {7 * int(m[1]) - 3} "),
+    (
+        rf"\b([1-4])th week (?:of|in) (?={MONTH}|\w+ month)",
+        lambda m: f"week of {7 * int(m[1]) - 3} ",
+    ),
     (rf"\blast week (?:of|in) (?={MONTH})", "week of 27 "),
     (r"\b3 quarters of an hour", "45 minutes"),
     (r"\b(?:a )?couple(?: of)?", "2"),
@@ -79,7 +89,8 @@ def normalise(text: str) -> str:
     """Return the text in lower case, with its numbers in digits."""
     # One token may hold a date's end and the next word: "1836.--We".
     text = re.sub(r"(?<=[\w.])(?:\.?--|\.\u2014).*", "", plain(text))
-    text = re.sub(r"[\u2010-\u2014]", "-", with_digits(" ".join(text.lower().split())))
+    text = _SPOKEN_CLOCK.sub(r"\1:", " ".join(text.lower().split()))
+    text = re.sub(r"[\u2010-\u2014]", "-", with_digits(text))
     text = re.sub(r"(\d [a-z]+)-\d\d?$", r"\1", text)  # And one spans "14 August-24 August".
     text = re.sub(r"(?<=[a-z])(?<!utc|gmt)-|-(?=[a-z])", " ", text)
     for pattern, replacement in _COMPILED:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, timedelta
+from functools import lru_cache
 
 from dateutil.relativedelta import relativedelta
 
@@ -40,6 +41,7 @@ def _days_of(value: str) -> Days:
     return first, first if rest[1:] else first + relativedelta(day=31)
 
 
+@lru_cache(maxsize=4096)
 def days_of(value: str | None) -> Days | None:
     """Return the days that a value covers. A duration, a set or a date BC covers none."""
     if not value or not value[:2].isdigit():

@@ -28,6 +28,9 @@ BC = r"(?:bce?\b|b\.\s?c\.(?:e\.)?)"
 AD = r"(?:ad\b|ce\b|a\.\s?d\.)"
 AM_PM = r"(?:[ap]\.\s?m\b\.?|[ap]m\b)"
 
+HOUR = r"(?:\d\d?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b"
+MINUTES = r"(?:ten|fifteen|(?:twenty|thirty|forty|fifty)(?:[ -]five)?)"
+
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
     "fifteen sixteen seventeen eighteen nineteen"

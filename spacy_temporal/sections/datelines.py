@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..expressions.clocks import MILITARY
 from ..expressions.expression import Expression
-from .stamps import Stamp, read_stamp
+from .stamps import Stamp, read_stamp, with_range
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _LEAD = re.compile(
@@ -23,10 +23,10 @@ _NEXT_TO_PLACE = re.compile(r",(?: +[A-Z][\w'-]*,?){1,4} *(?:\.|$)")
 _NAME = r"[\[\"\u201c\u2018]?(?:[^\W\da-z]|\d+ )[\w.'\"\u201d\u2019-]*"
 _LINKING = r"(?:near|of|on|at|in|the|de|la|le|off|upon|board|sea|camp|and)"
 _PLACE = re.compile(
-    rf"(?:{_NAME}|{_LINKING})(?:,? +(?:{_NAME}|{_LINKING})){{0,9}}[,.][\]\"\u201d ]*"
+    rf"(?:{_NAME}|{_LINKING})(?:,? +(?:{_NAME}|{_LINKING})){{0,9}}[,.][\[\d\]\"\u201d ]*"
 )
 _NO_PLACE = re.compile(r"(?:In|By|From|Since|Until|Then|Yes|No|Born|Died|See|On(?! board))\b")
-_BREAK = re.compile(r"[,.][\]\"\u201d]? +")
+_BREAK = re.compile(r"[,.][\]\"\u201d]?(?:\[\d+\])? +")
 _ADDRESSED = re.compile(
     r"\W*(?:[IVXLC\d]+\W+)?(?:T[oO] +(?:[A-Z]|h[ie][sr] |the )|Letter [IVXLC\d]+\b|LETTER\b)"
 )
@@ -38,6 +38,8 @@ _SPEAKER = re.compile(
 )
 _NUMBERED = re.compile(r" *\(?\d{1,3}[.)] +(?:On|At [\w .:]{3,20} on) +(?:the +)?")
 _LOGGED = re.compile(rf"{MILITARY}(?= +[A-Z]| *[-:\u2013])")
+_BRACKET = re.compile(r"\[(?=[A-Z]|\d\d?\w{0,2} [A-Z])")
+_TITLED = re.compile(r" *(?:\d{1,3}\.|(?i:chapter)\b)")
 _WRAPPED_WIDTH, _SHORT_LINE = 55, 80
 
 
@@ -69,6 +71,7 @@ def _opening_stamp(line: str, at: int, day_first: bool) -> Stamp | None:
     article = _ARTICLE.match(line, at)
     if not (stamp := read_stamp(line, article.end() if article else at, day_first)):
         return None
+    stamp = with_range(line, stamp, day_first)
     found, words, rest = stamp.expression, line[stamp.start : stamp.end], line[stamp.end :]
     is_stopped = _STOP.match(rest) or _NEXT_TO_PLACE.match(rest) or words.endswith(".")
     if found.day and (found.month or found.weekday):
@@ -176,6 +179,13 @@ class _Finder:
         is_open = re.search(r"\b(?:on|in|of|the|by|from|to|until|since|and|at)$", above)
         return bool(is_open) or (len(above) > _WRAPPED_WIDTH and self.last_dated != number - 1)
 
+    def _splits_a_sentence(self, number: int) -> bool:
+        """A page's running head does."""
+        above = self._filled(range(number - 1, number - 5, -1))
+        below = self._filled(range(number + 1, number + 5))
+        is_open = above and len(above[0].text) > _WRAPPED_WIDTH and above[0].text[-1].islower()
+        return bool(is_open and below and below[0].text.lstrip()[0].islower())
+
     def _dated(self, number: int) -> Dateline | None:
         line = self.lines[number]
         lead = _LEAD.match(line.text)
@@ -189,8 +199,12 @@ class _Finder:
         )
         if not (stamp := stamp or placed):
             return None
+        if placed and _TITLED.match(line.text) and not self._is_greeted(number):
+            return None  # A chapter starts at its title's date, and may run for years.
         rest, found = line.text[stamp.end :], stamp.expression
         is_alone = not re.search(r"\w", rest)
+        if is_alone and "," not in rest and self._splits_a_sentence(number):
+            return None
         below = self.lines[number + 1].text if number + 1 < len(self.lines) else ""
         is_listed = lead["bullet"] or self.last_dated == number - 1 or below[:1].isdigit()
         self.last_dated = number
@@ -215,11 +229,28 @@ class _Finder:
             if len(line.text) > _SHORT_LINE or not (is_place or _ADDRESSED.match(line.text)):
                 break
             start = line.start
+        return start, self._is_greeted(number) or start < self.lines[number].start
+
+    def _is_greeted(self, number: int) -> bool:
         below = self._filled(range(number + 1, number + 3))
-        is_greeted = bool(below and _GREETING.match(below[0].text))
-        return start, is_greeted or start < self.lines[number].start
+        return bool(below and _GREETING.match(below[0].text))
+
+
+def _supplied(text: str, day_first: bool) -> Iterator[Dateline]:
+    """Yield the days that an editor puts in square brackets, wherever in a line they fall."""
+    for bracket in _BRACKET.finditer(text):
+        stamp = read_stamp(text, bracket.end(), day_first)
+        if stamp and stamp.expression.day and stamp.expression.month:
+            yield Dateline(bracket.start(), "entry", stamp)
 
 
 def find_datelines(text: str, day_first: bool) -> list[Dateline]:
     """Return them in order. `text` is a `PlainText`'s."""
-    return list(_Finder(text, day_first).find())
+    found = list(_Finder(text, day_first).find())
+    starts = {line.stamp.start for line in found if line.stamp and line.kind == "entry"}
+    supplied = list(_supplied(text, day_first))
+    others = [line for line in supplied if line.start + 1 not in starts]
+    if 0 < len(others) < len(supplied) and not any(line.kind == "message" for line in found):
+        taken = {line.stamp.start for line in found if line.stamp}
+        found += (line for line in others if line.start + 1 not in taken)
+    return sorted(found, key=lambda line: line.start)

@@ -1,7 +1,6 @@
 """Join what a file's structure says with the datelines in its text, into one flat list."""
 
 import bisect
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -13,14 +12,12 @@ from ..expressions.expression import Expression
 from ..expressions.parsing import parse
 from ..expressions.text import PlainText, days_come_first
 from ..expressions.values import clock_of, days_of
-from ..expressions.words import MONTH
+from .books import Book
 from .datelines import find_datelines
-from .sequence import complete
+from .sequence import Completed, Heading, complete
 
 _WITH_WRITER = ("message", "quoted")
-_DATED_IN_TEXT = re.compile(
-    rf"\b{MONTH}(?: \d\d?\w{{0,2}})?,? ((?:1[5-9]|20)\d\d)\b", re.IGNORECASE
-)
+_FOOTNOTE, _CHAPTER = "footnote", "chapter"  # These only interrupt a section, or end it.
 
 
 @dataclass
@@ -32,19 +29,23 @@ class _Stretch:
     time: Span | None = None
     has_writer: bool = False
     is_sure: bool = True
+    titled_year: int | None = None
     when: Bounds = OPEN
 
 
-def _stretches(doc: Doc, text: PlainText, day_first: bool) -> list[_Stretch]:
+def _stretches(doc: Doc, text: PlainText, book: Book, day_first: bool) -> list[_Stretch]:
     given = [
         _Stretch(start, end, kind, parse(date) if date else None, has_writer=bool(author))
         for start, end, date, author, kind in get_given_sections(doc)
     ]
     given.sort(key=lambda each: (each.start, -(each.end or 0)))
     starts, found = [each.start for each in given], []
-    for line in find_datelines(text.text, days_come_first(text.text, day_first)):
+    datelines = find_datelines(text.text, days_come_first(text.text, day_first))
+    previous = 0
+    for line in book.own_datelines(datelines):
         start, end = text.offset(line.start), line.end and text.offset(line.end)
         new = _Stretch(start, end, line.kind, None, None, line.kind in _WITH_WRITER, line.is_sure)
+        new.titled_year, previous = book.titled_year(previous, line.start), line.start
         if line.stamp:
             first, last = map(text.offset, line.stamp[:2])
             new.expression = line.stamp.expression
@@ -56,7 +57,9 @@ def _stretches(doc: Doc, text: PlainText, day_first: bool) -> list[_Stretch]:
             _adopt(own, new)
         else:
             found.append(new)
-    return sorted([*given, *found], key=lambda each: each.start)
+    apart = [_Stretch(text.offset(at), None, _CHAPTER, None) for at in book.chapters]
+    apart += (_Stretch(text.offset(a), text.offset(b), _FOOTNOTE, None) for a, b in book.footnotes)
+    return sorted([*apart, *given, *found], key=lambda each: each.start)
 
 
 def _adopt(given: _Stretch, found: _Stretch) -> None:
@@ -69,9 +72,9 @@ def _adopt(given: _Stretch, found: _Stretch) -> None:
         given.time = found.time
 
 
-def _date(stretches: list[_Stretch], written: str | None) -> None:
+def _date(stretches: list[_Stretch], written: str | None, years: dict[int, float]) -> None:
     """Quoted messages run backwards, so each counts from the document's date alone."""
-    in_order: list[tuple[_Stretch, Expression]] = []
+    in_order: list[tuple[_Stretch, Heading]] = []
     size = len(written or "")
     for stretch in stretches:
         found = stretch.expression
@@ -79,19 +82,20 @@ def _date(stretches: list[_Stretch], written: str | None) -> None:
         if found and not stretch.is_sure and not (in_order or is_placed):
             stretch.expression = None
         elif found and stretch.kind == "quoted":
-            stretch.when = _bounds(stretch, *complete([found], written))
+            stretch.when = _bounds(stretch, *complete([Heading(found)], written, {}))
         elif found:
-            in_order.append((stretch, found))
-    values = complete([found for _, found in in_order], written)
+            in_order.append((stretch, Heading(found, stretch.titled_year)))
+    values = complete([found for _, found in in_order], written, years)
     for (stretch, _), value in zip(in_order, values, strict=True):
         stretch.when = _bounds(stretch, value)
 
 
-def _bounds(stretch: _Stretch, value: str | None) -> Bounds:
+def _bounds(stretch: _Stretch, completed: Completed) -> Bounds:
+    value, is_sure = completed
     if not (days := days_of(value)):
         return OPEN._replace(time=stretch.time)
     zone = stretch.expression.zone if stretch.expression else None
-    return Bounds(*days, "stated", stretch.time, clock_of(value), zone)
+    return Bounds(*days, "stated" if is_sure else "inferred", stretch.time, clock_of(value), zone)
 
 
 def _flatten(stretches: list[_Stretch], length: int) -> Iterator[tuple[int, int, _Stretch]]:
@@ -109,7 +113,7 @@ def _flatten(stretches: list[_Stretch], length: int) -> Iterator[tuple[int, int,
                 break
             stack.pop()
         at = stretch.start
-        if stretch.expression or stretch.has_writer:
+        if stretch.expression or stretch.has_writer or stretch.kind == _FOOTNOTE:
             stack.append((stretch.end or (stack[-1][0] if stack else length), stretch))
 
 
@@ -123,14 +127,13 @@ def find_sections(doc: Doc, day_first: bool = False) -> list[Section]:
     """Return sections that never overlap. One that another interrupts goes on after it."""
     original = doc.text
     text = PlainText(original)
-    stretches = _stretches(doc, text, day_first)
-    written = doc._.document_date
-    if not written and not any(each.expression and each.expression.year for each in stretches):
-        years = {match[1] for match in _DATED_IN_TEXT.finditer(text.text)}
-        written = years.pop() if len(years) == 1 else None
-    _date(stretches, written)
+    book = Book(text.text)
+    stretches, written = _stretches(doc, text, book, day_first), doc._.document_date
+    first = next((each for each in stretches if each.expression), None)
+    lacks_year = first and first.expression and not (written or first.expression.year)
+    _date(stretches, written, book.years(first.start) if first and lacks_year else {})
     return [
         Section(span, stretch.when, stretch.kind)
         for start, end, stretch in _flatten(stretches, len(original))
-        if (span := _trimmed(doc, start, end))
+        if stretch.kind != _FOOTNOTE and (span := _trimmed(doc, start, end))
     ]

@@ -1,6 +1,7 @@
 """Read a date that stands apart from any sentence: "Thursday ye 2nd", "22d October, 1862"."""
 
 import re
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -24,13 +25,14 @@ _ATOM = re.compile(
     # Old diaries spell freely.
     r"|(?:s[ao][a-z]{1,4}|mun|t[eu][a-z]{1,3}|wed?[a-z]{2,3}|th[a-z]{2,3}|fry)day)\b"
     rf"(?: {PART}\b)?"
-    rf"|{_CAPITAL}(?P<month>{MONTH})(?<!\.)\b"
+    rf"|{_CAPITAL}(?P<month>{MONTH})(?<!\.)\b(?: A\.?D?\b\.?(?= \d{{4}}))?"
     r"|(?P<year>(?:1\d|20)\d\d(?:/\d\d?)?|'\d\d)(?![\w%]|[.,]\d)"
     r"|(?P<day>[0-3]?\d(?:st|nd|rd|th|d)?)(?![\w%/]|[.,:]\d\d\b|,\d{3}\b)",
     re.IGNORECASE,
 )
 _GAP = re.compile(r"[ ,.()\[\]]{0,6}(?:(?:the|ye|of|at|day of) {1,3}){0,2}", re.IGNORECASE)
 _COUNTED = re.compile(r" {1,3}[a-z]")
+_UNTIL = re.compile(r" ?(?:--?|[\u2013\u2014]) ?| to ")
 _MAX_ATOMS = 6
 
 
@@ -76,3 +78,18 @@ def read_stamp(text: str, start: int, day_first: bool) -> Stamp | None:
     if not expression or expression.kind != "DATE" or expression.fixed:
         return None
     return Stamp(start, last.end(), expression, "numeric" in found)
+
+
+def with_range(text: str, first: Stamp, day_first: bool) -> Stamp:
+    """Take in the far end of "26 July--1 August 1897." and "Fri 18 to Sat 19 Aug"."""
+    link = _UNTIL.match(text, first.end)
+    last = link and read_stamp(text, link.end(), day_first)
+    if not last or not re.match(r" *(?:[.:\u2014]|--|$)", text[last.end :]):
+        return first
+    start, end = first.expression, last.expression
+    if not (start.day and end.day and end.month):
+        return first
+    month = start.month or end.month
+    year = start.year or (end.year and end.year - (month > end.month))
+    joined = replace(start, month=month, year=year, until=end)
+    return first._replace(end=last.end, expression=joined)

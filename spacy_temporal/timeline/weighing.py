@@ -13,6 +13,7 @@ from ..grammar import clauses
 from ..sections.index import SectionIndex
 from ..timelinks.attachment import Attachment, attach_times, time_phrases
 from ..timelinks.comparisons import only_compares
+from ..timex.asides import is_yardstick
 from .carrying import Carrier
 from .claims import Claim, are_apart, has_days, narrower, read_attachment, time_bounds
 
@@ -28,6 +29,7 @@ class Weigher:
         self._phrases = {
             time.start: each
             for each in time_phrases(doc)
+            if not is_yardstick(each.time)
             for time in (each.time, each.partner)
             if time
         }

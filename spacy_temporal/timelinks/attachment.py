@@ -8,6 +8,7 @@ from spacy.tokens import Doc, Span, Token
 from ..annotations.storage import get_events, get_frames, get_times
 from ..grammar import clauses
 from ..grammar.clauses import is_verb, lemma
+from ..timex.asides import is_yardstick
 from ..timex.reading import RANGE_LINK
 from .comparisons import only_compares
 
@@ -109,6 +110,8 @@ def attach_times(doc: Doc, by_roles: bool = True) -> dict[int, list[Attachment]]
     attached: dict[int, list[Attachment]] = {}
     for attachment in time_phrases(doc):
         time, signal = attachment[:2]
+        if is_yardstick(time):
+            continue
         parsed, heads = _by_parse(time, signal, events), owners.get(time.start, [])
         # An event inside another's role keeps its own time.
         if parsed is not None and (not heads or parsed.i in owners):

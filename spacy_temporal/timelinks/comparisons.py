@@ -15,7 +15,6 @@ _CHANGE = r"(?:\bup|\bdown|%|\bper ?cent),?"
 _MARKER = re.compile(
     r"\bcompared (?:with|to)"
     rf"|(?:{_CHANGE}|\bto {_FIGURE}.*) from (?={_FIGURE})"
-    r"|\b(?:best|worst|most|first|(?:high|low|larg|bigg|small|great)est)\b.* since $"
     r"|\bthan (?=(?:in|on) $)"
     r"|(?<!later)(?<!sooner)(?<!earlier)(?<=er) than $"
 )

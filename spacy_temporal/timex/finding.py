@@ -62,7 +62,13 @@ def _is_false(span: Span, expression: Expression) -> bool:
     if expression == Expression(day=expression.day) and expression.day:
         is_title = after is not None and after.pos_ == "PROPN" and before != "on"  # The 5th Earl.
         is_spelt = span[-1].is_alpha and before not in ("on", "by", "until", "till")
-        return is_title or is_spelt or not re.search(r"(st|nd|rd|th|[23]d)$", span.text)
+        is_count = after is not None and span[-1].dep_ == "amod" and re.match(UNIT, after.lower_)
+        return (
+            is_title
+            or is_spelt
+            or bool(is_count)
+            or not re.search(r"(st|nd|rd|th|[23]d)$", span.text)
+        )
     if expression.holiday and not expression.year and after is not None:
         return after.pos_ == "NOUN" and span[-1].head == after and not _PERIOD.match(after.lower_)
     if re.fullmatch(r"\d+(?:-\d+)?", span.text) and _is_code(span):
@@ -92,7 +98,8 @@ def _combine(doc: Doc, tagged: Iterable[Span], sure: list[Span]) -> Iterator[Spa
             start, end = met.pop()
             wider = doc[min(start, span.start) : max(end, span.end)]
             added = (t.text for t in wider if not start <= t.i < end)
-            if not any(map(RANGE_LINK.fullmatch, added)) and parse(wider.text):
+            found = not any(map(RANGE_LINK.fullmatch, added)) and parse(wider.text)
+            if found and not (found.year and found.shift):  # "Yesterday 1200 died."
                 yield wider
 
 

@@ -12,6 +12,8 @@ from ..expressions.words import (
     AD,
     AM_PM,
     BC,
+    HOUR,
+    MINUTES,
     MONTH,
     NUMBER_WORDS,
     ORDINAL_WORDS,
@@ -37,8 +39,7 @@ _ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)|{ORDINAL_WORDS})"
 _NUMBER = rf"(?:(?:\d[\d,.]{{0,8}}|{NUMBER_WORDS})(?: and a half)?)"
 _AMOUNT = rf"{_NUMBER}[ -](?!second\b|quarter|(?-i:HR)\b){UNIT}s?"
 _VAGUE = r"(?:a few|a couple of|several|some|an?|half an?)"
-_HOUR = r"(?:\d\d?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b"
-_PART_OF_HOUR = rf"(?:half|(?:a )?quarter|(?:five|ten|twenty)(?: minutes)?)[ -]past {_HOUR}"
+_PART_OF_HOUR = rf"(?:half|(?:a )?quarter|(?:five|ten|twenty)(?: minutes)?)[ -]past {HOUR}"
 _PART = rf"(?:{PART}|forenoon)"
 _NEAR_DAY = r"(?:to-?day|yesterday|to-?morrow)"
 _PATTERNS = [
@@ -66,6 +67,14 @@ _PATTERNS = [
         rf"(?:{_NAME}{_OF_YEAR}?|(?:this|next|last|the) month)"
     ),
     rf"the (?:{_ORDINAL}|last) week (?:of|in) {_NAME}{_OF_YEAR}?",
+    rf"the {_ORDINAL} week (?:of|in) (?:this|next|last) month",
+    rf"the (?:first|last|early) (?:few )?(?:day|week|month)s of (?:{_YEAR}|{_NAME}{_OF_YEAR}?)",
+    rf"{_NAME} (?:in {_YEAR}|of [1-9]\d\d(?= ?[.,;]\D))",
+    rf"the {_PART} of the {ORDINAL_WORDS} day(?! of)",
+    rf"the eve of (?=(?-i:[A-Z]))(?:{'|'.join(HOLIDAYS)})",
+    rf"(?:{_AMOUNT}|{_VAGUE} {UNIT}s?) (?:before|after|previous(?:ly)?|since)(?= ?[.,;])",
+    r"the same date|per (?:day|week|month|year)",
+    rf"{HOUR}[ -]{MINUTES} {AM_PM}",
     rf"the (?:month of {_NAME}|{_ORDINAL} of (?:that|the same|the following) month){_OF_YEAR}?",
     rf"(?:the {_ORDINAL} week (?:of|in)|week \d\d?,?(?: of)?) {_YEAR}",
     rf"(?:next|last|this) week,? (?:on )?{WEEKDAY}",
@@ -95,7 +104,7 @@ _PATTERNS = [
     rf"(?=(?-i:[A-Z]))(?:{'|'.join(HOLIDAYS)})(?:{_OF_YEAR}|(?! (?-i:[A-Z])))",
     rf"(?:(?:the )?day (?:before|after) )?(?:yesterday|to-?morrow)(?: {_PART})?|to-?night|to-day",
     (
-        rf"(?:yesterday|tomorrow|this|last|{WEEKDAY}) {PART} at {_HOUR}"
+        rf"(?:yesterday|tomorrow|this|last|{WEEKDAY}) {PART} at {HOUR}"
         rf"(?![:.]?\d| [a-z]+s\b| ?{AM_PM})"
     ),
     (
@@ -114,8 +123,8 @@ _PATTERNS = [
     rf"\d\d?(?:[:.]\d\d?)? ?{AM_PM}",
     rf"(?:{MILITARY}|[0-2]?\d:[0-5]\d) ?(?=(?-i:[A-Z])){ZONE}",
     rf"[0-2]\d[:.]?[0-5]\d ?hrs|{MILITARY}(?= local time)|[0-2]?\dh[0-5]\d",
-    rf"(?:{_PART_OF_HOUR}|a quarter to {_HOUR})(?: o'clock)?(?: in the {_PART}| {AM_PM})?",
-    rf"{_HOUR} (?:in the {_PART}|at night|{AM_PM})",
+    rf"(?:{_PART_OF_HOUR}|a quarter to {HOUR})(?: o'clock)?(?: in the {_PART}| {AM_PM})?",
+    rf"{HOUR} (?:in the {_PART}|at night|{AM_PM})",
     r"annually",
     rf"{_NUMBER} o'? ?clock(?: in the {_PART}| at night)?",
 ]

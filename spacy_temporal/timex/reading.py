@@ -69,6 +69,8 @@ def share_parts(spans: list[Span], expressions: list[Expression]) -> list[Expres
     for index in reversed(range(len(spans) - 1)):
         first, second = shared[index : index + 2]
         between = spans[0].doc[spans[index].end : spans[index + 1].start].text
+        if between == "," and first.shift and first.shift[1] == "D" and second.day and second.month:
+            shared[index] = replace(second, clock=first.clock)  # "The next day, 7 July".
         if not RANGE_LINK.fullmatch(between) or first.shift or first.fixed or first.side:
             continue
         if first.day and second.day:

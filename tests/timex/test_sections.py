@@ -36,3 +36,82 @@ def test_an_indented_dateline_opens_a_letter(blank):
 def test_a_month_as_the_documents_date_completes_bare_days(blank):
     text = "5th.\n\nIt rained.\n\n9th.\n\nIt snowed."
     assert days_of_sections(blank, text, "1893-03") == [date(1893, 3, 5), date(1893, 3, 9)]
+
+
+BOOK = """A WINTER IN TEXAS IN 1846
+
+1921
+
+Printed for the Society.
+
+PREFACE
+
+She copied this journal out in November, 1846.[1]
+
+Boston, June 4, 1921.
+
+[1] January, 1847.
+
+CHAPTER I
+
+[March 3--1st day] We left the farm, and next morning [March 4--2d day] crossed the river.
+
+[March 9--7th day] We rested.[2]
+
+[2] The inn burned on May 2, 1880.
+
+CHAPTER II
+
+Here the pages are torn."""
+
+
+def sections_of(nlp, text):
+    if "sections" not in nlp.pipe_names:
+        nlp.add_pipe("sections")
+    return nlp(text)._.temporal.sections
+
+
+def test_an_editors_dates_do_not_move_the_diary(blank):
+    sections = sections_of(blank, BOOK)
+    assert [each.when.earliest for each in sections] == [date(1846, 3, day) for day in (3, 4, 9)]
+    assert {each.when.basis for each in sections} == {"inferred"}  # No heading gives the year.
+    assert sections[-1].span.text.endswith("We rested.[2]")
+
+
+@pytest.mark.parametrize(
+    ("headings", "last"),
+    [
+        # A misprinted year.
+        (["3 May 1871", "4 May 1917", "5 May", "6 May 1871", "7 May"], "1871-05-07"),
+        (["3 May 1871", "4 May 1917", "5 May"], "1871-05-05"),
+        # A writer who is a day out, and one who skips a year.
+        (["Wednesday 3 May 1871", "Friday 4 May", "Saturday 5 May", "7 May 1871"], "1871-05-07"),
+        (["Wednesday 3 May 1871", "Monday 9 September"], "1872-09-09"),
+        (["9 June 1858", "A VOYAGE OF 1866\n\n2 April", "3 April"], "1866-04-03"),
+        (["9 June 1858", "Fri 11 to Sat 12 June"], "1858-06-11"),
+    ],
+)
+def test_the_headings_are_completed_together(blank, headings, last):
+    text = "\n\n".join(f"{each}.\n\nWe worked." for each in headings)
+    days = days_of_sections(blank, text)
+    assert len(days) == len(headings)
+    assert str(days[-1]) == last
+    assert all(day.year == 1871 for day in days[2:] if last.startswith("1871"))
+
+
+@pytest.mark.parametrize(
+    ("headings", "year"),
+    [(["Friday, 3 May", "Saturday, 4 May"], 1861), (["Monday, 3 May"], None), (["3 May"], None)],
+)
+def test_weekdays_choose_among_the_years_that_a_text_names(blank, headings, year):
+    opening = "She was born in June 1840, and married in April 1861.\n\n"
+    days = days_of_sections(blank, opening + "\n\n".join(f"{h}.\n\nIt rained." for h in headings))
+    assert {day and day.year for day in days} == {year}
+
+
+def test_a_running_head_and_a_chapters_title_open_no_section(blank):
+    text = (
+        "4 May 1850.\n\nWe rode all day over a plain that had no tree upon it, and came at dusk to"
+        "\n\nMAY, 1850\n\nthe ford.\n\n12. The Return to Lima, 9th May 1850.\n\nIt took a year."
+    )
+    assert days_of_sections(blank, text) == [date(1850, 5, 4)]

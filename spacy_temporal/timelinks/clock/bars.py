@@ -4,13 +4,12 @@ import numpy
 from spacy.tokens import Doc, Span, Token
 
 from ...grammar import clauses
-from ...timex.reading import words_before
+from ...timex.asides import dates_a_message, is_yardstick
 from ..attachment import ENDINGS, signal_of
 from .features import Sheet
 from .options import FIRST_BACK, STORY_SLOT, TODAY_SLOT
 
 _TELLING = {"announce", "confirm", "disclose", "report", "reveal", "say", "tell", "write"}
-_MESSAGES = {"despatch", "email", "favour", "letter", "message", "note", "telegram", "your"}
 _KNOWING = {"ask", "know", "recall", "remember", "say", "tell", "wonder"}
 _QUESTIONS = {"ccomp", "csubj", "csubjpass", "pcomp"}
 
@@ -30,12 +29,6 @@ def _is_reported(word: Token, time: Span) -> bool:
     return is_told and clauses.tense(word) == clauses.PAST and clauses.lemma(word.head) in _TELLING
 
 
-def _dates_a_message(time: Span) -> bool:
-    """ "Your letter of the 6th" is read and answered later."""
-    noun, _, link = words_before(time, 2).partition(" ")
-    return link == "of" and noun.removesuffix("s") in _MESSAGES
-
-
 def _asks_when(word: Token) -> bool:
     """Say whether this is "sank" in "we do not know when it sank" or "when it sank is unknown"."""
     if not any(child.lower_ == "when" for child in word.lefts):
@@ -50,7 +43,10 @@ def barred_windows(doc: Doc, sheet: Sheet, rows: slice) -> numpy.ndarray:
     slots, sentence = sheet.slots[rows], sheet.sentences
     as_first, as_last = numpy.zeros((2, *slots.shape), dtype=bool)
     times = {n: time for n in numpy.unique(slots).tolist() if (time := sheet.marks[n].time)}
-    as_last |= numpy.isin(slots, [n for n, time in times.items() if _dates_a_message(time)])
+    yardsticks = [n for n, time in times.items() if is_yardstick(time)]
+    messages = [n for n, time in times.items() if dates_a_message(time)]
+    as_first |= numpy.isin(slots, yardsticks)
+    as_last |= numpy.isin(slots, yardsticks + messages)
     for row, word in enumerate(doc[index] for index in sheet.words[rows].tolist()):
         as_first[row, 1:] = _asks_when(word)
         if word.dep_ == "relcl" and clauses.is_past_perfect(word):  # Background of any age.

@@ -6,19 +6,19 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
 from ...annotations.sentences import sentence_numbers
 from ...expressions.anchoring import Anchor, resolve
 from ...expressions.expression import Expression
-from ...expressions.values import days_of
-from ...grammar import clauses
+from ...expressions.values import Days, days_of
 from ...grammar.clauses import FUTURE, PAST
 from ...sections.index import SectionIndex, value_in
+from ..asides import aside_of
 from ..cues import enclosures, gap_size, paragraph_numbers, shape_of, time_cues
-from ..reading import words_before
 from ..story import direction_of
 from ..valuing import Reading
+from .context import chapter_ranges
 
 _DAY_SIZE = len("2000-01-01")
 _N_BACK, _N_AHEAD, _N_REMEMBERED = 5, 2, 40
@@ -31,6 +31,9 @@ class Question(NamedTuple):
     today: str | None
     reached: str | None  # The last date.
     is_on_line: bool  # That date is a step of the story, and no glance back or ahead.
+    chapter: Days | None  # The range in the title above.
+    has_passed: bool  # The story has gone on past today, as in a letter of several days.
+    is_retold: bool  # It is in a quotation, in a story of long ago.
 
 
 def _values_from(expression: Expression, anchor: Anchor) -> Iterator[tuple[str, str | None]]:
@@ -64,22 +67,16 @@ def _family(expression: Expression) -> str:
     return next((part for part in ("month", "day", "weekday") if getattr(expression, part)), "")
 
 
-def _aside(time: Span, enclosure: str) -> str:
-    """Name the way, if any, in which a time stands apart from the story's own line."""
-    verb = clauses.governing_verb(time.root)
-    if enclosure or clauses.is_aside(time.root):
-        return enclosure or "clause"
-    if (verb and clauses.is_past_perfect(verb)) or "since" in words_before(time, 2).split():
-        return "back"
-    return "ahead" if direction_of(time) == FUTURE and clauses.is_still_ahead(time.root) else ""
-
-
 def _gap(value: str | None, other: str | None) -> int | None:
     own, others = days_of(value), days_of(other)
     if not (own and others):
         return None
     zero = timedelta()
     return gap_size((max(zero, own[0] - others[1]) + min(zero, own[1] - others[0])).days)
+
+
+def _side(value: str | None, other: str | None) -> int | None:
+    return gap if (gap := _gap(value, other)) is None else (gap > 0) - (gap < 0)
 
 
 def _years_apart(value: str | None, year: str) -> int | None:
@@ -97,9 +94,10 @@ class Questioner:
         self._readings, self._written = readings, doc._.document_date
         self._sections, self._enclosure = SectionIndex(doc), enclosures(doc)
         self._sentence, self._paragraph = sentence_numbers(doc), paragraph_numbers(doc)
-        self._is_aside = [_aside(span, self._enclosure[span.start]) for span, *_ in readings]
+        self._is_aside = [aside_of(span, self._enclosure[span.start]) for span, *_ in readings]
         self._dated: list[tuple[int, str]] = []  # Each reading's number and value.
         self._last_settled: str | None = None
+        self._chapters = chapter_ranges(readings)
         self._by_words: dict[str, str | None] = {}
         self._next_settled: list[str | None] = [None]
         for each in reversed(readings[1:]):
@@ -165,6 +163,8 @@ class Questioner:
             sources = sources[:1]  # "Yesterday" counts from nothing else.
         if not (today or earlier or expression.shift):  # The year may come only later.
             sources.append(("ahead", None, self._next_settled[number]))
+        if chapter := self._chapters[number]:
+            sources.append(("chapter", None, chapter[0].isoformat()))
         options: dict[str | None, list[object]] = defaultdict(list, {None: ["none"]})
         options[by_rule].append("rule")
         if expression == Expression(shift=(0, "D")):
@@ -183,6 +183,11 @@ class Questioner:
         marks = {name: value for name, _, value in reversed(sources)}
         marks.update(next=self._next_settled[number], stated=self._last_settled)
         years = [(marks[name] or "")[:4] for name in ("stated", "next")]
+        n_passed = sum(
+            _side(value, today) == 1 and direction_of(self._readings[other].span) == PAST
+            for name, other, value in earlier
+            if name != "ahead"
+        )
         direction, family = direction_of(span), _family(expression)
         for value, cues in options.items():
             if days := days_of(value):
@@ -190,6 +195,9 @@ class Questioner:
                 cues += ((name, "gap", _gap(value, marks.get(name))) for name in names)
                 cues.append(("years", *(_years_apart(value, year) for year in years)))
                 cues.append(("side", direction, _gap(value, today)))
+                sides = [_side(value, marks.get(name)) for name in ("today", "last year", "next")]
+                cues.append(("tense", direction, sides[0], len(today or ""), bool(n_passed)))
+                cues.append(("order", self._is_aside[number], *sides[1:]))
                 cues.append(("seen", any(value == each[2] for each in earlier)))
                 cues.append(("same words", self._by_words.get(span.text.lower(), 0) == value))
                 if expression.day and expression.weekday:
@@ -208,4 +216,6 @@ class Questioner:
         counted = {value: n for value, n in described.items() if "today" not in options[value]}
         back = next((each for each in earlier if each[0] == "back 0"), None)
         is_on_line = back is not None and self._is_aside[back[1]] in ("", "clause")
-        return Question(cues, options, counted, today, back[2] if back else None, is_on_line)
+        reached, is_history = back and back[2], n_old == len(recent) >= _N_BACK
+        context = chapter, n_passed > 0, is_retold and is_history
+        return Question(cues, options, counted, today, reached, is_on_line, *context)

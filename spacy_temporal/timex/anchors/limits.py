@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from datetime import timedelta
 from itertools import pairwise
 
+from spacy.tokens import Span
+
 from ...expressions.anchoring import Anchor, resolve
 from ...expressions.expression import Expression
 from ...expressions.values import Days, days_of
@@ -13,7 +15,7 @@ from ..story import direction_of
 from ..valuing import Reading
 from .candidates import Question
 
-_MAX_RUN = timedelta(7)
+_MAX_RUN, _MAX_OVERRUN = timedelta(7), timedelta(10)
 
 
 def _is_weekday(expression: Expression) -> bool:
@@ -34,6 +36,17 @@ def _runs_on(before: Reading, own: Reading) -> bool:
     return is_listed and clauses.tense(before.span.root) != clauses.PAST
 
 
+def _is_told_as_past(time: Span) -> bool:
+    """Say whether the time is that of its own verb, in the simple past."""
+    verb = clauses.governing_verb(time.root)
+    if verb is None or direction_of(time) != clauses.PAST:
+        return False
+    is_own = time.root.head == verb or (
+        time.root.head.head == verb and time.root.head.lower_ in ("on", "in")
+    )
+    return is_own and (clauses.auxiliaries(verb) or [verb])[0].tag_ == "VBD"
+
+
 def _tests(own: Reading, before: Reading | None, question: Question, days: Days) -> Iterator[bool]:
     span, expression, by_rule, _ = own
     today, reached = days_of(question.today), days_of(question.reached)
@@ -43,6 +56,8 @@ def _tests(own: Reading, before: Reading | None, question: Question, days: Days)
         yield days[1] >= reached[0]
     if expression.day and expression.weekday:
         yield days[0].isoweekday() == expression.weekday
+    if question.chapter and expression.month and not (expression.shift or expression.side):
+        yield question.chapter[0] <= days[1] and days[0] <= question.chapter[1]
     if before and (last := days_of(before.value)) and _runs_on(before, own):
         yield timedelta() <= days[0] - last[0] <= _MAX_RUN
     is_plain = not (expression.shift or expression.side or expression.is_bare_clock)
@@ -51,12 +66,16 @@ def _tests(own: Reading, before: Reading | None, question: Question, days: Days)
         is_sure = expression.weekday or clauses.tense(span.root) == clauses.FUTURE
         if is_ahead and is_sure and ruled[1] >= today[0]:
             yield days[1] >= today[0]
+        elif not question.has_passed and _is_told_as_past(span):
+            yield days[0] - today[0] <= (timedelta() if _is_weekday(expression) else _MAX_OVERRUN)
 
 
 def allowed_values(
     values: list[str], own: Reading, before: Reading | None, question: Question
 ) -> list[str]:
     """Apply each test in turn, unless no value would pass it."""
+    if question.is_retold:  # A speaker's "today" is not the historian's.
+        values = [value for value in values if "today" not in question.options[value]]
     results = {v: list(_tests(own, before, question, d)) for v in values if (d := days_of(v))}
     for number in range(max(map(len, results.values()), default=0)):
         values = [v for v in values if v in results and results[v][number]] or values

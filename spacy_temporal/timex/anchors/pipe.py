@@ -18,13 +18,17 @@ from ...annotations.whens import Doubt, set_doubts
 from ...errors import TemporalError
 from ...expressions.values import days_of
 from ...heads.pipe import Head, Scorer
+from ...sections.index import SectionIndex
 from ..valuing import Reading, read_day_first, set_values, with_rule_values
 from .candidates import Question, Questioner
+from .context import fit_weekday_ahead
 from .limits import allowed_values, clocks_before_days
 from .model import Bags, as_bags
 
 _MIN_RIVAL_SCORE = 0.4
-_COUNTED_BACK_SCORE = 0.7  # At most, for a year that the text gives only later.
+_TEMPERATURE = 1.0
+_WEEKDAY_WEIGHT = 1.8  # A wrong year fits a weekday one time in seven.
+_GUESS_SCORE = 0.7  # At most, for a year that the text gives only later, or a section's guess.
 
 
 def _readings(doc: Doc) -> list[Reading]:
@@ -64,6 +68,12 @@ def _lesson(example: Example) -> tuple[Bags, Tensor] | None:
     if not questions:
         return None
     return as_bags(questions), torch.nn.utils.rnn.pad_sequence(rights, batch_first=True)
+
+
+def _in_guessed_sections(doc: Doc, readings: list[Reading]) -> set[int]:
+    sections = SectionIndex(doc)
+    found = ((each.span.start, sections.at(each.span.start)) for each in readings)
+    return {start for start, section in found if section and section.when.basis == "inferred"}
 
 
 def _doubt(time: Span, value: str, options: dict[str, float], inherited: Doubt | None) -> Doubt:
@@ -114,19 +124,23 @@ class TimeAnchors(Head):
     def predict_doc(self, doc: Doc, states: Tensor) -> tuple[list[Reading], list[Doubt]]:
         readings = _readings(doc)
         questioner, doubts = Questioner(doc, readings), dict[int, Doubt]()
+        guessed = _in_guessed_sections(doc, readings)
         for number, reading in enumerate(readings):
             if not reading.is_settled:
                 question = questioner.ask(number)
-                options = self._beliefs(question, reading, readings[number - 1] if number else None)
+                options = self._beliefs(question, readings, number)
                 value = max(options, key=options.__getitem__, default=None)
                 if value and options[value] >= self.min_score:
                     inherited = doubts.get(question.sources.get(value, -1))
-                    if not (question.today or question.reached or value in question.sources):
-                        inherited = Doubt(reading.span, 0, 0, _COUNTED_BACK_SCORE)
+                    is_led = question.today or question.reached or value in question.sources
+                    if not is_led or (reading.span.start in guessed and not inherited):
+                        inherited = Doubt(reading.span, 0, 0, _GUESS_SCORE)
                     doubts[number] = _doubt(reading.span, value, options, inherited)
                 else:
                     value = None
                 readings[number] = reading._replace(value=value)
+            elif reading.span.start in guessed and not reading.expression.year:
+                doubts[number] = Doubt(reading.span, 0, 0, _GUESS_SCORE)
             questioner.settle(number, readings[number].value)
         for number, day, value in clocks_before_days(readings):
             readings[number] = readings[number]._replace(value=value)
@@ -136,12 +150,16 @@ class TimeAnchors(Head):
         return readings, list(doubts.values())
 
     def _beliefs(
-        self, question: Question, reading: Reading, before: Reading | None
+        self, question: Question, readings: list[Reading], number: int
     ) -> dict[str, float]:
         values = list(filter(None, question.options))
-        kept = allowed_values(values, reading, before, question)
+        kept = allowed_values(
+            values, readings[number], readings[number - 1] if number else None, question
+        )
         is_barred = [value not in kept and kept != values for value in question.options]
-        logits = self.network(as_bags([question]))[0].cpu()
+        fitting = fit_weekday_ahead(readings, number, kept)
+        logits = self.network(as_bags([question]))[0].cpu() / _TEMPERATURE
+        logits += _WEEKDAY_WEIGHT * torch.tensor([value in fitting for value in question.options])
         beliefs = logits.masked_fill(torch.tensor(is_barred), -1e4).softmax(dim=0).tolist()
         return {v: p for v, p in zip(question.options, beliefs, strict=True) if v}
 
