@@ -14,6 +14,8 @@ from ..annotations.given import put_spans
 from ..annotations.storage import EVENTS, TIMES, get_times, in_text_order
 from ..annotations.structure import set_sections
 from ..annotations.whens import Bounds, Placing, set_placings
+from ..expressions.expression import Expression
+from ..expressions.parsing import parse
 from ..sections.finding import find_sections
 from .passages.labels import Event, Passage, Time
 from .wikiwars import read_wikiwars
@@ -37,6 +39,13 @@ def with_gold_values(doc: Doc, times: Iterable[Span | None]) -> Doc:
     return doc
 
 
+def _time(doc: Doc, label: Time) -> Span | None:
+    """A reader dates "some days later", and `timex` does not. The clock must learn to do without."""
+    found = parse(doc.text[label.start : label.end]) or Expression()
+    is_open = found.fixed or found == Expression()
+    return _span(doc, label, (found.fixed if is_open else label.value) or "")
+
+
 def _placings(doc: Doc, passage: Passage) -> Iterator[Placing]:
     labels = passage.labels
     main = {number for entry in labels.entries for number in entry}
@@ -54,7 +63,7 @@ def passage_doc(doc: Doc, passage: Passage) -> Doc:
     placings = list(_placings(doc, passage))
     doc.spans[EVENTS] = filter_spans(each.word for each in placings)
     set_placings(doc, placings)
-    return with_gold_values(doc, (_span(doc, t, t.value or "") for t in passage.labels.times))
+    return with_gold_values(doc, (_time(doc, t) for t in passage.labels.times))
 
 
 def _history_docs(raw: Path, nlp: Language) -> Iterator[tuple[str, Doc]]:

@@ -12,7 +12,7 @@ from ..annotations.tables import read_spans
 from ..annotations.whens import OPEN, TIME_ZONES, Bounds, get_doubts
 from ..grammar import clauses
 from .claims import Claim, are_apart, ending, has_days, time_bounds
-from .lives import find_lives
+from .lives import find_lives, retold_lives
 from .offsets import companion, find_offsets, moved
 from .weighing import Weigher
 
@@ -37,6 +37,7 @@ class Dater(Weigher):
         self._zones = {span.start: span.kb_id_ for span in read_spans(doc, TIME_ZONES)}
         self._doubts = {doubt.time.start: doubt for doubt in get_doubts(doc)}
         self._lives = {event.start: when for event, when in find_lives(doc)}
+        self._retold = {word.i: when for word, when in retold_lives(doc)}
         self._offsets = defaultdict(list)
         for offset in find_offsets(doc):
             self._offsets[offset.word.i].append(offset)
@@ -47,6 +48,8 @@ class Dater(Weigher):
         """Date an event, or any verb."""
         if event.start in self._lives:
             return Claim(self._lives[event.start])
+        if event.start in self._retold and not self.stated(event).when.earliest:
+            return Claim(self._retold[event.start])
         claim, word = self._direct(event, status, link), event.root
         found = self._by_offset(word, status, claim.when)
         if not (found or claim.when.basis == "stated" or claim.when.clock or claim.until.latest):

@@ -1,9 +1,10 @@
 """Life dates in brackets, as in "Ida Roe (1801-1874)", which tell of a birth and a death."""
 
+import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 
 from ..annotations.given import given_spans, put_spans
 from ..annotations.storage import EVENTS, get_events, get_times, in_text_order
@@ -12,7 +13,8 @@ from ..expressions.values import days_of
 
 BIRTH, DEATH = "birth", "death"
 _DASHES = {"-", "--", "\u2013", "\u2014"}
-_REACH_WORDS = 20
+_REACH_WORDS, _LEAD_WORDS = 20, 40
+_TO_THE_END = re.compile(r"(?:until|till) h(?:is|er)", re.IGNORECASE)
 _MAX_YEARS, _MIN_BARE_YEARS = 115, 21  # A shorter run of bare years is more likely a reign.
 
 
@@ -67,6 +69,24 @@ def find_lives(doc: Doc) -> Iterator[tuple[Span, Bounds]]:
             )
             yield birth, Bounds(*born, "stated", first)
             yield death, Bounds(*died, "stated", last)
+
+
+def retold_lives(doc: Doc) -> Iterator[tuple[Token, Bounds]]:
+    """A life that opens with its dates later has "Roe was born in Bath" and "until her death"."""
+    ends = list(islice(find_lives(doc), 2))
+    if not ends or ends[0][0].start > _LEAD_WORDS:
+        return
+    (event, birth), (_, death) = ends
+    names = {t.lower_ for t in doc[: event.start] if t.pos_ == "PROPN"}
+    is_first = True
+    for word in doc[event.end :]:
+        if word.lower_ == "born":
+            subjects = {t.lower_ for t in word.lefts if t.dep_ == "nsubjpass"}
+            if is_first and subjects & {*names, "he", "she"}:
+                yield word, birth._replace(basis="carried")
+            is_first = False
+        elif word.lower_ == "death" and _TO_THE_END.fullmatch(doc[word.i - 2 : word.i].text):
+            yield word, death._replace(basis="carried")
 
 
 def add_lives(doc: Doc) -> None:

@@ -23,6 +23,7 @@ _SIGNALS = set(
 ENDINGS = {"until", "till", "to", "through", "thru"}
 # These verbs only say when their subject or object is: "the wedding took place in May".
 _STAGING = set("be begin come continue fall happen hold last occur run start take".split())
+_SEQUEL_WORDS = 5
 
 
 class Attachment(NamedTuple):
@@ -74,6 +75,15 @@ def _staged(verb: Token, signal: str, events: set[int]) -> list[Token]:
     return staged if is_arranged else [verb, *staged]
 
 
+def _sequel(time: Span) -> Token | None:
+    """Return "sailed" in "we stayed until 4 May, and then sailed" or ", when we sailed"."""
+    words = [t for t in time.doc[time.end : time.end + _SEQUEL_WORDS] if not t.is_space]
+    link = next((t for t in words if t.lower_ not in (",", "and")), None)
+    if link is None or link.lower_ not in ("then", "when") or link.is_sent_start:
+        return None
+    return link.head if is_verb(link.head) and link.head.i > link.i else None
+
+
 def _role_owners(doc: Doc) -> dict[int, list[Token]]:
     """Map each word to the verbs whose ARGM-TMP holds it, with no clause of its own in between."""
     owners: dict[int, list[Token]] = {}
@@ -121,4 +131,6 @@ def attach_times(doc: Doc, by_roles: bool = True) -> dict[int, list[Attachment]]
                 continue
             for word in _staged(head, signal, events) if is_verb(head) else [head]:
                 attached.setdefault(word.i, []).append(attachment)
+        if signal in ("until", "till") and (sequel := _sequel(time)) and sequel not in heads:
+            attached.setdefault(sequel.i, []).append(attachment._replace(signal="on"))
     return attached

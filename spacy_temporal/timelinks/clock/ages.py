@@ -12,24 +12,36 @@ from ...annotations.storage import get_times
 from ...expressions.values import Days, days_of
 from ...expressions.words import NUMBER_WORDS, with_digits
 
+_LEAD_WORDS = 40
 _YEARS = rf"(\d\d?\b|{NUMBER_WORDS})"
 _AGE = re.compile(
-    rf"\b(?:the (?:early )?age of {_YEARS}"
-    rf"|(?:at|when (?:s?he|I) was) {_YEARS} years (?:old|of age))",
+    rf"\b(?:(?:(?:the (?:early )?|at )age(?: of)?|aged) {_YEARS}"
+    rf"|(?:at|when (?:s?he|I) was) {_YEARS} years (?:old|of age)"
+    rf"|when (?:s?he|I) was {_YEARS}(?= ?[.,;]))",
     re.IGNORECASE,
 )
+
+
+def _opens_life_dates(time: Span) -> bool:
+    before, after = time.doc[: time.start][-2:], time.doc[time.end : time.end + 1]
+    is_bracketed = 0 < time.start < _LEAD_WORDS and before[-1].text in "(;"
+    return is_bracketed and after.text in ("-", "\u2013") and before[0].pos_ == "PROPN"
 
 
 def find_ages(doc: Doc) -> Iterator[tuple[Span, Days]]:
     """The text's first dated birth is taken to be its subject's."""
     sentence = sentence_numbers(doc)
     births = {sentence[t.i]: t.i for t in doc if t.lower_ == "born"}
-    told = (t for t in get_times(doc) if t.start > births.get(sentence[t.start], len(doc)))
+    told = (
+        time
+        for time in get_times(doc)
+        if time.start > births.get(sentence[time.start], len(doc)) or _opens_life_dates(time)
+    )
     if not (born := next(filter(None, (days_of(time.kb_id_) for time in told)), None)):
         return
     for match in _AGE.finditer(doc.text):
         if span := doc.char_span(*match.span(), alignment_mode="expand"):
             with suppress(ValueError, OverflowError):
-                age = int(with_digits((match[1] or match[2]).lower()))
+                age = int(with_digits((match[match.lastindex or 0]).lower()))
                 last = born[1] + relativedelta(years=age + 1, days=-1)
                 yield span, (born[0] + relativedelta(years=age), last)
