@@ -16,6 +16,7 @@ from ..annotations.structure import set_sections
 from ..annotations.whens import Bounds, Placing, set_placings
 from ..expressions.expression import Expression
 from ..expressions.parsing import parse
+from ..expressions.values import UNKNOWN_YEAR
 from ..sections.finding import find_sections
 from .passages.labels import Event, Passage, Time
 from .wikiwars import read_wikiwars
@@ -40,10 +41,10 @@ def with_gold_values(doc: Doc, times: Iterable[Span | None]) -> Doc:
 
 
 def _time(doc: Doc, label: Time) -> Span | None:
-    """A reader dates "some days later", and `timex` does not. The clock must learn to do without."""
+    """A reader dates "some days later", and `timex` does not: the clock must do without."""
     found = parse(doc.text[label.start : label.end]) or Expression()
     is_open = found.fixed or found == Expression()
-    return _span(doc, label, (found.fixed if is_open else label.value) or "")
+    return _span(doc, label, (found.fixed or "") if is_open else (label.value or UNKNOWN_YEAR))
 
 
 def _placings(doc: Doc, passage: Passage) -> Iterator[Placing]:

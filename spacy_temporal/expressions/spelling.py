@@ -5,7 +5,18 @@ from collections.abc import Callable
 
 from .clocks import CLOCK_REWRITES
 from .text import plain
-from .words import AM_PM, HOUR, MINUTES, MONTH, MONTHS, ROMAN_MONTHS, UNIT, WEEKDAY, with_digits
+from .words import (
+    AM_PM,
+    HOUR,
+    MINUTES,
+    MONTH,
+    MONTHS,
+    ROMAN_MONTHS,
+    SEASON,
+    UNIT,
+    WEEKDAY,
+    with_digits,
+)
 
 
 def _dual_year(match: re.Match[str]) -> str:
@@ -57,7 +68,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(?:a|1) quarter of an hour", "15 minutes"),
     (r"\b(an|\d+) (hours?) and a quarter", r"\1 \2 15 minutes"),
     (r"\b(\d+) and half\b", r"\1 and a half"),
-    (r"^the (day|week|month|year) following$", r"the following \1"),
+    (rf"^the (day|week|month|year|{SEASON}) following$", r"the following \1"),
     (
         rf"\b([1-4])th week (?:of|in) (?={MONTH}|\w+ month)",
         lambda m: f"week of {7 * int(m[1]) - 3} ",

@@ -7,6 +7,7 @@ from functools import lru_cache
 from dateutil.relativedelta import relativedelta
 
 Days = tuple[date, date]  # The first and the last.
+UNKNOWN_YEAR = "XXXX"
 
 # Seasons are the northern hemisphere's, and wide enough for both the weather's and the almanac's.
 # The winter of a year may be either of the two that touch it.
@@ -22,6 +23,7 @@ _PERIODS = {
     "H1": ((0, 1, 1), (0, 6, 30)),
     "H2": ((0, 7, 1), (0, 12, 31)),
 }
+_MIDDLE_HOURS = {"MO": 8, "AF": 15, "EV": 19, "NI": 23}
 _DURATION = re.compile(
     r"P(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)W)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:\d+S)?)?"
 )
@@ -66,6 +68,12 @@ def clock_of(value: str | None) -> str | None:
     """Return a value's time of day as HH:MM, if it has one."""
     match = re.search(r"(?<=\dT)([01]\d|2[0-3]):\d\d", value or "")
     return match[0] if match else None
+
+
+def hour_of(value: str | None) -> int | None:
+    """Return a value's hour, or the middle of its part of the day."""
+    clock = (value or "").partition("T")[2][:2]
+    return int(clock) if clock.isdigit() else _MIDDLE_HOURS.get(clock)
 
 
 def value_of(days: Days) -> str:

@@ -14,6 +14,8 @@ _INTENDED = set(
     "aim agree forecast hope intend likely need pledge predict prepare promise propose vow "
     "want".split()
 )
+# Whoever does these does so before what they have in view.
+_LOOKING_AHEAD = {"anticipate", "expect", "foresee", "plan", "project"} | _INTENDED
 _ASIDES = {"relcl", "acl", "appos", "parataxis"}
 
 
@@ -90,6 +92,12 @@ def is_still_ahead(token: Token) -> bool:
         if first.tag_ in ("VBD", "VBZ", "VBP", "MD"):
             return first.tag_ != "VBD" and first.lower_ != "would"
     return False
+
+
+def looks_ahead(verb: Token) -> bool:
+    """Say whether someone expects, intends or promises something, and does so by now."""
+    is_active = is_verb(verb) and any(child.dep_ == "nsubj" for child in verb.children)
+    return is_active and lemma(verb) in _LOOKING_AHEAD and tense(verb) != FUTURE
 
 
 def is_aside(token: Token) -> bool:

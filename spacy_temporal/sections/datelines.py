@@ -82,7 +82,8 @@ def _opening_stamp(line: str, at: int, day_first: bool) -> Stamp | None:
     if words.isdigit() and found.day:  # A list's number, unless it is "the 3."
         return stamp if article and is_stopped else None
     if found == Expression(month=found.month):  # May and June are names too.
-        return stamp if re.match(r"\. *(?:--|\u2014)|:| \(\w+\):", rest) else None
+        is_title = words.isupper() and rest in ("", ".")
+        return stamp if is_title or re.match(r"\. *(?:--|\u2014)|:| \(\w+\):", rest) else None
     return stamp if is_stopped and not re.match(r" *(?:\(|[\u2013-] *\d)", rest) else None
 
 

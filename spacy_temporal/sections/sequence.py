@@ -57,7 +57,7 @@ def _step_cost(first: str, second: str) -> float:
     old, new = days_of(first), days_of(second)
     if not (old and new):
         return 0.0
-    ahead, back = (new[0] - old[1]).days, (old[0] - new[1]).days
+    ahead, back = (new[0] - old[1]).days, (old[0] - new[0]).days
     days = max(ahead, back, min(_WEEK_DAYS, (old[1] - old[0]).days))  # A year says less than a day.
     return min(_ANY_STEP, _STEP * math.log1p(days) + _BACKWARD * (back > 0))
 
@@ -73,7 +73,7 @@ def _next_to(expression: Expression, other: str, direction: int) -> Iterator[str
             yield resolve(expression, Anchor(day.year, day.month, day.day), PRESENT)
         return
     yield resolve(expression, anchor, direction)
-    if anchor and anchor.month and (expression.month or expression.day):
+    if anchor and anchor.month and (expression.month or (expression.day and anchor.day)):
         unit = "Y" if expression.month else "M"
         # A diary may skip a month or a year, and then only the weekday shows it.
         for amount in (0, 1, -1, 2 * direction) if expression.weekday else (0, 1, -1):

@@ -6,7 +6,7 @@ from datetime import date
 from spacy.tokens import Doc, Span, Token
 
 from ..annotations.storage import TimeLink
-from ..annotations.whens import OPEN, PLACINGS, Bounds, Placing, get_placings
+from ..annotations.whens import OPEN, PLACINGS, Placing, get_placings
 from ..expressions.parsing import parse
 from ..expressions.values import Days, days_of
 from ..grammar import clauses
@@ -16,8 +16,6 @@ from ..timelinks.comparisons import only_compares
 from ..timex.asides import is_yardstick
 from .carrying import Carrier
 from .claims import Claim, are_apart, has_days, narrower, read_attachment, time_bounds
-
-_FORESEEING = {"anticipate", "expect", "forecast", "foresee", "predict", "project"}
 
 
 class Weigher:
@@ -72,7 +70,10 @@ class Weigher:
         elif self._carrier and not has_days(claim.when):
             when, strength = self._carrier.carry(event, status, link)
             claim = replace(claim, when=narrower(when, claim.when), strength=strength)
-        return Claim(length=claim.length) if self._foresees(word, claim.when) else claim
+        today, first = self._today(word), claim.when.earliest
+        if today and first and first > today and clauses.looks_ahead(word):
+            return Claim(length=claim.length)  # The date is that of what is in view.
+        return claim
 
     def _weighed(self, claim: Claim, placing: Placing) -> Claim:
         """A date is `stated` if the story's clock takes it from the event's own time."""
@@ -109,12 +110,3 @@ class Weigher:
         """Say whether its own time names a day or a month that the text does not place."""
         times = (each.time for each in self._attached.get(word.i, ()) if not each.time.kb_id)
         return any((e := parse(t.text)) and (e.weekday or e.month) for t in times)
-
-    def _foresees(self, word: Token, when: Bounds) -> bool:
-        """In "it expects growth next year", the date is not that of the expecting."""
-        today = self._today(word)
-        if not (today and when.earliest and when.earliest > today):
-            return False
-        is_active = clauses.is_verb(word) and any(c.dep_ == "nsubj" for c in word.children)
-        is_future = clauses.tense(word) == clauses.FUTURE
-        return clauses.lemma(word) in _FORESEEING and is_active and not is_future

@@ -73,6 +73,8 @@ _PATTERNS = [
     rf"the {_PART} of the {ORDINAL_WORDS} day(?! of)",
     rf"the eve of (?=(?-i:[A-Z]))(?:{'|'.join(HOLIDAYS)})",
     rf"(?:{_AMOUNT}|{_VAGUE} {UNIT}s?) (?:before|after|previous(?:ly)?|since)(?= ?[.,;])",
+    r"the (?:(?:latter )?end|close|beginning) of (?:the|that) (?:year|month)(?! of| \d)",
+    rf"the (?:{SEASON}|year|month|week) following(?= ?[.,;]| (?:he|she|they|we|I)\b)",
     r"the same date|per (?:day|week|month|year)",
     rf"{HOUR}[ -]{MINUTES} {AM_PM}",
     rf"the (?:month of {_NAME}|{_ORDINAL} of (?:that|the same|the following) month){_OF_YEAR}?",
@@ -110,7 +112,7 @@ _PATTERNS = [
     (
         r"(?:(?:the )?(?:next|last|following|ensuing|previous|preceding|same)|this|that) "
         r"(?:day|weekend|week|"
-        rf"month|year|{PART}|{WEEKDAY}|{_NAME}|summer|winter|autumn)(?! of)"
+        rf"month|year|{PART}|{WEEKDAY}|{_NAME}|spring|summer|winter|autumn)(?! of)"
     ),
     rf"(?:{_AMOUNT}|{_VAGUE} {UNIT}s?|{UNIT}s) (?:ago|later|earlier|afterwards?|from now)",
     rf"{_AMOUNT}(?:,? (?:and )?{_AMOUNT})*(?![ -](?:old|of age))",
@@ -163,6 +165,8 @@ _COMPILED = [
         r"at (?:about |around |approximately |roughly )?",
     ),
     _compile(r"[0-2]?\d:[0-5]\d(?::[0-5]\d)?", r"\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2},? "),
+    _compile(rf"{_YEAR}(?= ?[.,;)]| (?:he|she|they|we|I)\b)", r"(?:the year|about|towards?) "),
+    _compile(rf"{_NAME}(?!'s| (?-i:[A-Z][a-z])| \d)", rf"(?:months of|{_NAME},(?: and)?) "),
     _compile(r"0\d[0-5]\d", r"(?:about|around|by|until|from|to|and) "),
     _compile(r"(?:1[5-9]|20)\d\d(?= (?-i:[A-Z]))", r"(?:the|its|their|his|her) "),
     _compile(r"the [0-3]?\d(?:st|nd|rd|th|d)(?! of| (?-i:[A-Z])| [a-z]+ of)", "(?-i:On) "),

@@ -20,6 +20,8 @@ _SURELY_CLOCK = re.compile(
 )
 _AT = re.compile(rf"\bat(?: {_HEDGE})?$")
 _NEAR = re.compile(rf"\b(?:{_HEDGE}|by|until|till|from|to|between|and|before|after)$")
+_YEAR_AFTER = re.compile(r"(?:\),?|, [a-z]+,|\([^\W\d]+\),?)\s+(1\d{3}|20\d\d)[,.;]")
+_YEAR_REACH_WORDS = 7
 _HOUR = re.compile(rf"({MILITARY})(?: hours)?|(\d\d?)\.([0-5]\d)")
 
 
@@ -46,6 +48,7 @@ class TimeReader:
         if (match := _HOUR.fullmatch(text)) and self._is_clock(span):
             text = f"{match[1]} hrs" if match[1] else f"{match[2]}:{match[3]}"
         found = parse(text, self.day_first)
+        found = found and _with_year_after(span, found)
         if found and _is_story_weekday(span, found):
             found = replace(found, in_story=True)
         if found and found.clock and not found.zone and found.clock[0].isdigit():
@@ -63,6 +66,14 @@ class TimeReader:
         return bool(_AT.search(before) or is_near)
 
 
+def _with_year_after(span: Span, found: Expression) -> Expression:
+    """A bracket or a word may part a date from its year: "on 4 May, however, 1823"."""
+    if not (found.day and found.month) or found.year or found.shift or found.side is not None:
+        return found
+    match = _YEAR_AFTER.match(span.doc[span.end : span.end + _YEAR_REACH_WORDS].text)
+    return replace(found, year=int(match[1])) if match else found
+
+
 def share_parts(spans: list[Span], expressions: list[Expression]) -> list[Expression]:
     """Complete each end of a range from the other: "March and August 2018", "July 6 to 17"."""
     shared = list(expressions)
@@ -71,6 +82,9 @@ def share_parts(spans: list[Span], expressions: list[Expression]) -> list[Expres
         between = spans[0].doc[spans[index].end : spans[index + 1].start].text
         if between == "," and first.shift and first.shift[1] == "D" and second.day and second.month:
             shared[index] = replace(second, clock=first.clock)  # "The next day, 7 July".
+        is_in_year = between == "in" and second.year and second == Expression(year=second.year)
+        if is_in_year and first.month and not (first.year or first.shift or first.side):
+            shared[index] = replace(first, year=second.year)  # "May and June in 1981".
         if not RANGE_LINK.fullmatch(between) or first.shift or first.fixed or first.side:
             continue
         if first.day and second.day:

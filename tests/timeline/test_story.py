@@ -74,6 +74,12 @@ def window(when):
             "resigned",
             "2022-03-01",
         ),
+        ("They lodged in Cork until 3 May 1861, and then they left.", "left", "1861-05-03"),
+        (
+            "Ida Roe (4 May 1801 \u2013 9 June 1874) was a poet. Roe was born in Bath.",
+            "born",
+            "1801-05-04",
+        ),
         ("The crane will arrive in twelve days.", "arrive", "2022-03-21"),
         ("The bridge opens three weeks from tomorrow.", "opens", "2022-03-31"),
         ("The canal will reopen on 20 December.", "reopen", "2022-12-20"),
@@ -100,6 +106,7 @@ def test_an_event_gets_the_window_that_a_reader_gives(read, text, word, wanted):
     ("text", "word", "day"),
     [
         ("The actor died of cancer, his agent said yesterday.", "died", "2022-03-08"),
+        ("The mayor promises a vote on 5 May.", "promises", "2022-05-05"),
         ("Roe claimed that Ek had visited Turin on 4 May 2020.", "claimed", "2020-05-04"),
         (
             "No one remembers when the mill burned. It was sold on 2 May 1950.",

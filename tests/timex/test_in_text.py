@@ -58,6 +58,18 @@ TODAY = "2022-03-09"
         ("The talks took two hours and a half.", ["PT2H30M"]),
         ("He wrote the 2014 HR Policy.", ["2014"]),
         ("Write to us at 1987 Mill Lane, or ring 555 2019.", []),
+        ("We wed in May 1901, and moved the following spring.", ["1901-05", "1902-SP"]),
+        ("She was born on Lady Day (25 March), 1790.", ["1790-03-25", "1790"]),
+        ("He toured between June and July in 1974.", ["1974-06", "1974-07", "1974"]),
+        ("The van goes for repair next Wednesday.", ["2022-03-16"]),
+        (
+            "I rented it in July 2019. Your letter of 2 March is wrong.",
+            ["2019-07", "2022-03-02"],
+        ),
+        (
+            "On 4 May 2020 we anchored at 2310 hrs. At 0140 hrs the cable parted.",
+            ["2020-05-04", "2020-05-04T23:10", "2020-05-05T01:40"],
+        ),
         ("The siege of 1779-1783 failed.", ["1779", "1783"]),
         ("They may march to room 1914 with Mrs May.", []),
     ],

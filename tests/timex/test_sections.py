@@ -88,6 +88,7 @@ def test_an_editors_dates_do_not_move_the_diary(blank):
         (["Wednesday 3 May 1871", "Friday 4 May", "Saturday 5 May", "7 May 1871"], "1871-05-07"),
         (["Wednesday 3 May 1871", "Monday 9 September"], "1872-09-09"),
         (["9 June 1858", "A VOYAGE OF 1866\n\n2 April", "3 April"], "1866-04-03"),
+        (["29 November 1858", "30th", "DECEMBER", "1st", "2nd"], "1858-12-02"),
         (["9 June 1858", "Fri 11 to Sat 12 June"], "1858-06-11"),
     ],
 )
@@ -107,6 +108,12 @@ def test_weekdays_choose_among_the_years_that_a_text_names(blank, headings, year
     opening = "She was born in June 1840, and married in April 1861.\n\n"
     days = days_of_sections(blank, opening + "\n\n".join(f"{h}.\n\nIt rained." for h in headings))
     assert {day and day.year for day in days} == {year}
+
+
+def test_a_months_title_follows_the_month_before(blank):
+    headings = ["1 June 1858", *(f"the {day}" for day in range(2, 31)), "JULY 1858", "the 1"]
+    days = days_of_sections(blank, "\n\n".join(f"{each}.\n\nWe worked." for each in headings))
+    assert [day.month for day in days] == [6] * 30 + [7] * 2
 
 
 def test_a_running_head_and_a_chapters_title_open_no_section(blank):

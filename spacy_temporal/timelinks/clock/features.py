@@ -10,6 +10,7 @@ from ...annotations.sentences import sentence_numbers
 from ...annotations.storage import get_times
 from ...expressions.expression import Expression
 from ...expressions.parsing import parse
+from ...expressions.values import UNKNOWN_YEAR
 from ...grammar import clauses
 from ...grammar.status import status_of
 from ...timex.cues import GAP_EDGES, enclosures, gap_size, hashed, paragraph_numbers, time_cues
@@ -81,7 +82,8 @@ class _Describer:
         for time in get_times(doc):
             if not time.kb_id_[:2].isdigit():
                 self.is_undated[time.start] = not time.kb_id_.startswith(("PRESENT", "PT"))
-                self.undated[self.sentence[time.start]] = time.kb_id_[:2] + time.kb_id_[-1:]
+                value = "" if time.kb_id_.startswith(UNKNOWN_YEAR) else time.kb_id_
+                self.undated[self.sentence[time.start]] = value[:2] + value[-1:]
 
     def word_cues(self, word: Token) -> list[object]:
         verb, section = clauses.governing_verb(word), self.options.sections.at(word.i)

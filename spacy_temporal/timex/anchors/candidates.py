@@ -1,9 +1,11 @@
 """The values that a relative time could have, from each date that it might count from."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
+from itertools import accumulate
 from typing import NamedTuple
 
 from spacy.tokens import Doc
@@ -11,10 +13,10 @@ from spacy.tokens import Doc
 from ...annotations.sentences import sentence_numbers
 from ...expressions.anchoring import Anchor, resolve
 from ...expressions.expression import Expression
-from ...expressions.values import Days, days_of
+from ...expressions.values import Days, days_of, hour_of
 from ...grammar.clauses import FUTURE, PAST
 from ...sections.index import SectionIndex, value_in
-from ..asides import aside_of
+from ..asides import aside_of, dates_a_message
 from ..cues import enclosures, gap_size, paragraph_numbers, shape_of, time_cues
 from ..story import direction_of
 from ..valuing import Reading
@@ -79,6 +81,20 @@ def _side(value: str | None, other: str | None) -> int | None:
     return gap if (gap := _gap(value, other)) is None else (gap > 0) - (gap < 0)
 
 
+def _is_lapse(reading: Reading) -> bool:
+    """After "for three weeks" or "some days later", the story's last date is stale."""
+    value = reading.expression.fixed or ""
+    return value == "FUTURE_REF" or bool(re.match(r"P[\dX]", value))
+
+
+def _hours_on(value: str | None, other: str | None) -> int | None:
+    """Say how far a time of day lies after another, in quarters of a day."""
+    days, hours = [days_of(value), days_of(other)], [hour_of(value), hour_of(other)]
+    if not (days[0] and days[1]) or hours[0] is None or hours[1] is None:
+        return None
+    return max(-5, min(8, (24 * (days[0][0] - days[1][0]).days + hours[0] - hours[1]) // 6))
+
+
 def _years_apart(value: str | None, year: str) -> int | None:
     return (
         max(-2, min(2, int(value[:4]) - int(year)))
@@ -98,6 +114,7 @@ class Questioner:
         self._dated: list[tuple[int, str]] = []  # Each reading's number and value.
         self._last_settled: str | None = None
         self._chapters = chapter_ranges(readings)
+        self._n_lapses = [0, *accumulate(map(_is_lapse, readings))]
         self._by_words: dict[str, str | None] = {}
         self._next_settled: list[str | None] = [None]
         for each in reversed(readings[1:]):
@@ -142,6 +159,11 @@ class Questioner:
             if self._sentence[span.start] == here and later and not expression.is_bare_clock:
                 yield "ahead", other, later
 
+    def _furthest(self) -> str | None:
+        """Return the latest of the story's recent dates, to which it returns after a flashback."""
+        recent = (v for n, v in self._dated[-_N_BACK:] if not self._is_aside[n] and days_of(v))
+        return max(recent, key=days_of, default=None)
+
     def _source_cues(self, number: int, other: int) -> Iterator[object]:
         word, (span, expression, *_) = self._readings[number].span.start, self._readings[other]
         yield "sentences", gap_size(self._sentence[word] - self._sentence[span.start])
@@ -149,6 +171,7 @@ class Questioner:
         yield "aside", self._is_aside[other], self._is_aside[number]
         yield "shape", shape_of(expression)
         yield "section", self._sections.number_at(word) == self._sections.number_at(span.start)
+        yield "lapses", min(3, self._n_lapses[number] - self._n_lapses[other + 1])
         yield "lead", span.doc[span.start - 1].lower_ if span.start else ""
 
     def ask(self, number: int) -> Question:
@@ -189,6 +212,7 @@ class Questioner:
             if name != "ahead"
         )
         direction, family = direction_of(span), _family(expression)
+        furthest = self._furthest()
         for value, cues in options.items():
             if days := days_of(value):
                 names = ("today", "back 0", "last year", "last day", "next", "stated")
@@ -200,6 +224,8 @@ class Questioner:
                 cues.append(("order", self._is_aside[number], *sides[1:]))
                 cues.append(("seen", any(value == each[2] for each in earlier)))
                 cues.append(("same words", self._by_words.get(span.text.lower(), 0) == value))
+                cues.append(("hours", _hours_on(value, marks.get("back 0")), direction))
+                cues.append(("overtaken", _gap(value, furthest)))
                 if expression.day and expression.weekday:
                     cues.append(("weekday", days[0].isoweekday() == expression.weekday))
             cues += [(family, cue) for cue in cues]
@@ -211,6 +237,7 @@ class Questioner:
             ("old", round(4 * n_old / len(recent)) if recent else None),
             ("story", _gap(marks.get("last year"), today)),
             ("ahead", _gap(marks["next"], today)),
+            ("message", dates_a_message(span)),
         ]
         cues = time_cues(span, expression, self._enclosure[span.start]) + story
         counted = {value: n for value, n in described.items() if "today" not in options[value]}

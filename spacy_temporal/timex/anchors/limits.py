@@ -10,12 +10,13 @@ from ...expressions.anchoring import Anchor, resolve
 from ...expressions.expression import Expression
 from ...expressions.values import Days, days_of
 from ...grammar import clauses
+from ..asides import dates_a_message
 from ..reading import RANGE_LINK, words_before
 from ..story import direction_of
 from ..valuing import Reading
 from .candidates import Question
 
-_MAX_RUN, _MAX_OVERRUN = timedelta(7), timedelta(10)
+_MAX_RUN, _MAX_OVERRUN, _MAX_IN_POST = timedelta(7), timedelta(10), timedelta(365)
 
 
 def _is_weekday(expression: Expression) -> bool:
@@ -60,6 +61,10 @@ def _tests(own: Reading, before: Reading | None, question: Question, days: Days)
         yield question.chapter[0] <= days[1] and days[0] <= question.chapter[1]
     if before and (last := days_of(before.value)) and _runs_on(before, own):
         yield timedelta() <= days[0] - last[0] <= _MAX_RUN
+    if today and expression.side and expression.weekday and not expression.in_story:
+        yield days != today  # "Next Tuesday" is not today.
+    if today and expression.day and not expression.shift and dates_a_message(span):
+        yield today[0] - _MAX_IN_POST <= days[0] <= today[1]
     is_plain = not (expression.shift or expression.side or expression.is_bare_clock)
     if is_plain and today and today[0] == today[1] and (ruled := days_of(by_rule)):
         is_ahead = direction_of(span) == clauses.FUTURE and clauses.is_still_ahead(span.root)

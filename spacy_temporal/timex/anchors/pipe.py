@@ -16,7 +16,7 @@ from ...annotations.storage import TIMES, get_times, in_text_order
 from ...annotations.tasks import Task, declare
 from ...annotations.whens import Doubt, set_doubts
 from ...errors import TemporalError
-from ...expressions.values import days_of
+from ...expressions.values import UNKNOWN_YEAR, Days, days_of
 from ...heads.pipe import Head, Scorer
 from ...sections.index import SectionIndex
 from ..valuing import Reading, read_day_first, set_values, with_rule_values
@@ -27,6 +27,7 @@ from .model import Bags, as_bags
 
 _MIN_RIVAL_SCORE = 0.4
 _TEMPERATURE = 1.0
+_WEEK_DAYS = 7
 _WEEKDAY_WEIGHT = 1.8  # A wrong year fits a weekday one time in seven.
 _GUESS_SCORE = 0.7  # At most, for a year that the text gives only later, or a section's guess.
 
@@ -41,15 +42,22 @@ def _readings(doc: Doc) -> list[Reading]:
     return with_rule_values(doc, in_text_order(spans), read_day_first(doc))
 
 
+def _meets(days: Days | None, wanted: Days) -> bool:
+    """A day is a mere guess where a reader can give only the month."""
+    if not days or (days[0] == days[1] and (wanted[1] - wanted[0]).days > _WEEK_DAYS):
+        return False
+    return days[0] <= wanted[1] and wanted[0] <= days[1]
+
+
 def _right_options(question: Question, gold: str | None) -> list[bool]:
     """Mark the gold value, or else what meets it: corpora write one date in many ways."""
     if gold in question.options:
         return [value == gold for value in question.options]
+    none = [value is None for value in question.options]
     if not (wanted := days_of(gold)):
-        return [False] * len(question.options)
-    found = map(days_of, question.options)
-    meets = [bool(days and days[0] <= wanted[1] and wanted[0] <= days[1]) for days in found]
-    return meets if any(meets) else [value is None for value in question.options]
+        return none if (gold or "").startswith(UNKNOWN_YEAR) else [False] * len(none)
+    meets = [_meets(days_of(value), wanted) for value in question.options]
+    return meets if any(meets) else none
 
 
 def _lesson(example: Example) -> tuple[Bags, Tensor] | None:
