@@ -9,6 +9,7 @@ from .reading import words_before
 from .story import direction_of
 
 _MESSAGES = {"despatch", "email", "favour", "letter", "message", "note", "telegram", "your"}
+_GLANCES_BACK = {"ago", "before", "earlier", "previously"}
 _RECORD = re.compile(r"\b(?:best|worst|most|first|(?:high|low|larg|bigg|small|great)est)\b[^,;]*$")
 _RECORD_WORDS = 14
 
@@ -34,7 +35,7 @@ def aside_of(time: Span, enclosure: str) -> str:
     if enclosure or clauses.is_aside(time.root):
         return enclosure or "clause"
     is_back = (verb and clauses.is_past_perfect(verb)) or "since" in words_before(time, 2).split()
-    if is_back or dates_a_message(time):
+    if is_back or time[-1].lower_ in _GLANCES_BACK or dates_a_message(time):
         return "back"
     is_ahead = direction_of(time) == clauses.FUTURE and clauses.is_still_ahead(time.root)
     return "ahead" if is_ahead else ""
