@@ -13,7 +13,7 @@ from ..expressions.values import clock_of, days_of, length_of
 from ..grammar import clauses
 from ..grammar.status import is_denied
 from ..timelinks.attachment import ENDINGS, Attachment
-from ..timex.fiscal import days_of_time
+from ..timex.extents import days_of_time
 from .offsets import LASTING, moved
 
 _TWELVE_HOURS = re.compile(r"o.clock|past|quarter|^[1-5][.:]\d\d$", re.IGNORECASE)

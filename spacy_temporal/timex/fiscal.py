@@ -49,16 +49,7 @@ class FiscalYear:
         )
 
 
-def days_of_time(time: Span) -> Days | None:
-    """Return the days that a time may cover, which its words can make more or fewer than its value.
-
-    A fiscal year whose start is unknown may begin eleven months early. "Last winter" and "the
-    winter of 1914-15" are one winter, that of their value's January.
-    """
-    value = time.kb_id_
-    if days := _fiscal_days(time, value):
-        return _earlier(days[0], 11, 1), days[1]
-    days = days_of(value)
-    if days and value.endswith("WI") and not re.search(r"\d{4}$", time.text):
-        return days[0], days[1].replace(year=days[1].year - 1)
-    return days
+def unplaced_fiscal_days(time: Span) -> Days | None:
+    """A fiscal year whose start is unknown may begin eleven months early."""
+    days = _fiscal_days(time, time.kb_id_)
+    return days and (_earlier(days[0], 11, 1), days[1])

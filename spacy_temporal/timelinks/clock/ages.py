@@ -14,10 +14,11 @@ from ...expressions.words import NUMBER_WORDS, with_digits
 
 _LEAD_WORDS = 40
 _YEARS = rf"(\d\d?\b|{NUMBER_WORDS})"
+_WHEN = r"when(?: (?:s?he|I) was(?: (?:but|only|just|about))?| (?:but|only|just|about))"
 _AGE = re.compile(
     rf"\b(?:(?:(?:the (?:early )?|at )age(?: of)?|aged) {_YEARS}"
-    rf"|(?:at|when (?:s?he|I) was) {_YEARS} years (?:old|of age)"
-    rf"|when (?:s?he|I) was {_YEARS}(?= ?[.,;]))",
+    rf"|(?:at|{_WHEN}) {_YEARS} years (?:old|of age)"
+    rf"|{_WHEN} {_YEARS}(?= ?[.,;]| (?:s?he|I)\b))",
     re.IGNORECASE,
 )
 

@@ -1,4 +1,4 @@
-"""The windows that grammar rules out, whatever the network believes."""
+"""The bounds that grammar rules out or makes unlikely, whatever the network believes."""
 
 import numpy
 from spacy.tokens import Doc, Span, Token
@@ -9,6 +9,8 @@ from ..attachment import ENDINGS, signal_of
 from .features import Sheet
 from .options import FIRST_BACK, STORY_SLOT, TODAY_SLOT
 
+BARRED, _UNLIKELY = 1e4, 2.5  # In logits. Chosen on the train passages, in two folds.
+_RELATIVES = {"where", "which", "who", "whom", "whose"}
 _TELLING = {"announce", "confirm", "disclose", "report", "reveal", "say", "tell", "write"}
 _KNOWING = {"ask", "know", "recall", "remember", "say", "tell", "wonder"}
 _QUESTIONS = {"ccomp", "csubj", "csubjpass", "pcomp"}
@@ -38,10 +40,32 @@ def _asks_when(word: Token) -> bool:
     return word.dep_ in _QUESTIONS or is_object or (is_subject and word.head.lemma_ == "be")
 
 
-def barred_windows(doc: Doc, sheet: Sheet, rows: slice) -> numpy.ndarray:
-    """Return a mask like the network's `windows`. The open window is never barred."""
+def _is_later_step(word: Token, time: Span) -> bool:
+    """Say whether the story moves on between a word and a later time of its sentence.
+
+    It does in "went to Pisa, where he died in May", and in "In May he wed, and in June ...".
+    """
+    between, before = word.doc[word.i + 1 : time.start], word.doc[word.sent.start : word.i]
+    if any(each.lower_ in _RELATIVES for each in between):
+        return True
+    is_led = (
+        len(before) > 1 and before[0].lower_ in ("in", "on") and not any(map(_is_finite, before))
+    )
+    is_dated = is_led and any(each.like_num or each.shape_.startswith("d") for each in before[:4])
+    return is_dated and any(each.text in ",;" for each in between)
+
+
+def _is_finite(word: Token) -> bool:
+    return word.tag_ in ("VBD", "VBZ", "VBP") and clauses.is_verb(word)
+
+
+def handicaps(doc: Doc, sheet: Sheet, rows: slice) -> tuple[numpy.ndarray, numpy.ndarray]:
+    """Return what to take from each slot's score, as a first bound and as a last.
+
+    The open window is never barred.
+    """
     slots, sentence = sheet.slots[rows], sheet.sentences
-    as_first, as_last = numpy.zeros((2, *slots.shape), dtype=bool)
+    as_first, as_last, is_unlikely = numpy.zeros((3, *slots.shape), dtype=bool)
     times = {n: time for n in numpy.unique(slots).tolist() if (time := sheet.marks[n].time)}
     yardsticks = [n for n, time in times.items() if is_yardstick(time)]
     messages = [n for n, time in times.items() if dates_a_message(time)]
@@ -56,4 +80,8 @@ def barred_windows(doc: Doc, sheet: Sheet, rows: slice) -> numpy.ndarray:
                 is_limit = word.i < time.start and signal_of(time) in ENDINGS - {"to"}
                 as_first[row, slot] |= is_limit or _is_reported(word, time)
                 as_last[row, slot] |= _reports(word, time)
-    return (as_first[:, :, None] | as_last[:, None]).reshape(len(slots), -1)
+                is_unlikely[row, slot] = word.i < time.start and _is_later_step(word, time)
+            elif time and word.i < time.start and slot >= FIRST_BACK:
+                is_unlikely[row, slot] = True
+                as_first[row, slot] |= word.lower_ == "born"  # A life starts before its dates.
+    return BARRED * as_first + _UNLIKELY * is_unlikely, BARRED * as_last

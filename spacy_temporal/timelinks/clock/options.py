@@ -15,7 +15,7 @@ from ...annotations.storage import get_times
 from ...expressions.values import Days, days_of
 from ...grammar import clauses
 from ...sections.index import SectionIndex, value_in
-from ...timex.fiscal import days_of_time
+from ...timex.extents import days_of_time
 from .ages import find_ages
 from .vague import elapsed_days, vague_days
 

@@ -20,7 +20,7 @@ from ...grammar.clauses import is_verb
 from ...heads.model import LISTENER_CONFIG
 from ...heads.pipe import Head, Scorer, align
 from ...heads.scoring import meet
-from .bars import barred_windows
+from .bars import BARRED, handicaps
 from .deciding import Stakes, decide
 from .features import Sheet, describe
 from .model import IMPOSSIBLE, Scores
@@ -136,13 +136,14 @@ class StoryClock(Head):
         ]
 
     def _place(self, doc: Doc, sheet: Sheet, rows: slice, scores: Scores) -> Iterator[Placing]:
-        is_barred = torch.as_tensor(barred_windows(doc, sheet, rows), device=scores.windows.device)
-        windows = scores.windows.masked_fill(is_barred, IMPOSSIBLE)
+        as_first, as_last = map(scores.windows.new_tensor, handicaps(doc, sheet, rows))
+        windows = scores.windows - (as_first[:, :, None] + as_last[:, None]).flatten(1)
+        own = scores.own - as_first * (as_first < BARRED)
         decisions = decide(windows / _TEMPERATURE, sheet.days[rows], self.stakes)
         columns = (
             sheet.words[rows].tolist(),
             sheet.slots[rows].tolist(),
-            scores.own.softmax(1).tolist(),
+            own.softmax(1).tolist(),
         )
         for word, slots, beliefs, first, last, score in zip(*columns, *decisions, strict=True):
             marks = [sheet.marks[number] for number in slots]

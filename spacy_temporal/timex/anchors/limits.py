@@ -55,6 +55,8 @@ def _tests(own: Reading, before: Reading | None, question: Question, days: Days)
     is_deadline = "by" in words_before(span, 1).split() and not expression.shift
     if reached and (is_step or (is_deadline and expression.month and not today)):
         yield days[1] >= reached[0]
+    if reached and expression.in_story and expression.shift == (0, "Y") and question.is_on_line:
+        yield days[0].year <= reached[1].year and reached[0].year <= days[1].year
     if expression.day and expression.weekday:
         yield days[0].isoweekday() == expression.weekday
     if question.chapter and expression.month and not (expression.shift or expression.side):

@@ -25,8 +25,7 @@ from .context import fit_weekday_ahead
 from .limits import allowed_values, clocks_before_days
 from .model import Bags, as_bags
 
-_MIN_RIVAL_SCORE = 0.4
-_TEMPERATURE = 1.0
+_MIN_RIVAL_SCORE = 0.3
 _WEEK_DAYS = 7
 _WEEKDAY_WEIGHT = 1.8  # A wrong year fits a weekday one time in seven.
 _GUESS_SCORE = 0.7  # At most, for a year that the text gives only later, or a section's guess.
@@ -166,7 +165,7 @@ class TimeAnchors(Head):
         )
         is_barred = [value not in kept and kept != values for value in question.options]
         fitting = fit_weekday_ahead(readings, number, kept)
-        logits = self.network(as_bags([question]))[0].cpu() / _TEMPERATURE
+        logits = self.network(as_bags([question]))[0].cpu()
         logits += _WEEKDAY_WEIGHT * torch.tensor([value in fitting for value in question.options])
         beliefs = logits.masked_fill(torch.tensor(is_barred), -1e4).softmax(dim=0).tolist()
         return {v: p for v, p in zip(question.options, beliefs, strict=True) if v}
