@@ -127,14 +127,13 @@ class _Paths:
         is_guess = not is_whole and (old.is_guess or not (old.last or self.written))
         if not costs:
             yield _Step(old, old, None, 1.0)
-        for value, cost in costs.items():
+        for value in costs:
             if (slip := _slip(own, value)) is None:
                 slip = old.slip
             elif slip:
-                cost += _STILL_WRONG if slip == old.slip else _WRONG_WEEKDAY
-            yield _Step(
-                old, _State(value, slip, is_guess and value != back), value, math.exp(-cost)
-            )
+                costs[value] += _STILL_WRONG if slip == old.slip else _WRONG_WEEKDAY
+            new = _State(value, slip, is_guess and value != back)
+            yield _Step(old, new, value, math.exp(-costs[value]))
         nearest = min(costs, key=costs.__getitem__, default=None)
         if nearest and old.last and costs[nearest] > _ASIDE / 2:
             yield _Step(old, old, nearest, math.exp(-_ASIDE))

@@ -10,13 +10,14 @@ from ...expressions.anchoring import Anchor, resolve
 from ...expressions.expression import Expression
 from ...expressions.values import Days, days_of
 from ...grammar import clauses
-from ..asides import dates_a_message
+from ..asides import aside_of, dates_a_message
 from ..reading import RANGE_LINK, words_before
 from ..story import direction_of
 from ..valuing import Reading
 from .candidates import Question
 
 _MAX_RUN, _MAX_OVERRUN, _MAX_IN_POST = timedelta(7), timedelta(10), timedelta(365)
+_LATE_HOUR, _EARLY_HOUR = 19, 6
 
 
 def _is_weekday(expression: Expression) -> bool:
@@ -35,6 +36,16 @@ def _runs_on(before: Reading, own: Reading) -> bool:
     is_one_clause = not any(t.is_sent_start or clauses.is_verb(t) for t in between)
     is_listed = is_one_clause and not own.span[0].is_sent_start
     return is_listed and clauses.tense(before.span.root) != clauses.PAST
+
+
+def _passes_midnight(before: Reading, own: Reading) -> bool:
+    """A story that goes from "2310" to "0140" has reached the next day."""
+    old, new = (each.expression.clock or "" for each in (before, own))
+    if not (own.expression.is_bare_clock and old[:2].isdigit() and new[:2].isdigit()):
+        return False
+    is_night = int(old[:2]) >= _LATE_HOUR and int(new[:2]) <= _EARLY_HOUR
+    is_step = direction_of(own.span) != clauses.FUTURE and not aside_of(own.span, "")
+    return is_night and is_step and bool(before.value)
 
 
 def _is_told_as_past(time: Span) -> bool:
@@ -57,6 +68,8 @@ def _tests(own: Reading, before: Reading | None, question: Question, days: Days)
         yield days[1] >= reached[0]
     if reached and expression.in_story and expression.shift == (0, "Y") and question.is_on_line:
         yield days[0].year <= reached[1].year and reached[0].year <= days[1].year
+    if reached and before and question.is_on_line and _passes_midnight(before, own):
+        yield days[0] > reached[0]
     if expression.day and expression.weekday:
         yield days[0].isoweekday() == expression.weekday
     if question.chapter and expression.month and not (expression.shift or expression.side):
