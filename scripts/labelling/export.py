@@ -1,4 +1,4 @@
-"""Write the queue's passages and their accepted labels to assets/passages."""
+"""Add the queue's passages that have accepted labels to assets/passages."""
 
 import json
 from collections.abc import Iterable
@@ -12,9 +12,11 @@ FOLDER, ASSETS = Path("work/labelling"), Path("assets/passages")
 
 
 def _write(name: str, rows: Iterable[dict[str, Any]]) -> None:
-    ordered = sorted(rows, key=lambda row: row["id"])
+    path = ASSETS / f"{name}.jsonl"
+    old = map(json.loads, path.read_bytes().splitlines() if path.exists() else [])
+    ordered = (row for _, row in sorted({row["id"]: row for row in (*old, *rows)}.items()))
     lines = (json.dumps(row, ensure_ascii=False, separators=(",", ":")) + "\n" for row in ordered)
-    (ASSETS / f"{name}.jsonl").write_text("".join(lines), encoding="utf-8")
+    path.write_text("".join(lines), encoding="utf-8")
 
 
 def _pointer(passage: dict[str, Any]) -> dict[str, Any]:
@@ -32,6 +34,7 @@ def _labels(path: Path) -> dict[str, Any]:
 
 if __name__ == "__main__":
     queue = json.loads((FOLDER / "queue.json").read_text(encoding="utf-8"))
-    _write("passages", map(_pointer, queue))
+    done = (each for each in queue if (FOLDER / f"labels/{each['id']}.1.json").exists())
+    _write("passages", map(_pointer, done))
     _write("labels", map(_labels, FOLDER.glob("labels/*.1.json")))
     _write("second_labels", map(_labels, FOLDER.glob("labels/*.2.json")))

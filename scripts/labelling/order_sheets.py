@@ -23,8 +23,10 @@ def _sheet(passage: Passage) -> str:
 
 @app.command()
 def write(folder: Path, per_sheet: int = 10) -> None:
-    """Write the real passages to numbered sheets in FOLDER."""
+    """Write the real passages that have no ranks yet to numbered sheets in FOLDER."""
     passages = [each for each in read_passages(_RAW, _ASSETS) if not each.is_invented]
+    ranked = read_ranks(_ASSETS / RANKS, passages)
+    passages = [each for each in passages if each.id not in ranked]
     folder.mkdir(parents=True, exist_ok=True)
     for number, first in enumerate(range(0, len(passages), per_sheet), start=1):
         sheets = map(_sheet, passages[first : first + per_sheet])
