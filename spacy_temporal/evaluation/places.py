@@ -26,7 +26,7 @@ from ..places.scorer import score_places
 from ..pretrained.loading import OUR_FACTORIES, pipes_of, unneeded_pipes
 from .running import named
 
-_N_RAW_ARTICLES = 20  # Of each corpus, evenly spaced.
+_N_RAW_ARTICLES = 60  # Of each corpus, evenly spaced.
 _NAMES = {"place_names_p": "names, precision", "place_names_r": "names, recall"}
 _MENTIONS = {
     "place_names_f": "names, exact span F1",

@@ -83,7 +83,8 @@ def _pair_just_met(memory: Memory, mention: Mention, options: list[Entity]) -> E
     has_speaker = memory.speaker(memory.survey.voice[mention.head.i]) in group.members
     is_near = sentence[mention.head.i] - sentence[group.last.head.i] <= 1
     is_subject = any(part.is_subject for part in group.last.parts)
-    return group if is_near and is_subject and has_speaker == (mention.form == WE) else None
+    is_meant = has_speaker if mention.form == WE else is_subject and not has_speaker
+    return group if is_near and is_meant else None
 
 
 def evident(

@@ -92,3 +92,8 @@ def test_a_childs_father_is_the_one_whose_child_it_is(trained):
 def test_we_are_not_a_family_that_we_speak_of(trained):
     doc = trained("The Lunds have gone back to Bergen. We are still at the farm.", "Ingrid Moe")
     assert members(doc, "We") == {"Ingrid Moe"}
+
+
+def test_we_are_the_writer_and_whoever_was_just_joined_to_them(trained):
+    doc = trained("The farmer gave a lift to Eva Strand and me. We got down at the ford.", "Ida Moe")
+    assert members(doc, "We") == {"Ida Moe", "Eva Strand"}
