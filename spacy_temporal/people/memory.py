@@ -93,8 +93,10 @@ class Memory:
 
     def _needs_no_name(self, entity: Entity, name: Mention) -> bool:
         """Writers do not go on to call themselves, or "Mother", by a name. Others may."""
-        if self.survey.quoted[name.at] or name.is_called:
+        if name.is_called:
             return False
+        if self.survey.quoted[name.at]:  # A biographer is none of those whom a quoted letter names.
+            return entity.is_writer and not name.follows_i_am
         return entity.is_writer or (entity.is_kin and not name.noun)
 
     def _looked_up(self, mention: Mention) -> list[Entity]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from nicknames import NickNamer
 
 from ..annotations.ligatures import spelt_out
-from .words import HE, PARTICLES, SHE, SUFFIXES, TITLES
+from .words import CLIPPED, HE, PARTICLES, SHE, SUFFIXES, TITLES
 
 _WORD = re.compile(r"[^\W\d_]+(?:['\u2019-][^\W\d_]+)*")
 _PET_ENDING = re.compile(r"(?:ie|y)$")
@@ -73,7 +73,7 @@ def _nicknames() -> NickNamer:
 @lru_cache(maxsize=4096)
 def given_forms(word: str) -> frozenset[str]:
     """Return the word, and the given names that it may be short for."""
-    return frozenset({word, *_nicknames().canonicals_of(word)})
+    return frozenset({word, CLIPPED.get(word, word), *_nicknames().canonicals_of(word)})
 
 
 def is_given_name(word: str) -> bool:

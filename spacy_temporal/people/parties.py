@@ -13,7 +13,7 @@ from .words import COLLECTIVES, FIRST, WE
 
 _LISTING = set("consist comprise compose include".split())
 _COMPANY_TOKENS = 1500  # How far from the words that show it a member stays one of "us".
-_REACH, _MAX_TOKENS = 3, 80
+_REACH, _MAX_ASIDE, _MAX_TOKENS = 3, 50, 100
 
 
 def _listing_word(group: Mention) -> Token | None:
@@ -23,6 +23,11 @@ def _listing_word(group: Mention) -> Token | None:
         lambda token: token.pos_ not in ("NOUN", "PROPN") and token.text != ".", following
     )
     verbs = [*near, *([head.head] if group.is_subject and head.head.i > head.i else [])]
+    if head.lower_ in COLLECTIVES and group.span[0].is_sent_start:
+        # The parser loses the subject of "The party that set out ..., consisted of".
+        words = head.doc[head.i : head.i + _MAX_ASIDE]
+        rest = takewhile(lambda token: token.text not in (".", ";"), words)
+        verbs += (token for token in rest if token.lower_ in ("consisted", "consists", "comprised"))
     return next((verb for verb in verbs if verb.lemma_ in _LISTING), None)
 
 
@@ -103,11 +108,13 @@ def is_family(name: Mention) -> bool:
 
 def listed_members(mentions: list[Mention]) -> Iterator[tuple[Mention, Mention]]:
     """Yield each mention that is listed, and the mention of its group."""
+    used: set[Token] = set()  # A list is the first group's, whatever nouns come between.
     for n, group in enumerate(mentions):
         if group.form != NOUN or not (group.is_plural or group.head.lower_ in COLLECTIVES):
             continue
         later = (mentions[m] for m in range(n + 1, len(mentions)))
-        if (verb := _listing_word(group)) is not None:
+        if (verb := _listing_word(group)) is not None and verb not in used:
+            used.add(verb)
             words = verb.doc[verb.i : verb.i + _MAX_TOKENS]
             end = next(
                 (t.i for t in words if t.text in (".", "!", "?") and len(t.nbor(-1)) > 2), words.end

@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Span, Token
 from ..grammar.lexicon import BEING, TIME_OR_NUMBER, is_a
 from .headlines import common_words
 from .naming import is_given_name
-from .words import CALENDAR, GREETINGS, PARTICLES, PRONOUNS, SHORT_TITLES, SUFFIXES, TITLES
+from .words import CALENDAR, CLIPPED, GREETINGS, PARTICLES, PRONOUNS, SHORT_TITLES, SUFFIXES, TITLES
 
 _NAMED = {"PERSON", "GPE", "LOC", "FAC", "ORG"}
 _MAX_WORDS = 8
@@ -69,6 +69,12 @@ def _is_name_word(token: Token) -> bool:
     return is_named or (is_inside and token.tag_[:1] in ("N", "V"))
 
 
+def _is_clipped(word: Token, after: Token) -> bool:
+    """Tell "Wm. Lee" and "Ed. Lee" from "I met Ed. Ann came later"."""
+    may_end = is_given_name(word.lower_) and is_given_name(after.lower_)
+    return word.lower_ in CLIPPED and after.tag_ == "NNP" and not may_end
+
+
 def _continues(name: Span, token: Token) -> bool:
     """Say whether a capitalised word belongs to the name that ends shortly before it."""
     last, gap = name[-1], [each.text for each in token.doc[name.end : token.i]]
@@ -79,7 +85,7 @@ def _continues(name: Span, token: Token) -> bool:
         is_apart = (is_new and token.ent_type_ == "PERSON") or is_office
         return is_titled or not is_apart
     if gap == ["."]:
-        return _bare(last) in SHORT_TITLES or len(last) == 1
+        return _bare(last) in SHORT_TITLES or len(last) == 1 or _is_clipped(last, token)
     if gap == [","]:
         return SUFFIXES.get(_bare(token)) in ("jr", "sr")
     if gap == ["-"]:

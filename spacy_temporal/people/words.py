@@ -34,6 +34,12 @@ TITLES = _table(
 SHORT_TITLES = set(
     "mr mrs ms dr mme mlle prof sen gen capt col maj lieut lt sgt supt gov rev hon st".split()
 )
+# Given names as old papers cut them short: "Wm. Lee".
+CLIPPED = _table(
+    benjamin="benj", charles="chas", daniel="danl", edward="ed edw edwd", elizabeth="eliz",
+    frederick="fredk", george="geo", james="jas", john="jno", joseph="jos", margaret="margt",
+    nathaniel="nathl", richard="richd", robert="robt", samuel="saml", thomas="thos", william="wm",
+)  # fmt: skip
 SUFFIXES = _table(jr="jr junior jnr", sr="sr senior snr") | {
     numeral: numeral for numeral in "ii iii iv vi vii viii ix xi xii xiii xiv xv xvi xviii".split()
 }

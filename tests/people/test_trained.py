@@ -95,5 +95,28 @@ def test_we_are_not_a_family_that_we_speak_of(trained):
 
 
 def test_we_are_the_writer_and_whoever_was_just_joined_to_them(trained):
-    doc = trained("The farmer gave a lift to Eva Strand and me. We got down at the ford.", "Ida Moe")
+    doc = trained(
+        "The farmer gave a lift to Eva Strand and me. We got down at the ford.", "Ida Moe"
+    )
     assert members(doc, "We") == {"Ida Moe", "Eva Strand"}
+
+
+def test_a_clipped_given_name_is_part_of_the_name(trained):
+    doc = trained("I bought the mare of Thos. Sele in May. Thomas Sele never sent the saddle.")
+    assert [mention.text for mention in who(doc, "Thomas").mentions] == [
+        "Thos. Sele",
+        "Thomas Sele",
+    ]
+
+
+def test_the_writer_is_no_one_whom_a_quoted_letter_names(trained):
+    doc = trained('Now I think that Lund was lonely. He wrote: "I long to walk with you and Nils."')
+    assert name(doc, "Now I") == "the narrator"
+
+
+def test_a_list_belongs_to_the_party_that_opens_its_sentence(trained):
+    doc = trained(
+        "The party that left Bergen with two carts, and who knows how many crates, consisted of "
+        "Karl Lund, Eva Strand and Peter Holm."
+    )
+    assert members(doc, "party") == {"Karl Lund", "Eva Strand", "Peter Holm"}
