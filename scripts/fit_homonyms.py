@@ -15,8 +15,8 @@ from spacy_temporal.annotations.places import NAME, PLACE_MENTIONS
 from spacy_temporal.corpora.passages import Passage, read_passages
 from spacy_temporal.corpora.places import label_passage
 from spacy_temporal.places.completing import complete
-from spacy_temporal.places.evidence import Evidence, Name, gather_evidence
-from spacy_temporal.places.gazetteer.entries import kilometres
+from spacy_temporal.places.evidence import Evidence, Name, gather_evidence, is_named_after_town
+from spacy_temporal.places.gazetteer.entries import Entry, kilometres
 from spacy_temporal.places.gazetteer.index import Gazetteer, open_gazetteer
 from spacy_temporal.places.homonyms import NEAR_KM, WEIGHED, WEIGHTS_FILE, find_beliefs
 from spacy_temporal.places.joining import document_names
@@ -31,8 +31,8 @@ START = {
         "region": 1.5,
         "region's people": 0.55,
         "named after a town": -1.5,
-        "country": 9,
-        "continent or sea": 3,
+        "country or continent": 9,
+        "wide sea": 3,
         "in areas.csv": 6,
         "other name": -3,
         "by sound": -3,
@@ -40,8 +40,13 @@ START = {
     "bond": {"listed": 2, "distance": -1.5, "gap": -0.5, "unlisted": 1, "unlisted, gap": -0.5},
     "context": {"power": 1.4},
 }
-PULL, N_STEPS = 0.5, 80
+PULL, N_STEPS, WIDE_KM = 0.5, 80, 300
 ENGLISH = spacy.blank("en")
+
+
+def reach(entry: Entry, name: Name) -> float:
+    """A label's point may be anywhere in a region. But one at New York is not for the state."""
+    return NEAR_KM + (0 if is_named_after_town(entry, name.matches) else 1.5 * entry.radius_km)
 
 
 def answers(passage: Passage, groups: list[list[Mention]], names: list[Name]) -> Iterator[bool]:
@@ -53,10 +58,11 @@ def answers(passage: Passage, groups: list[list[Mention]], names: list[Name]) ->
         around = [(m.end - m.start, p) for p in places for m in p.mentions if m.start <= at < m.end]
         place = min(around, key=lambda each: each[0])[1] if around else None
         is_placed = place is not None and place.lat is not None
-        # A place with no labelled position is unlisted, or else near one of the others.
+        # A place with no labelled position is unlisted, too wide for one, or near another.
         lats, lons = numpy.array([(place.lat, place.lon)] if is_placed else points).reshape(-1, 2).T
         near = [
-            bool((kilometres(e.lat, e.lon, lats, lons) < NEAR_KM + 1.5 * e.radius_km).any())
+            bool((kilometres(e.lat, e.lon, lats, lons) < reach(e, name)).any())
+            or (not is_placed and e.radius_km >= WIDE_KM)
             for e in (match.entry for match in name.matches)
         ]
         yield from (*near, not (is_placed and any(near)))

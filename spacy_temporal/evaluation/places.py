@@ -23,6 +23,7 @@ from ..places.homonyms import NEAR_KM, resolve
 from ..places.joining import document_names
 from ..places.mentions import PLACE_TYPES, Mention, split_name
 from ..places.scorer import score_places
+from ..places.surroundings import with_guesses
 from ..pretrained.loading import OUR_FACTORIES, pipes_of, unneeded_pipes
 from .running import named
 
@@ -55,8 +56,9 @@ def _largest(name: Name) -> Any:
 def given_names(
     nlp: Language, articles: Iterable[Article], gazetteer: Gazetteer
 ) -> dict[str, list[bool]]:
-    """Place each labelled name, however doubtful. One that the gazetteer lacks counts as wrong."""
-    outcomes: dict[str, list[bool]] = {"": [], ", by population alone": [], ", of those listed": []}
+    """Place each labelled name, however doubtful, as `min_score = 0` does."""
+    ways = "", ", with no guesses from the names around", ", by population alone"
+    outcomes: dict[str, list[bool]] = {way: [] for way in ways}
     for text, toponyms in articles:
         doc = nlp.make_doc(text)
         spans = [doc.char_span(*each[:2], alignment_mode="expand") for each in toponyms]
@@ -64,15 +66,15 @@ def given_names(
         groups, senses = document_names(
             complete(doc, list(map(Mention, names)), gazetteer), gazetteer
         )
-        found = {}
-        for group, sense, choice in zip(groups, senses, resolve(senses), strict=False):
-            answers = choice and choice.entry, _largest(sense)
+        found, choices = {}, resolve(senses)
+        guesses = with_guesses(senses, choices)
+        for group, sense, *own in zip(groups, senses, guesses, choices, strict=False):
+            answers = *(choice and choice.entry for choice in own), _largest(sense)
             found.update({token.i: answers for mention in group for token in mention.span})
         for gold, span in zip(toponyms, spans, strict=True):
-            best, largest = next((found[t.i] for t in span or () if t.i in found), (None, None))
-            outcomes[""].append(_is_right(best, gold))
-            outcomes[", by population alone"].append(_is_right(largest, gold))
-            outcomes[", of those listed"] += [_is_right(best, gold)] if best else []
+            answers = next((found[t.i] for t in span or () if t.i in found), (None,) * len(ways))
+            for way, answer in zip(ways, answers, strict=True):
+                outcomes[way].append(_is_right(answer, gold))
     return outcomes
 
 

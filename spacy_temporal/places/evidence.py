@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import log1p
+from functools import cached_property
+from math import log, log1p
 from typing import NamedTuple
 
 import numpy
@@ -13,14 +14,17 @@ from .gazetteer.index import Fit, Match
 
 _N_NEIGHBOURS, _N_HUBS = 6, 6
 _FAR_CHARACTERS, _FAR_KM = 3000, 3000
+_USUAL_LETTERS, _CITY_PEOPLE = 8, 50_000
 # For these the gazetteer has nearly every village, so that a listing says less.
 _WELL_LISTED = frozenset({"@EU", "US", "CA", "AU", "NZ"})
 
 TRAITS = (
     "town", "town's people", "town's names", "region", "region's people", "named after a town",
-    "country", "continent or sea", "in areas.csv", "landmark", "well listed", "in the USA",
+    "country or continent", "wide sea", "in areas.csv", "landmark", "well listed", "in the USA",
     "former name", "other name", "part", "institution", "beside", "lender's people", "by sound",
     "unlike in sound", "town after the", "area after the", "unlisted", "unlisted after the",
+    "city's people", "only bearer", "other name's people", "sound's letters", "unlisted, namesakes",
+    "unlisted, letters", "unlisted, words", "unlisted, like the rest",
 )  # fmt: skip
 BONDS = (
     "listed", "distance", "beyond 400 km", "holds", "is held", "same country", "same state", "gap",
@@ -36,6 +40,16 @@ class Name:
     offsets: list[int]
     is_certain: bool = False  # The text or the user vouches that one of the matches is meant.
     has_article: bool = False
+    spelling: str = ""  # Empty for a word that only hints at a country.
+
+    @cached_property
+    def n_bearers(self) -> int:
+        return sum(match.is_plain for match in self.matches)
+
+    @property
+    def length(self) -> float:
+        """A long name is seldom borne twice, or like another by chance."""
+        return log((len(self.spelling) or _USUAL_LETTERS) / _USUAL_LETTERS)
 
 
 class Evidence(NamedTuple):
@@ -72,9 +86,9 @@ def _traits(match: Match, name: Name) -> dict[str, float]:
         "region": is_region,
         "region's people": is_region * people,
         "named after a town": is_named_after_town(entry, name.matches),
-        "country": entry.kind == "country",
-        "continent or sea": entry.kind in ("continent", "sea") and entry.radius_km >= 300,
-        "in areas.csv": is_ours or entry.kind == "continent",
+        "country or continent": entry.kind in ("country", "continent"),
+        "wide sea": entry.kind == "sea" and entry.radius_km >= 300,
+        "in areas.csv": is_ours,
         "landmark": is_ours and entry.radius_km < 5,
         "well listed": is_town and not _WELL_LISTED.isdisjoint(entry.inside.split()),
         "in the USA": is_town and entry.country == "US",
@@ -88,11 +102,22 @@ def _traits(match: Match, name: Name) -> dict[str, float]:
         "unlike in sound": 10 * (1 - match.likeness),
         "town after the": name.has_article and entry.kind == "town",
         "area after the": name.has_article and not is_ours and entry.kind == "region",
+        "city's people": is_town * log(max(1, entry.population / _CITY_PEOPLE)),
+        "only bearer": match.is_plain and name.n_bearers == 1,
+        "other name's people": (match.rank >= Rank.OTHER) * people / 4,
+        "sound's letters": (match.fit == Fit.SOUND) * name.length,
     }
 
 
-def _candidates(name: Name) -> Iterator[list[float]]:
-    unlisted: dict[str, float] = {"unlisted": 1, "unlisted after the": name.has_article}
+def _candidates(name: Name, share_unlisted: float) -> Iterator[list[float]]:
+    unlisted: dict[str, float] = {
+        "unlisted": 1,
+        "unlisted after the": name.has_article,
+        "unlisted, namesakes": log1p(name.n_bearers),
+        "unlisted, letters": name.length,
+        "unlisted, words": " " in name.spelling,
+        "unlisted, like the rest": 3 * share_unlisted,
+    }
     for traits in (*(_traits(match, name) for match in name.matches), unlisted):
         yield [traits.get(trait, 0) for trait in TRAITS]
 
@@ -176,7 +201,10 @@ def gather_evidence(names: Sequence[Name]) -> Evidence:
             pairs += [first[0]] * sizes[n]
             bonds.append(own)
             ends.append(own_ends + first)
-    rows = [row for name in names for row in _candidates(name)]
+    # Where the gazetteer lacks a text's other names, it may lack this one too.
+    n_unlisted = sum(not name.n_bearers for name in names)
+    shares = ((n_unlisted - (not name.n_bearers) + 0.5) / (len(names) + 1) for name in names)
+    rows = [row for each in map(_candidates, names, shares) for row in each]
     return Evidence(
         numpy.array(rows, dtype="float32").reshape(-1, len(TRAITS)),
         barred,

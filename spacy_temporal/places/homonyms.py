@@ -31,6 +31,7 @@ Weights = dict[str, Tensor]
 class Choice(NamedTuple):
     entry: Entry
     score: float  # The belief that the place is there, or within `NEAR_KM` of it.
+    is_guess: bool = False  # The point is that of a place named near it in the text.
 
 
 @cache

@@ -14,6 +14,7 @@ from .holders import borrow_position, find_holders
 from .homonyms import Choice, resolve
 from .matching import find_matches, follows_article, is_part, spelling
 from .mentions import Mention
+from .surroundings import MAX_GUESS, with_guesses
 
 
 def _in_qualifier(mention: Mention, gazetteer: Gazetteer) -> list[tuple[Match, Match]]:
@@ -50,7 +51,7 @@ def _senses(mentions: list[Mention], gazetteer: Gazetteer) -> Iterator[tuple[lis
         offsets = [each.span.start_char for each in group]
         has_article = 2 * sum(follows_article(each.span) for each in group) > len(group)
         is_certain = any(m.is_chosen or (certain and m.fit <= Fit.PART) for m in matches)
-        yield group, Name(matches, offsets, is_certain, has_article)
+        yield group, Name(matches, offsets, is_certain, has_article, spelling(group[0].name))
 
 
 def document_names(
@@ -95,7 +96,8 @@ def _cluster(mentions: list[Mention], gazetteer: Gazetteer, min_score: float) ->
     clusters = _Clusters(mentions)
     groups, names = document_names(mentions, gazetteer)
     first_at: dict[Entry, Mention] = {}
-    for (first, *others), choice in zip(groups, resolve(names), strict=False):
+    choices = resolve(names) if min_score > MAX_GUESS else with_guesses(names, resolve(names))
+    for (first, *others), choice in zip(groups, choices, strict=False):
         for other in others:
             clusters.join(first, other)
         if choice and choice.score >= min_score:
@@ -139,8 +141,9 @@ def join_places(mentions: list[Mention], gazetteer: Gazetteer, min_score: float)
     places = []
     for group, choice, holder in zip(groups, choices, holders, strict=True):
         name = _name(group)
-        if not choice and holder is not None and any(each.is_named for each in group):
-            choice = borrow_position(name, choices[holder])
+        is_unplaced = (not choice or choice.is_guess) and any(each.is_named for each in group)
+        if is_unplaced and holder is not None:
+            choice = borrow_position(name, choices[holder]) or choice
         geo = _geo(choice) if choice and choice.score >= min_score else None
         within = None if holder is None else groups[holder][0].whole
         places.append(Place(name, tuple(mention.whole for mention in group), within, geo))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from spacy.tokens import Span
 
+from ..annotations.ligatures import spelt_out
 from ..grammar.lexicon import PLACE, is_a
 from .gazetteer.entries import Rank
 from .gazetteer.index import Fit, Gazetteer, Match
@@ -36,7 +37,7 @@ _WELL_KNOWN = 20_000  # People. A name that such a place bears is no misspelling
 
 
 def spelling(span: Span) -> str:
-    return " ".join(_STUCK.sub("", span.text).split())
+    return " ".join(_STUCK.sub("", spelt_out(span.text)).split())
 
 
 def follows_article(span: Span) -> bool:

@@ -31,7 +31,7 @@ class PlainPlaces:
 @Language.factory(
     "places",
     assigns=["doc.spans"],
-    default_config={"model": None, "gazetteer": None, "min_score": 0.6},
+    default_config={"model": None, "gazetteer": None, "min_score": 0.7},
     default_score_weights={
         "place_names_f": 0.55,
         "place_descriptions_f": 0.2,

@@ -18,8 +18,9 @@ def test_travel_places_are_read_as_printed(tmp_path):
 
 
 @pytest.mark.parametrize("corpus", CORPORA)
-def test_a_name_that_the_gazetteer_lacks_counts_as_wrong(blank, tmp_path, corpus):
+def test_a_name_that_the_gazetteer_lacks_is_right_only_by_a_guess(blank, tmp_path, corpus):
     write_places(tmp_path)
     with open_gazetteer() as gazetteer:
         outcomes = given_names(blank, read_toponyms(tmp_path, corpus), gazetteer)
-    assert (outcomes[""], outcomes[", of those listed"]) == ([True, False], [True])
+    assert outcomes[", with no guesses from the names around"] == [True, False]
+    assert outcomes[""] == [True, True]

@@ -56,7 +56,7 @@ def test_a_doubtful_place_has_no_position(place, text, name):
 
 
 def test_min_score_moves_the_cut(place):
-    assert place("She was born in [Springfield].", min_score=0).places[0].geo.score < 0.6
+    assert place("She was born in [Springfield].", min_score=0).places[0].geo.score < 0.7
     with pytest.raises(TemporalError, match="from 0 to 1"):
         place("She left.", min_score=60)
 
@@ -176,3 +176,16 @@ def test_someones_house_is_no_town(place):
 
 def test_a_towns_name_may_end_like_a_house(place):
     assert place("From [Newfoundland] we wrote, at [St. John]'s.").places[1].geo.country == "CA"
+
+
+def test_a_low_min_score_puts_an_unlisted_name_among_its_neighbours(place):
+    text = "From [Nairobi] we flew home. We rode from [Dundee] by [Wexbury Magna] to [Forfar]."
+    assert place(text).places[2].geo is None
+    geo = place(text, min_score=0.3).places[2].geo
+    assert (geo.name, geo.kind, geo.country) == ("Wexbury Magna", "other", "GB")
+    assert geo.score <= 0.5
+
+
+def test_a_name_is_shown_in_plain_letters(place):
+    result = place("We went from [Wake\ufb01eld] to [Don\u00adcaster].")
+    assert countries(result) == {"Wakefield": "GB", "Doncaster": "GB"}
