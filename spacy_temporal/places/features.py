@@ -1,8 +1,10 @@
 """What the network is told of each word and each pair of mentions, besides the encoder's states."""
 
 import zlib
+from bisect import bisect
 from collections import Counter, deque
 from collections.abc import Iterator
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 import numpy
@@ -17,12 +19,14 @@ from .mentions import MOVING, NOUN_CLASSES, Mention
 
 N_BUCKETS = 4096
 N_BACK, N_AHEAD = 10, 3
-# And none, the last that ends in the same word, the last two in a heading, and three of `_Story`'s.
-N_OPTIONS = N_BACK + N_AHEAD + 7
+# And none, the last that ends in the same word, the last two in a heading, and four of `_Story`'s.
+N_OPTIONS = N_BACK + N_AHEAD + 8
 _MAX_HEADING_WORDS = 12
 _ATTRIBUTES: list[int | str] = ["SHAPE", "TAG", "DEP", "ENT_TYPE"]
 _MAX_NAME_WORDS = 3
 _STOPPING = frozenset("camp halt land live lodge remain settle sleep stay stop".split())
+_OF_PLACE = _STOPPING | MOVING | set("be enter leave pass quit reach see send visit".split())
+_MAX_DEPTH = 8
 _DETERMINERS = ("the", "a", "an", "this", "that", "these")
 
 
@@ -73,6 +77,8 @@ class _Facts(NamedTuple):
     role: tuple[str, bool]  # Its dependency, and whether a verb of moving governs it.
     sort: str | None  # One of NOUN_CLASSES's.
     is_reached: bool
+    verb: str  # The one that governs it.
+    is_writers: bool  # That verb's subject is "I" or "we".
 
 
 def _is_heading(span: Span) -> bool:
@@ -96,11 +102,22 @@ def _is_reached(name: Token) -> bool:
     )
 
 
+def _governing(name: Token) -> tuple[str, bool]:
+    """Return the nearest verb above a word, and whether the writer is its subject."""
+    verbs = [t for t in islice(name.ancestors, _MAX_DEPTH) if t.pos_ in ("VERB", "AUX")]
+    subjects = (c for verb in verbs for c in verb.children if c.dep_.startswith("nsubj"))
+    subject = next(subjects, None)  # A diary leaves it out.
+    is_writer = subject is None or any(t.lower_ in ("i", "we") for t in (subject, *subject.rights))
+    return (verbs[0].lemma_.lower(), is_writer) if verbs else ("", False)
+
+
 class _Story:
     """The names that a reader has in mind at each mention."""
 
     def __init__(self) -> None:
         self.scene: int | None = None  # The last in a heading, or that was reached.
+        self.writer: int | None = None  # The same, but reached by "I" or "we".
+        self.visited: set[str] = set()  # All that have been so.
         self.latest: dict[str | None, int] = {}  # Of each sort.
         self._towns: Counter[str] = Counter()
         self._main = ""
@@ -110,6 +127,9 @@ class _Story:
         self.latest[name.sort] = self.latest["any"] = n
         if name.is_heading or name.is_reached:
             self.scene = n
+        if name.is_heading or (name.is_reached and name.is_writers):
+            self.writer = n
+            self.visited.add(name.key)
         if name.sort in ("town", None):
             self._towns[name.key] += 1
             if self._towns[name.key] >= self._towns[self._main]:
@@ -135,9 +155,8 @@ def _facts(mention: Mention, gazetteer: Gazetteer) -> _Facts:
             "water" if follows_article(span) and len(span) == 1 else entry.kind if entry else None
         )
     is_reached = mention.is_named and _is_reached(root)
-    return _Facts(
-        form, key, words, span[-1].lower_, before, entry, is_heading, role, sort, is_reached
-    )
+    in_story = is_heading, role, sort, is_reached, *_governing(root)
+    return _Facts(form, key, words, span[-1].lower_, before, entry, *in_story)
 
 
 def _between(a: Span, b: Span) -> str | None:
@@ -145,23 +164,32 @@ def _between(a: Span, b: Span) -> str | None:
     return a.doc[start:end].text.lower() if end - start <= 2 else None
 
 
+def _paragraph_numbers(mentions: list[Mention]) -> list[int]:
+    doc = mentions[0].span.doc if mentions else ()
+    breaks = [token.i for token in doc if token.is_space and token.text.count("\n") > 1]
+    return [bisect(breaks, each.span.start) for each in mentions]
+
+
 def find_options(mentions: list[Mention], gazetteer: Gazetteer) -> Iterator[list[Option]]:
     """Yield the options of each mention. The mentions must be in text order."""
     facts = [_facts(mention, gazetteer) for mention in mentions]
     counts = Counter(each.key for each in facts)
     sentences = sentence_numbers(mentions[0].span.doc) if mentions else []
+    paragraphs = _paragraph_numbers(mentions)
+    n_names = list(accumulate(each.is_named for each in mentions))
     last_ending: dict[str, int] = {}
     headings: deque[int] = deque(maxlen=2)
     story = _Story()
     for n, (mention, own) in enumerate(zip(mentions, facts, strict=True)):
         near = {*range(max(0, n - N_BACK), min(n + N_AHEAD + 1, len(mentions)))}
-        in_mind = story.scene, story.main, story.latest.get(own.sort or "any")
+        in_mind = story.scene, story.main, story.latest.get(own.sort or "any"), story.writer
         keys = [None if m is None else facts[m].key for m in in_mind]
         near |= {m for m in in_mind if m is not None and not mention.is_named}
         near = {*near, *headings, last_ending.get(own.last, n)} - {n}
         last_ending[own.last] = n
         kind, form = own.entry and own.entry.kind, _hashed(own.form)
-        options = [Option(None, [_hashed(("none", cue)) for cue in (own.form, own.last, kind)])]
+        alone = own.form, own.last, kind, (own.form, own.before), (own.form, bool(headings))
+        options = [Option(None, [_hashed(("none", cue)) for cue in alone])]
         for m in sorted(near):
             span, other = mentions[m].span, facts[m]
             other_kind = other.entry.kind if other.entry else other.form
@@ -180,6 +208,10 @@ def find_options(mentions: list[Mention], gazetteer: Gazetteer) -> Iterator[list
                 other.role,
                 *(other.key == key for key in keys),
                 (other.is_reached, other.form == "name", m > n),
+                (other.is_writers, own.is_writers, other.key in story.visited),
+                other.verb if other.verb in _OF_PLACE else None,
+                _scale(n_names[m] - n_names[n]),
+                min(abs(paragraphs[m] - paragraphs[n]), 3),
             )
             hashed = list(map(_hashed, enumerate(cues)))
             hashed += [(cue + form) % N_BUCKETS for cue in hashed]

@@ -8,9 +8,9 @@ import numpy
 from .features import Option
 from .mentions import Mention
 
-_MIN_SAME, _MIN_WITHIN = 0.5, 0.5
+_MIN_SAME, _MIN_WITHIN = 0.5, 0.6
 # "Here" is where the writer is, which the text need not name, and a wrong name gives a false stay.
-_MIN_NAMED, _MIN_HERE = 0.4, 0.6
+_MIN_NAMED, _MIN_HERE = 0.6, 0.8
 
 
 def _may_repeat(mention: Mention, other: Mention) -> bool:
@@ -53,6 +53,8 @@ class Linker:
             is_here = mention.span.text in ("here", "hither") or mention.span[0].text == "this"
             if allowed and allowed[0] >= (_MIN_HERE if is_here else _MIN_NAMED) * (1 - vague):
                 return allowed[1]
+            if ranked[0] in named:
+                return None
         belief, other = ranked[0]
         return other if belief >= _MIN_SAME and _may_repeat(mention, other) else None
 
