@@ -39,12 +39,12 @@ workflows:
     - train-roles
     - convert-people
     - train-people
+    - convert-places
+    - train-places
     - convert-whereabouts
     - train-spatial
     - train-spatial-svm
     - train-time-links
-    - convert-places
-    - train-places
     - train-dates
     - convert-order
     - train-order
@@ -150,10 +150,21 @@ commands:
     no_skip: true
 
   - name: convert-whereabouts
-    help: Join the whereabouts labels to their sentences, with predicted roles
+    help: Join the whereabouts labels to their texts, with predicted roles, people and places
     script:
-      - python -m spacy_temporal convert-whereabouts work/training/roles/model-best --cache work/states --gpu-id ${vars.gpu}
-    deps: [work/raw, work/training/roles/model-best, assets/whereabouts, spacy_temporal/corpora]
+      - >-
+        python -m spacy_temporal assemble work/training/temporal/model-best work/training/roles/model-best
+        work/training/people/model-best work/training/places/model-best
+        -o work/training/before-spatial --cache work/states --gpu-id ${vars.gpu}
+      - python -m spacy_temporal convert-whereabouts work/training/before-spatial --cache work/states --gpu-id ${vars.gpu}
+    deps:
+      - work/raw
+      - assets/passages
+      - assets/whereabouts
+      - work/training/roles/model-best
+      - work/training/people/model-best
+      - work/training/places/model-best
+      - spacy_temporal/corpora
     outputs: [work/corpus/whereabouts]
 
   - name: train-spatial

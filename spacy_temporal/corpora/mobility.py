@@ -22,6 +22,7 @@ class MobilityPair(NamedTuple):
     character: Offsets
     place: Offsets
     anchor: str
+    split: str
 
 
 def _rows(path: Path) -> list[dict[str, str]]:
@@ -48,4 +49,4 @@ def read_mobility(folder: Path) -> Iterator[MobilityPair]:
                 text, marks = strip_marks(_LOOSE_SPACE.sub("", _TAGGED.sub(r"[\2|\1]", tagged)))
                 spans = {label: (start, end) for start, end, label in marks}
                 if len(spans) == 2:  # Not so where one tag lies inside the other.
-                    yield MobilityPair(text, spans["char"], spans["place"], anchor)
+                    yield MobilityPair(text, spans["char"], spans["place"], anchor, split)

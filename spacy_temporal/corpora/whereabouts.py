@@ -13,6 +13,7 @@ from ..annotations.storage import ANCHORS, GIVEN_PAIRS, Answer, Whereabout, set_
 from ..errors import TemporalError
 from ..spatial.questions import INVALID
 from .conllu import Offsets
+from .passages import read_passages
 from .temporal import mark_span
 from .texts import TEXT_READERS
 
@@ -30,6 +31,8 @@ class Passage(NamedTuple):
     text: str
     split: str
     pairs: list[LabelledPair]
+    date: str | None = None
+    author: str | None = None
 
 
 def read_label_lines(path: Path) -> list[dict[str, Any]]:
@@ -63,6 +66,31 @@ def read_labelled(path: Path, raw: Path) -> Iterator[Passage]:
             for line in lines
         ]
         yield Passage(f"{corpus}/{name}", source.text[start:end], source.split, pairs)
+
+
+def read_in_passages(raw: Path, assets: Path) -> Iterator[Passage]:
+    """Join the pairs that were labelled inside the passages to their whole texts."""
+    by_passage = defaultdict(list)
+    for line in read_label_lines(assets / "whereabouts/passages.jsonl"):
+        by_passage[line["passage"]].append(line)
+    for passage in read_passages(raw, assets):
+        lines, text = by_passage.get(passage.id, []), passage.text
+        if any(text[a:b] != word for line in lines for a, b, word in map(line.get, HEADS)):
+            raise TemporalError(
+                f"The whereabouts labels for passage {passage.id} do not fit its text. Take "
+                "assets/whereabouts and assets/passages from one version of the project."
+            )
+        pairs = [
+            LabelledPair(
+                [tuple(line[head][:2]) for head in HEADS],
+                [line[anchor] for anchor in ANCHORS],
+                "mentions",
+            )
+            for line in lines
+        ]
+        if pairs:
+            name = f"passages/{passage.id}"
+            yield Passage(name, text, passage.split, pairs, passage.date, passage.author)
 
 
 def read_invented(folder: Path) -> Iterator[Passage]:

@@ -7,7 +7,6 @@ from ..annotations.storage import (
     EVENTS,
     SCHEMES,
 )
-from ..corpora.whereabouts import read_labelled
 from ..encoder.pipe import cache_states
 from ..heads.scoring import score_spans
 from ..pretrained.loading import load
@@ -48,8 +47,7 @@ def evaluate_model(
     if "places" in factories:
         figures |= place_figures(nlp, raw, assets, split)
     if "spatial_inference" in factories:
-        passages = list(read_labelled(assets / "whereabouts/labels.jsonl", raw))
-        figures |= whereabouts_figures(nlp, passages, split)
+        figures |= whereabouts_figures(nlp, raw, assets, split)
     if "time_linker" in factories:
         figures |= time_figures(nlp, corpus, split)
     if "timeline" in factories:

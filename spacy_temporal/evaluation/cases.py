@@ -7,23 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span
-from tqdm import tqdm
+from spacy.tokens import Doc
 
 from ..annotations.storage import ANCHORS, INVERSES, VAGUE, Answer
 from ..corpora.conllu import Offsets
-from ..corpora.mobility import read_mobility
 from ..encoder.pipe import cache_states
 from ..errors import TemporalError
 from ..pretrained.loading import load
-from ..spatial.candidates.phrases import noun_phrase
-from ..spatial.task import SpatialTask
+from .mobility import mobility_figures, touches
 
 Case = dict[str, Any]
-
-
-def _touches(span: Span, offsets: Offsets) -> bool:
-    return span.start_char < offsets[1] and offsets[0] < span.end_char
 
 
 def _quoted(case: Case, field: str) -> Offsets:
@@ -38,9 +31,9 @@ def _start_relation(doc: Doc, first: Offsets, then: Offsets) -> str:
     for relation in doc._.temporal.relations:
         if relation.scheme == "start":
             source, target = relation.source.span, relation.target.span
-            if _touches(source, first) and _touches(target, then):
+            if touches(source, first) and touches(target, then):
                 return relation.label
-            if _touches(source, then) and _touches(target, first):
+            if touches(source, then) and touches(target, first):
                 return INVERSES.get(relation.label, relation.label)
     return VAGUE
 
@@ -48,14 +41,14 @@ def _start_relation(doc: Doc, first: Offsets, then: Offsets) -> str:
 def _check_time(doc: Doc, case: Case, tally: Counter[str]) -> list[str]:
     wanted = case.get("time") or {"text": case["no_time"]}
     at = _quoted({**case, "quote": wanted["text"]}, "quote")
-    values = [time.value for time in doc._.temporal.times if _touches(time.span, at)]
+    values = [time.value for time in doc._.temporal.times if touches(time.span, at)]
     is_right = wanted["value"] in values if "time" in case else not values
     tally.update(times=1, times_right=is_right)
     return [] if is_right else [f"{wanted['text']}: {values}, not {wanted.get('value')}"]
 
 
 def _check_date(doc: Doc, case: Case, tally: Counter[str]) -> list[str]:
-    found = (e.when for e in doc._.temporal.events if _touches(e.span, _quoted(case, "event")))
+    found = (e.when for e in doc._.temporal.events if touches(e.span, _quoted(case, "event")))
     when = next(found, None)
     days = [str(day or "") for day in ((when.earliest, when.latest) if when else (None, None))]
     if "earliest" in case:
@@ -79,7 +72,7 @@ def _check_case(doc: Doc, case: Case, tally: Counter[str]) -> list[str]:
         return [] if label == "BEFORE" else [f"{case['first']} {label} {case['then']}"]
     heads = {field: _quoted(case, field) for field in ("entity", "place", "verb")}
     records = doc._.temporal.whereabouts
-    found = (r for r in records if all(_touches(getattr(r, f), heads[f]) for f in heads))
+    found = (r for r in records if all(touches(getattr(r, f), heads[f]) for f in heads))
     record, misses = next(found, None), []
     for anchor in (anchor for anchor in ANCHORS if case.get(anchor)):
         answer, gold = getattr(record, anchor, Answer("unk")), case[anchor]
@@ -131,36 +124,8 @@ def _check_cases(nlp: Language, path: Path) -> dict[str, str]:
     return _shares(tally, names)
 
 
-def _check_mobility(nlp: Language, folder: Path) -> dict[str, str]:
-    pairs, tally = list(read_mobility(folder)), Counter[str]()
-    rules = {rule: SpatialTask(rule, 0.0) for rule in ("paper", "wide")}
-    docs = nlp.pipe(pair.text for pair in pairs)
-    for pair, doc in zip(tqdm(pairs, "mobility-books", mininterval=5), docs, strict=True):
-        for rule, task in rules.items():
-            tally[rule] += any(
-                _touches(noun_phrase(x.head), pair.character)
-                and _touches(noun_phrase(y.head), pair.place)
-                for x, y, _ in task.candidates(doc)
-            )
-        records = [
-            record
-            for record in doc._.temporal.whereabouts
-            if _touches(record.entity, pair.character) and _touches(record.place, pair.place)
-        ]
-        # The first record is that of the place's head, and of the first verb that governs it.
-        is_yes = bool(records) and getattr(records[0], pair.anchor).located == "yes"
-        tally.update(pairs=1, yes=is_yes)
-    names = {
-        "Pairs with a candidate, the paper's rule": ("paper", "pairs"),
-        "Pairs with a candidate, the wide rule": ("wide", "pairs"),
-        "Answered yes, of all pairs": ("yes", "pairs"),
-        "Answered yes, of those with a wide candidate": ("yes", "wide"),
-    }
-    return _shares(tally, names)
-
-
 def check_model(model: str, path: Path, cache: Path | None) -> dict[str, str]:
     if not (path.is_file() or (path / "data/annotations").is_dir()):
         raise TemporalError(f"{path} is neither a file of cases nor mobility-books' folder.")
     nlp = cache_states(load(model), cache)
-    return _check_cases(nlp, path) if path.is_file() else _check_mobility(nlp, path)
+    return _check_cases(nlp, path) if path.is_file() else mobility_figures(nlp, path)

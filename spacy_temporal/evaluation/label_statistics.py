@@ -6,7 +6,7 @@ from typing import Any
 
 from ..annotations.storage import ANCHORS
 from ..corpora.splits import SPLITS
-from ..corpora.whereabouts import read_invented, read_label_lines, read_labelled
+from ..corpora.whereabouts import read_in_passages, read_invented, read_label_lines, read_labelled
 from ..spatial.questions import INVALID
 
 
@@ -14,14 +14,15 @@ def _listed(counts: Counter[str]) -> str:
     return ", ".join(f"{name} {n}" for name, n in counts.most_common())
 
 
-def _agreement(folder: Path) -> dict[str, str]:
+def _agreement(path: Path, where: str) -> dict[str, str]:
     from sklearn.metrics import cohen_kappa_score
 
     def key(line: dict[str, Any]) -> str:
         return repr([value for name, value in line.items() if name not in ANCHORS])
 
-    first = {key(line): line for line in read_label_lines(folder / "labels.jsonl")}
-    both = [(first[key(line)], line) for line in read_label_lines(folder / "second_labels.jsonl")]
+    first = {key(line): line for line in read_label_lines(path)}
+    seconds = read_label_lines(path.with_name(f"second_{path.name}"))
+    both = [(first[key(line)], line) for line in seconds]
     fine = [(a[at], b[at]) for a, b in both for at in ANCHORS if INVALID not in (a[at], b[at])]
     kinds = {
         "valid or not": [(a["before"] == INVALID, b["before"] == INVALID) for a, b in both],
@@ -29,7 +30,8 @@ def _agreement(folder: Path) -> dict[str, str]:
         "fine": fine,
     }
     return {
-        f"Agreement, {name}": f"{sum(a == b for a, b in pairs) / len(pairs):.3f} of {len(pairs)}, "
+        f"Agreement{where}, {name}": f"{sum(a == b for a, b in pairs) / len(pairs):.3f} "
+        f"of {len(pairs)}, "
         f"Cohen's kappa {cohen_kappa_score(*zip(*pairs, strict=True)):.3f}"
         for name, pairs in kinds.items()
     }
@@ -48,6 +50,10 @@ def describe_labels(raw: Path, assets: Path) -> dict[str, str]:
         },
         "Invented pairs": str(sum(len(each.pairs) for each in read_invented(folder / "invented"))),
     }
-    for index, anchor in enumerate(ANCHORS):
-        figures[f"Labels, {anchor}"] = _listed(Counter(pair.labels[index] for _, pair in real))
-    return figures | _agreement(folder)
+    inside = [(each, pair) for each in read_in_passages(raw, assets) for pair in each.pairs]
+    figures["Pairs in passages"] = _listed(Counter(each.split for each, _ in inside))
+    for where, name, pairs in (("", "labels", real), (" in passages", "passages", inside)):
+        for n, anchor in enumerate(ANCHORS):
+            figures[f"Labels{where}, {anchor}"] = _listed(Counter(p.labels[n] for _, p in pairs))
+        figures |= _agreement(folder / f"{name}.jsonl", where)
+    return figures

@@ -1,7 +1,7 @@
 """Scores for whereabouts, on labelled pairs."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +11,20 @@ from spacy.training import Example
 from tqdm import tqdm
 
 from ..annotations.storage import ANCHORS, GIVEN_PAIRS
+from ..annotations.tasks import TASKS, with_prerequisites
 from ..corpora.examples import make_example, read_examples
-from ..corpora.whereabouts import LabelledPair, Passage, add_labels
+from ..corpora.whereabouts import LabelledPair, Passage, add_labels, read_in_passages, read_labelled
 from ..pretrained.loading import unneeded_pipes
 from ..spatial.questions import INVALID
 from ..spatial.scorer import weighted_f1
 from ..spatial.task import WHEREABOUTS_GIVEN
 from .running import named, run_heads
 
-_RULES = {("paper", "wide"): "Whereabouts, ", ("paper",): "Whereabouts, the paper's pairs, "}
+_SETS = {
+    ("paper", "wide"): "Whereabouts",
+    ("paper",): "Whereabouts, the paper's pairs",
+    ("mentions",): "Whereabouts in passages",
+}
 
 _RAW_GIVEN = [each for each in WHEREABOUTS_GIVEN if each != GIVEN_PAIRS.name]
 
@@ -37,11 +42,18 @@ def read_whereabouts(nlp: Language, path: Path) -> list[Example]:
     return read_examples(nlp, path, WHEREABOUTS_GIVEN, parsed=True)
 
 
-def find_roles(nlp: Language, passages: list[Passage]) -> Iterator[tuple[Passage, Doc]]:
-    """Parse each passage and predict its roles, which is all that a labelled pair starts from."""
-    with nlp.select_pipes(disable=unneeded_pipes(nlp, ["semantic_roles"])):
-        docs = nlp.pipe(passage.text for passage in passages)
-        for passage, doc in zip(tqdm(passages, "Finding roles", mininterval=5), docs, strict=True):
+def read_upstream(nlp: Language, passages: list[Passage]) -> Iterator[tuple[Passage, Doc]]:
+    """Predict each passage's parse, roles, people and places, which a labelled pair starts from."""
+
+    def make_doc(passage: Passage) -> Doc:
+        doc = nlp.make_doc(passage.text)
+        doc._.document_date, doc._.document_author = passage.date, passage.author
+        return doc
+
+    needed = with_prerequisites(TASKS["spatial_inference"].uses)
+    with nlp.select_pipes(disable=unneeded_pipes(nlp, needed)):
+        docs = nlp.pipe(map(make_doc, passages))
+        for passage, doc in zip(tqdm(passages, "Reading texts", mininterval=5), docs, strict=True):
             doc._.document_id = passage.document
             doc.tensor = doc.tensor[:0]
             yield passage, doc
@@ -52,24 +64,34 @@ def _valid_labels(pairs: Iterable[LabelledPair]) -> list[tuple[str, str]]:
     return [(anchor, label.partition(":")[0]) for anchor, label in labels if label != INVALID]
 
 
-def whereabouts_figures(nlp: Language, passages: list[Passage], split: str) -> dict[str, Any]:
-    """Score the labelled pairs, on the model's own parse and roles."""
-    parsed = list(find_roles(nlp, [passage for passage in passages if passage.split == split]))
+def _scores(
+    nlp: Language, chosen: list[tuple[Doc, list[LabelledPair]]], given: Collection[str], prefix: str
+) -> dict[str, float]:
+    docs = (add_labels(doc, pairs) for doc, pairs in chosen if pairs)
+    examples = [make_example(doc, given, parsed=True) for doc in docs]
+    scores = run_heads(nlp, ["spatial_inference"], examples) if examples else {}
+    return named(scores, _WHEREABOUTS, prefix)
+
+
+def _baseline(seen: Iterable[LabelledPair], asked: Iterable[LabelledPair]) -> float | None:
+    """Score each anchor's commonest label."""
+    commonest = dict(key for key, _ in reversed(Counter(_valid_labels(seen)).most_common()))
+    return weighted_f1([(label, commonest.get(at, "unk")) for at, label in _valid_labels(asked)])
+
+
+def whereabouts_figures(nlp: Language, raw: Path, assets: Path, split: str) -> dict[str, Any]:
+    """Score the labelled pairs, on the model's own parse, roles, people and places."""
+    sentences = read_labelled(assets / "whereabouts/labels.jsonl", raw)
+    passages = [*sentences, *read_in_passages(raw, assets)]
+    parsed = list(read_upstream(nlp, [passage for passage in passages if passage.split == split]))
     figures: dict[str, Any] = {}
-    for rules, prefix in _RULES.items():
+    for rules, name in _SETS.items():
         chosen = [(doc, [p for p in each.pairs if p.rule in rules]) for each, doc in parsed]
-        docs = (add_labels(doc, pairs) for doc, pairs in chosen if pairs)
-        examples = [make_example(doc, WHEREABOUTS_GIVEN, parsed=True) for doc in docs]
-        figures |= named(run_heads(nlp, ["spatial_inference"], examples), _WHEREABOUTS, prefix)
-        if "wide" in rules:
-            labelled = (add_labels(doc, pairs) for doc, pairs in chosen if pairs)
-            examples = [make_example(doc, _RAW_GIVEN, parsed=True) for doc in labelled]
-            scores = run_heads(nlp, ["spatial_inference"], examples)
-            figures |= named(scores, _WHEREABOUTS, "Whereabouts from raw text, ")
+        figures |= _scores(nlp, chosen, WHEREABOUTS_GIVEN, f"{name}, ")
+        if rules != ("paper",):
+            figures |= _scores(nlp, chosen, _RAW_GIVEN, f"{name} from raw text, ")
         seen = (p for each in passages if each.split == "train" for p in each.pairs)
-        counts = Counter(_valid_labels(pair for pair in seen if pair.rule in rules))
-        commonest = dict(key for key, _ in reversed(counts.most_common()))
-        gold = _valid_labels(pair for _, pairs in chosen for pair in pairs)
-        baseline = weighted_f1([(label, commonest.get(anchor, "unk")) for anchor, label in gold])
-        figures[f"{prefix}majority baseline, coarse weighted F1"] = baseline
+        figures[f"{name}, majority baseline, coarse weighted F1"] = _baseline(
+            (pair for pair in seen if pair.rule in rules), (p for _, own in chosen for p in own)
+        )
     return figures

@@ -19,9 +19,11 @@ from ..encoder.states import get_states
 from ..heads.model import LISTENER_CONFIG
 from ..heads.pipe import Head, Scorer
 from .candidates.pairs import Candidate
-from .models.items import make_item
+from .models.items import Item, make_item
 from .models.markers import MarkerNetwork
+from .models.pruned import PrunedNetwork
 from .models.recurrent import SpatialNetwork
+from .models.scenes import Scene, SceneReader
 from .paper.classifier import SvmInference
 from .paper.svm import SpatialSvms
 from .questions import QUESTIONS, spread_targets
@@ -56,25 +58,30 @@ class SpatialInference(Head):
     def find_labels(self, examples: Iterable[Example]) -> list[str]:
         return [f"{name}={option}" for name, options in QUESTIONS.items() for option in options]
 
-    def _reader(self, doc: Doc) -> SpatialNetwork | MarkerNetwork:
+    def _reader(self, doc: Doc) -> SpatialNetwork | MarkerNetwork | PrunedNetwork:
         if isinstance(self.network, MarkerNetwork):
             self.network.borrow(get_states(doc).encoder)
         return self.network
 
-    def _lesson(self, example: Example) -> tuple[list[Candidate], numpy.ndarray]:
+    def _describer(self, doc: Doc) -> Callable[[Candidate], Item | Scene]:
+        return SceneReader(doc).scene if isinstance(self.network, PrunedNetwork) else make_item
+
+    def _lesson(self, example: Example) -> tuple[list[Item | Scene], numpy.ndarray]:
         """Return the pairs to learn from, with their labels or else a teacher's beliefs."""
-        if (beliefs := example.reference.user_data.get(TEACHER_BELIEFS)) is not None:
-            return self.task.candidates(example.predicted), beliefs
-        candidates, targets = labelled_candidates(example)
-        return candidates, spread_targets(targets)
+        if (wanted := example.reference.user_data.get(TEACHER_BELIEFS)) is not None:
+            candidates = self.task.candidates(example.predicted)
+        else:
+            candidates, targets = labelled_candidates(example)
+            wanted = spread_targets(targets)
+        return list(map(self._describer(example.predicted), candidates)), wanted
 
     def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
-        lessons = list(map(self._lesson, examples))
+        lessons = [self.lesson(example, self._lesson) for example in examples]
         shifts = accumulate((len(example.predicted) for example in examples), initial=0)
         items = [
-            make_item(candidate, shift)
-            for (candidates, _), shift in zip(lessons, shifts, strict=False)
-            for candidate in candidates
+            item._replace(words=[word + shift for word in item.words])
+            for (own, _), shift in zip(lessons, shifts, strict=False)
+            for item in own
         ]
         if not items:
             return None
@@ -88,8 +95,9 @@ class SpatialInference(Head):
         return torch.stack(losses).sum()
 
     def _logits(self, doc: Doc, states: Tensor, pairs: list[Candidate]) -> tuple[Tensor, ...]:
-        logits = self._reader(doc)(states, list(map(make_item, pairs)))
-        return logits.mean(dim=0).cpu().split(_N_OPTIONS, dim=1)
+        read, items = self._reader(doc), map(self._describer(doc), pairs)
+        batches = [read(states, batch).mean(dim=0) for batch in minibatch(items, _PAIRS_AT_ONCE)]
+        return torch.cat(batches).cpu().split(_N_OPTIONS, dim=1)
 
     def gold_logits(self, example: Example, states: Tensor) -> list[tuple[Tensor, Tensor]]:
         candidates, targets = labelled_candidates(example)
@@ -105,10 +113,8 @@ class SpatialInference(Head):
         return [part.numpy() / self.temperature(n) for n, part in enumerate(parts)]
 
     def predict_doc(self, doc: Doc, states: Tensor) -> list[Whereabout]:
-        whereabouts = []
-        for batch in minibatch(self.task.candidates(doc), _PAIRS_AT_ONCE):
-            whereabouts += self.task.whereabouts(batch, self.ask(doc, states, batch))
-        return whereabouts
+        pairs = self.task.candidates(doc)
+        return self.task.whereabouts(pairs, self.ask(doc, states, pairs)) if pairs else []
 
     def annotate(self, doc: Doc, prediction: list[Whereabout]) -> None:
         set_whereabouts(doc, prediction)
@@ -158,7 +164,7 @@ declare(
     Task(
         "spatial_inference",
         fills=("whereabouts", "itineraries"),
-        uses=("semantic_roles",),
+        uses=("semantic_roles", "people", "places"),
         dev=DevSet("whereabouts/dev.spacy", WHEREABOUTS_GIVEN, parsed=True),
     )
 )

@@ -9,6 +9,8 @@ import numpy
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..annotations.people import PEOPLE, WRITERS
+from ..annotations.places import PLACES
 from ..annotations.storage import (
     GIVEN_PAIRS,
     NEGATED,
@@ -20,6 +22,7 @@ from ..annotations.storage import (
 from ..errors import TemporalError
 from ..grammar.status import status_of
 from ..heads.pipe import align
+from .candidates.mentions import mention_pairs
 from .candidates.pairs import Candidate, Pair, describe, read_sentences
 from .candidates.paper import paper_pairs
 from .candidates.phrases import noun_phrase
@@ -27,8 +30,12 @@ from .candidates.wide import wide_pairs
 from .questions import to_answers, to_beliefs, to_targets
 
 # What an example of labelled pairs starts from.
-WHEREABOUTS_GIVEN = (PREDICATES, ROLES.name, GIVEN_PAIRS.name)
-_RULES = {"paper": paper_pairs, "wide": wide_pairs}
+WHEREABOUTS_GIVEN = (
+    *(PREDICATES, ROLES.name, PEOPLE.name, WRITERS.name, PLACES.name),
+    GIVEN_PAIRS.name,
+)
+_SENTENCE_RULES = {"paper": paper_pairs, "wide": wide_pairs}
+RULES = (*_SENTENCE_RULES, "mentions")
 
 
 @dataclass
@@ -37,16 +44,22 @@ class SpatialTask:
     yes_threshold: float
 
     def __post_init__(self) -> None:
-        if self.rule not in _RULES:
-            raise TemporalError(f"'{self.rule}' is no rule. Set candidates to 'wide' or 'paper'.")
+        if self.rule not in RULES:
+            raise TemporalError(
+                f"'{self.rule}' is no rule. Set candidates to 'mentions', 'wide' or 'paper'."
+            )
 
     def candidates(self, doc: Doc) -> list[Candidate]:
         """Return the pairs that the Doc names, or else those that the rule proposes."""
         sentences = read_sentences(doc)
         if GIVEN_PAIRS.is_set(doc):
             pairs = [Pair(*(span.root for span in row)) for row in GIVEN_PAIRS.read(doc)]
+        elif self.rule == "mentions":
+            pairs = list(mention_pairs(doc, sentences))
         else:
-            pairs = [pair for sentence in sentences for pair in _RULES[self.rule](sentence)]
+            pairs = [
+                pair for sentence in sentences for pair in _SENTENCE_RULES[self.rule](sentence)
+            ]
         return describe(doc, sentences, pairs)
 
     def whereabouts(

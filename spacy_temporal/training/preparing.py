@@ -20,11 +20,11 @@ from ..corpora.splits import SPLITS, split_own
 from ..corpora.tdg import convert_tdg
 from ..corpora.temporal import convert_temporal
 from ..corpora.unlabelled import read_unlabelled
-from ..corpora.whereabouts import add_labels, read_invented, read_labelled
+from ..corpora.whereabouts import add_labels, read_in_passages, read_invented, read_labelled
 from ..corpora.wikiwars import convert_wikiwars
 from ..encoder.pipe import cache_states
 from ..errors import TemporalError
-from ..evaluation.whereabouts import find_roles
+from ..evaluation.whereabouts import read_upstream
 from ..formats.reading.files import list_files
 from ..pretrained.english import load_english
 from ..pretrained.loading import load
@@ -83,14 +83,19 @@ def prepare_unlabelled(raw: Path, corpus: Path) -> dict[str, int]:
 def prepare_whereabouts(
     model: str | Path, raw: Path, assets: Path, corpus: Path, cache: Path | None
 ) -> dict[str, int]:
-    """Write a DocBin for each split, and one for the invented passages."""
-    folder = assets / "whereabouts"
-    passages = [*read_labelled(folder / "labels.jsonl", raw), *read_invented(folder / "invented")]
-    files: dict[str, list[Doc]] = {name: [] for name in (*SPLITS, "invented")}
+    """Write a DocBin for each split of the sentences and of the passages, and the invented texts."""
+    folder, nlp = assets / "whereabouts", cache_states(load(model), cache)
+    sources = {
+        "": [*read_labelled(folder / "labels.jsonl", raw), *read_invented(folder / "invented")],
+        "passages-": list(read_in_passages(raw, assets)),
+    }
+    names = ["invented", *(prefix + split for prefix in sources for split in SPLITS)]
+    files: dict[str, list[Doc]] = {name: [] for name in names}
     counts: Counter[str] = Counter()
-    for passage, doc in find_roles(cache_states(load(model), cache), passages):
-        files[passage.split].append(add_labels(doc, passage.pairs))
-        counts[f"Whereabouts pairs, {passage.split}"] += len(passage.pairs)
+    for prefix, passages in sources.items():
+        for passage, doc in read_upstream(nlp, passages):
+            files[prefix + passage.split].append(add_labels(doc, passage.pairs))
+            counts[f"Whereabouts pairs, {prefix}{passage.split}"] += len(passage.pairs)
     for name, labelled in files.items():
         write_docs(corpus / f"whereabouts/{name}.spacy", labelled)
     return dict(sorted(counts.items()))

@@ -78,14 +78,16 @@ def test_a_pair_left_out_counts_as_unk_and_a_yes_for_an_invalid_one_as_false(eng
     assert score(["inv inv inv"], ["yes:days no no"])["whereabouts_yes_p"] == 0
 
 
-def test_markers_learn_on_a_frozen_encoder_and_leave_it_as_it_was(tiny_encoder, examples, english):
+@pytest.mark.parametrize(
+    ("network", "settings"),
+    [("SpatialMarkers", {"n_layers": 2}), ("SpatialScenes", {"hidden_width": 16, "dropout": 0.0})],
+)
+def test_a_classifier_learns_on_a_frozen_encoder_and_leaves_it_as_it_was(
+    tiny_encoder, examples, network, settings
+):
     nlp = spacy.blank("en")
     encoder = tiny.add_encoder(nlp, tiny_encoder, layers=[-3])
-    model = {
-        "@architectures": "spacy_temporal.SpatialMarkers.v1",
-        "n_layers": 2,
-        "tok2vec": tiny.LISTENER,
-    }
+    model = {"@architectures": f"spacy_temporal.{network}.v1", "tok2vec": tiny.LISTENER, **settings}
     head = nlp.add_pipe("spatial_inference", config={"model": model})
     nlp.initialize(examples)
     batch, optimizer = examples(), Adam(0.01)

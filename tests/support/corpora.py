@@ -8,6 +8,7 @@ from itertools import count
 
 from spacy_temporal.corpora.fetch import Source
 from spacy_temporal.corpora.splits import SPLITS, split_by_name
+from support import ROOT
 from support.ecb import write_ecb
 from support.invented_passages import write_passages
 from support.people import write_coreference
@@ -103,6 +104,8 @@ def _write_whereabouts(raw, assets):
         for heads, rule, labels in pairs
     )
     write(assets / "whereabouts/labels.jsonl", "".join(json.dumps(line) + "\n" for line in lines))
+    inside = (ROOT / "assets/whereabouts/passages.jsonl").read_text(encoding="utf-8").splitlines()
+    write(assets / "whereabouts/passages.jsonl", "\n".join(x for x in inside if "invented" in x))
     invented = "Ola never got to Lima. | Ola Lima got no no no\n"
     write(assets / "whereabouts/invented/unreal.txt", invented)
 

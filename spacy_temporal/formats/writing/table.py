@@ -66,7 +66,7 @@ def format_table(result: Json, detail: str = NORMAL) -> str:
     """Show the entries and the itineraries. A result with no entries shows its events instead."""
     title = "  ".join(str(result[key]) for key in ("id", "date") if result[key] is not None)
     names = {person["id"]: person["name"] for person in result.get("people", ())}
-    is_bare = result["events"] or (result["whereabouts"] and not names)
+    is_bare = result["events"] or (result["whereabouts"] and not (names and result["itineraries"]))
     if is_bare and not entries_at(result, ALL):
         tables = _event_tables(result)
     else:

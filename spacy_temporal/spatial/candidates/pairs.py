@@ -1,5 +1,6 @@
 """An entity, a place and a verb, and the roles that tie them to their sentence."""
 
+import bisect
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -69,6 +70,10 @@ class Sentence:
             headed_by[argument.head.i].append(argument)
         return headed_by
 
+    def near(self, word: int, n_tokens: int) -> list[int]:
+        first, last = (bisect.bisect(self.words, word + side) for side in (-n_tokens, n_tokens))
+        return self.words[first:last]
+
     def closest_frame(self, token: Token) -> Frame | None:
         """Return the frame of the shortest role that holds the token."""
         return self._frame_around.get(token.i)
@@ -137,7 +142,7 @@ def describe(doc: Doc, sentences: list[Sentence], pairs: Iterable[Pair]) -> list
     candidates = []
     for entity, place, verb in pairs:
         sentence = sentences[numbers[verb.i]]
-        x = sentence.argument(entity, verb, of_any_verb=True)
+        x = sentences[numbers[entity.i]].argument(entity, verb, of_any_verb=True)
         y = sentence.argument(place, verb, of_any_verb=False)
         candidates.append(Candidate(x, y, sentence))
     return candidates

@@ -15,16 +15,16 @@ _REACH_TOKENS = 50
 _MAX_ENTITIES = 8
 _MAX_VERBS = 3
 
-_PLACE_TYPES = {"GPE", "LOC", "FAC"}
+PLACE_TYPES = {"GPE", "LOC", "FAC"}
 _SPATIAL_ROLES = {"ARGM-LOC", "ARGM-DIR", "ARGM-GOL", "ARG4"}
-_RELATIVE = {"front", "top", "case", "order", "turn"}  # "In front of" names no place.
-_PRONOUNS = set("i me you he him she her we us they them".split())
-_PREPOSITIONS = set(
+RELATIVE = {"front", "top", "case", "order", "turn"}  # "In front of" names no place.
+PRONOUNS = set("i me you he him she her we us they them".split())
+PREPOSITIONS = set(
     "aboard across along around at from in inside into off on onto out over round through "
     "throughout to toward towards via within down up".split()
 )
 # Verbs whose object is a place that the subject is in, comes to or goes from.
-_PLACE_VERBS = set(
+PLACE_VERBS = set(
     "abandon approach ascend attend board climb cross depart descend desert enter escape evacuate "
     "exit explore flee frequent inhabit invade leave occupy overrun pass patrol quit raid reach "
     "reenter revisit roam storm tour traverse vacate visit wander".split()
@@ -34,7 +34,7 @@ _SETTING_OUT = set("bind depart embark head leave make sail set start".split())
 
 
 def _is_plain_place(noun: Token) -> bool:
-    return noun.ent_type_ in _PLACE_TYPES or noun.lower_ == "home" or is_a(noun, PLACE)
+    return noun.ent_type_ in PLACE_TYPES or noun.lower_ == "home" or is_a(noun, PLACE)
 
 
 def _is_name(noun: Token) -> bool:
@@ -47,10 +47,10 @@ def _is_place_role(argument: Argument) -> bool:
         return False
     preposition = preposition_of(noun)
     word = preposition.lower_ if preposition is not None else ""
-    is_spatial = word in _PREPOSITIONS or (word == "for" and verb in _SETTING_OUT)
+    is_spatial = word in PREPOSITIONS or (word == "for" and verb in _SETTING_OUT)
     if label == "ARGM-LOC":
         return _is_name(noun) or _is_plain_place(noun) or is_a(noun, PHYSICAL)
-    if label in _SPATIAL_ROLES or is_spatial or (not word and verb in _PLACE_VERBS):
+    if label in _SPATIAL_ROLES or is_spatial or (not word and verb in PLACE_VERBS):
         # A small entity recogniser takes many rare place names for people or firms.
         is_recipient = (
             noun.ent_type_ == "PERSON" and word == "to" and label not in ("ARG4", "ARGM-DIR")
@@ -68,7 +68,7 @@ def _places(sentence: Sentence) -> Iterator[tuple[Token, Token]]:
     doc = sentence.frames[0].predicate.doc
     for noun in (doc[word] for word in sentence.words if word not in heads):
         if noun.dep_ in ("pobj", "conj") and (preposition := preposition_of(noun)) is not None:
-            is_named = noun.ent_type_ in _PLACE_TYPES and preposition.lower_ in _PREPOSITIONS
+            is_named = noun.ent_type_ in PLACE_TYPES and preposition.lower_ in PREPOSITIONS
             is_inside = preposition.lower_ in ("in", "at", "from") and _is_plain_place(noun)
             if (is_named or is_inside) and (frame := sentence.closest_frame(noun)):
                 yield noun, frame.predicate[0]
@@ -80,7 +80,7 @@ def _is_entity(argument: Argument, verb: Token) -> bool:
         is_full_name = any(child.dep_ == "compound" for child in noun.lefts)
         return argument.role.label_ == "ARG0" and (argument.verb.i == verb.i or is_full_name)
     return (
-        noun.lower_ in _PRONOUNS
+        noun.lower_ in PRONOUNS
         or noun.ent_type_ in ENTITY_TYPES
         or _is_name(noun)
         or is_a(noun, BEING)
@@ -99,7 +99,7 @@ def wide_pairs(sentence: Sentence) -> Iterator[Pair]:
         return
     doc = sentence.frames[0].predicate.doc
     by_paper = list(paper_pairs(sentence, _REACH_TOKENS))
-    places = [pair for pair in _places(sentence) if pair[0].lower_ not in _RELATIVE]
+    places = [pair for pair in _places(sentence) if pair[0].lower_ not in RELATIVE]
     verbs = defaultdict(set)
     for place, verb in (*places, *(pair[1:] for pair in by_paper)):
         verbs[place.i].add((abs(verb.i - place.i), verb.i))

@@ -18,15 +18,15 @@ class Item(NamedTuple):
     cues: list[int]
 
 
-def _cues(candidate: Candidate) -> list[int]:
-    """Hash what the roles and the parse say of how the three words are linked."""
+def role_cues(candidate: Candidate) -> list[object]:
+    """Return what the roles and the parse say of how the three words are linked."""
     x, y, _ = candidate
     preposition = preposition_of(y.head)
     word = preposition.lower_ if preposition is not None else ""
     shared = x.verb.i == y.verb.i
     labels = {role.label_ for role in y.frame.roles}
     holder = next((r.label_ for r in y.frame.roles if r.start <= x.head.i < r.end), "")
-    cues = [
+    return [
         (x.role.label_, shared),
         y.role.label_,
         word,
@@ -39,11 +39,9 @@ def _cues(candidate: Candidate) -> list[int]:
         x.role.start <= y.head.i < x.role.end,
         any(r.start <= y.verb.i < r.end for r in x.frame.roles),
     ]
-    return [zlib.crc32(repr(cue).encode()) % N_CUE_BUCKETS for cue in enumerate(cues)]
 
 
-def make_item(candidate: Candidate, shift: int = 0) -> Item:
-    """`shift` is the row at which the candidate's Doc begins."""
+def make_item(candidate: Candidate) -> Item:
     x, y, sentence = candidate
     focus = [x.head.i, y.head.i, y.verb.i, x.verb.i]
     first, last = min(focus) - _CONTEXT_WORDS, max(focus) + _CONTEXT_WORDS
@@ -55,8 +53,8 @@ def make_item(candidate: Candidate, shift: int = 0) -> Item:
     for mark, head in ((2, y.head), (1, x.head)):
         marks.update({token.i: mark for token in noun_phrase(head)})
     return Item(
-        [word + shift for word in words],
+        words,
         [marks.get(word, 0) for word in words],
         [words.index(word) for word in focus],
-        _cues(candidate),
+        [zlib.crc32(repr(cue).encode()) % N_CUE_BUCKETS for cue in enumerate(role_cues(candidate))],
     )

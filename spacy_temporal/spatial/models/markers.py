@@ -114,7 +114,7 @@ class MarkerNetwork(nn.Module):
         network, n_layers = encoder.network, len(self.layers)
         if network.training:
             raise TemporalError(
-                "SpatialMarkers needs a frozen encoder, as in configs/spatial.cfg. To tune the "
+                "SpatialMarkers needs a frozen encoder, in `frozen_components`. To tune the "
                 "encoder too, use spacy_temporal.SpatialClassifier.v1."
             )
         set_merged(network, True)

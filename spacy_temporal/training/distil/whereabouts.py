@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from tqdm import tqdm
 
 from ...annotations.storage import GIVEN_PAIRS
+from ...annotations.tasks import with_prerequisites
 from ...corpora.docbins import read_docs, write_docs
 from ...errors import TemporalError
 from ...pretrained.loading import load, unneeded_pipes
@@ -32,7 +33,7 @@ def _answered(nlp: Language, teacher: SpatialInference, texts: list[str]) -> Ite
 def teach_whereabouts(model: str, corpus: Path) -> dict[str, int]:
     """Write the unlabelled sentences that have pairs, each by itself as the labelled ones are."""
     nlp = load(model)
-    nlp.select_pipes(disable=unneeded_pipes(nlp, ["semantic_roles", "spatial_inference"]))
+    nlp.select_pipes(disable=unneeded_pipes(nlp, with_prerequisites(["spatial_inference"])))
     teacher = next((pipe for _, pipe in nlp.pipeline if isinstance(pipe, SpatialInference)), None)
     if teacher is None:
         raise TemporalError(f"{model} has no neural 'spatial_inference'. Name one that has.")
