@@ -52,6 +52,20 @@ def submit(sheet: str, labeller: str, answer: str) -> str:
     return f"{sheet}: ok"
 
 
+def _merge(path: Path, rows: list[dict[str, Any]]) -> None:
+    """Add the rows to the file. A new label takes the place of its pair's old one."""
+    old = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+    by_pair = {
+        (row["passage"], *row["verb"], *row["place"], *row["entity"]): row
+        for row in (*map(json.loads, old), *rows)
+    }
+    lines = (
+        json.dumps(by_pair[pair], ensure_ascii=False, separators=(",", ":")) + "\n"
+        for pair in sorted(by_pair)
+    )
+    path.write_text("".join(lines), encoding="utf-8")
+
+
 def export() -> str:
     """A sheet's second labelling is that of the labeller whose name comes later."""
     firsts: list[dict[str, Any]] = []
@@ -61,10 +75,8 @@ def export() -> str:
         sheet = path.name.partition(".")[0]
         (seconds if sheet in seen else firsts).extend(json.loads(path.read_text(encoding="utf-8")))
         seen.add(sheet)
-    for name, rows in (("passages", firsts), ("second_passages", seconds)):
-        rows.sort(key=lambda row: (row["passage"], row["verb"], row["place"], row["entity"]))
-        lines = (json.dumps(row, ensure_ascii=False, separators=(",", ":")) + "\n" for row in rows)
-        (ASSETS / f"{name}.jsonl").write_text("".join(lines), encoding="utf-8")
+    _merge(ASSETS / "passages.jsonl", firsts)
+    _merge(ASSETS / "second_passages.jsonl", seconds)
     return f"{len(firsts)} pairs, {len(seconds)} of them labelled twice"
 
 

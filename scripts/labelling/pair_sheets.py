@@ -1,4 +1,4 @@
-"""Write sheets of whereabouts candidates inside the labelled passages, for `pair_labels.py`.
+"""Write sheets for `pair_labels.py`, of candidates in the passages that have no pair labelled yet.
 
 Usage: python scripts/labelling/pair_sheets.py MODEL SPLIT N_PAIRS
 """
@@ -17,6 +17,8 @@ import spacy_temporal
 from spacy_temporal.annotations.sentences import sentence_numbers
 from spacy_temporal.corpora.passages import read_passages
 from spacy_temporal.corpora.passages.labels import Passage
+from spacy_temporal.corpora.whereabouts import read_label_lines
+from spacy_temporal.encoder.pipe import cache_states
 from spacy_temporal.spatial.candidates.mentions import mention_pairs
 from spacy_temporal.spatial.candidates.pairs import Pair, read_sentences
 
@@ -99,7 +101,11 @@ def write_sheets(read: Iterable[tuple[Passage, Doc]], split: str, n_pairs: int) 
 if __name__ == "__main__":
     model, split, n_pairs = sys.argv[1:]
     nlp = spacy_temporal.load(model, only=["people", "places", "frames"])
+    cache_states(nlp, Path("work/states"))
+    lines = read_label_lines(Path("assets/whereabouts/passages.jsonl"))
+    done = {line["passage"] for line in lines}
     passages = read_passages(Path("work/raw"), Path("assets"), split)
+    passages = [passage for passage in passages if passage.id not in done]
     docs = [nlp.make_doc(passage.text) for passage in passages]
     for passage, doc in zip(passages, docs, strict=True):
         doc._.document_date, doc._.document_author = passage.date, passage.author

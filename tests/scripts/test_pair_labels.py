@@ -37,6 +37,21 @@ def test_two_labellings_are_exported_apart(run, tmp_path):
     assert (first[1]["during"], second[0]["during"]) == ("inv", "unk")
 
 
+def test_exporting_keeps_the_labels_of_earlier_sheets(run, tmp_path):
+    path = tmp_path / "assets/whereabouts/passages.jsonl"
+    path.write_text(
+        "".join(json.dumps({"passage": n, **HEADS, "during": "no"}) + "\n" for n in "bc")
+    )
+    run("submit", "train-01", "a", answer="1 x 2 uuu")
+    run("export")
+    rows = map(json.loads, path.read_text().split())
+    assert [(row["passage"], row["during"]) for row in rows] == [
+        ("a", "inv"),
+        ("b", "unk"),
+        ("c", "no"),
+    ]
+
+
 @pytest.mark.parametrize(
     ("answer", "fault"),
     [
