@@ -317,10 +317,9 @@ commands:
     no_skip: true
 
   - name: convert-for-fast
-    help: Split the unlabelled texts into sentences, and add vars.model's roles and whereabouts
+    help: Split the unlabelled texts into sentences, and join the whereabouts labels to vars.model's predictions
     script:
       - python -m spacy_temporal convert-unlabelled
-      - python -m spacy_temporal teach-whereabouts "${vars.model}" --gpu-id ${vars.gpu}
       - python -m spacy_temporal convert-whereabouts "${vars.model}" --cache work/states --gpu-id ${vars.gpu}
     deps: [work/raw, assets/whereabouts, spacy_temporal/corpora]
     outputs: [work/corpus/unlabelled, work/corpus/whereabouts]

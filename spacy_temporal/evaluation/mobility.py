@@ -22,7 +22,7 @@ def touches(span: Span, offsets: Offsets) -> bool:
 
 
 def _other_mentions(doc: Doc, character: Offsets) -> list[Offsets]:
-    """A record is about a person, so one for "she" also answers for "her", if `people` joins them."""
+    """A record for "she" also answers for "her", if `people` joins them."""
     return [
         (mention.root.idx, mention.root.idx + len(mention.root))
         for person in get_people(doc)

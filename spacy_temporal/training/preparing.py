@@ -83,7 +83,7 @@ def prepare_unlabelled(raw: Path, corpus: Path) -> dict[str, int]:
 def prepare_whereabouts(
     model: str | Path, raw: Path, assets: Path, corpus: Path, cache: Path | None
 ) -> dict[str, int]:
-    """Write a DocBin for each split of the sentences and of the passages, and the invented texts."""
+    """Write a DocBin for each split of the sentences and passages, and for the invented texts."""
     folder, nlp = assets / "whereabouts", cache_states(load(model), cache)
     sources = {
         "": [*read_labelled(folder / "labels.jsonl", raw), *read_invented(folder / "invented")],

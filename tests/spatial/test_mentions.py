@@ -22,6 +22,8 @@ def pairs(doc, rule="mentions"):
         ("The coach stopped in Ripon. Nora bought a loaf.", ("Nora", "Ripon", "bought")),
         ("Nora was tired. It rained hard in Ripon.", ("Nora", "Ripon", "rained")),
         ("I rose early and paid my long bill at last.\n\nReached Lyon.", ("I", "Lyon", "Reached")),
+        ("I paid my bill. Left Lyon.", ("I", "Lyon", "Left")),
+        ("I paid my bill. Arrived at Lyon at six.", ("I", "Lyon", "Arrived")),
         ("The ferry sank in the harbour.", ("ferry", "harbour", "sank")),
     ],
 )

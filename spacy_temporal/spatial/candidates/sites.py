@@ -24,6 +24,12 @@ _HAPPENINGS = set(
     "passage removal residence retreat return ride siege sojourn stay tour trip visit "
     "voyage".split()
 )
+_PAST_PLACE_VERBS = {"left", "fled", *(verb.removesuffix("e") + "ed" for verb in PLACE_VERBS)}
+
+
+def _is_misread_verb(word: Token) -> bool:
+    """The parser takes a diary's "Reached Lyon" for one name."""
+    return word.lower_ in _PAST_PLACE_VERBS and word.dep_ in ("compound", "amod") and word.is_title
 
 
 def _is_governed_as_a_place(noun: Token) -> bool:
@@ -70,10 +76,12 @@ def clock_of(word: Token) -> Token | None:
     for steps, each in enumerate(above(word)):
         if is_verb(each) or (steps < 2 and lemma(each) in _HAPPENINGS):
             return each
-    return None
+    return next(filter(_is_misread_verb, word.lefts), None)
 
 
 def is_subjectless(clock: Token) -> bool:
     """Say whether the clause leaves its subject out, as a diary's "Reached Lyon" does."""
     line = [each for each in (clock, *above(clock)) if is_verb(each)]
-    return bool(line) and line[-1].tag_ != "VB" and not any(map(has_subject, line))
+    if not line:
+        return _is_misread_verb(clock)
+    return line[-1].tag_ != "VB" and not any(map(has_subject, line))
