@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from spacy.tokens import Doc, Span, Token
 
+from ..annotations.ligatures import spelt_out
 from ..grammar.lexicon import BEING, is_a
 from .naming import Name, read_name
 from .spans import is_closing_i, name_spans
@@ -132,7 +133,7 @@ def _names(doc: Doc) -> list[Mention]:
         if len(span) == 1 and head.dep_ != "compound" and _is_indefinite(head):  # "an American"
             names.append(Mention(_noun_phrase(head), head, NOUN))
             continue
-        text = " ".join(_FOOTNOTE.sub("", span.text).split())
+        text = " ".join(_FOOTNOTE.sub("", spelt_out(span.text)).split())
         names.append(Mention(span, head, NAME, read_name(text), text))
     for first, second in pairwise(names):
         if first.name is None or second.name is None or second.span.start - first.span.end > 3:

@@ -51,7 +51,7 @@ def _find_kinds(
     usual = {
         name: [sum(c) / len(own) for c in zip(*own, strict=True)] for name, own in by_name.items()
     }
-    kinds, doubtful = {}, set()
+    kinds, doubtful = {}, set[Mention]()
     for mention, belief in zip(mentions, beliefs, strict=True):
         if mention.name:
             belief = [(a + b) / 2 for a, b in zip(belief, usual[mention.name], strict=True)]

@@ -200,3 +200,7 @@ def test_a_monarchs_numeral_is_not_the_writer(plain):
 def test_a_colon_gives_a_question_to_whoever_brought_it_in(plain):
     doc = plain('Eva Strand wrote to Karl Lund: "Have I not sold the mill?" Lund said nothing.')
     assert speaker(doc, "sold") == "Eva Strand"
+
+
+def test_a_name_is_shown_in_plain_letters(plain):
+    assert name(plain("Mr Karl Wake\ufb01eld sold the mill."), "Karl") == "Mr Karl Wakefield"
