@@ -1,7 +1,7 @@
 """The labelled passages, as Docs from which the `stays` component learns.
 
-A training passage comes twice. One copy has its labelled people and places, and the other those
-that a model finds, so that the head also meets false and unjoined mentions.
+Their people and places are those that a model finds, so that the head meets false and unjoined
+mentions as it will in use.
 """
 
 from collections.abc import Iterable, Iterator
@@ -9,8 +9,6 @@ from collections.abc import Iterable, Iterator
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..annotations.people import WRITERS, Person, refer, set_people
-from ..annotations.places import Place, set_places
 from ..annotations.sentences import sentence_numbers
 from ..timeline.stays.lessons import SIGHTINGS, WHERE, WHO, WHO_WRITES
 from ..timeline.stays.sites import ABSENCE, ARRIVAL, DEPARTURE
@@ -67,30 +65,9 @@ def _add_key(doc: Doc, labels: Labels) -> Doc:
     return doc
 
 
-def _add_labelled(doc: Doc, labels: Labels) -> Doc:
-    people, places = (
-        [tuple(_span(doc, *mention) for mention in sorted(each.mentions)) for each in entities]
-        for entities in (labels.people, labels.places)
-    )
-    references = [refer((own or [doc[:1]])[0], str(n)) for n, own in enumerate(people)]
-    set_people(
-        doc,
-        (
-            Person(reference, each.kind, own, tuple(references[n] for n in each.members))
-            for each, reference, own in zip(labels.people, references, people, strict=True)
-        ),
-    )
-    set_places(doc, (Place(own[0].text, own) for own in places if own))
-    WRITERS.write(doc, ((span, references[int(span.kb_id_)]) for span in _writers(doc, labels)))
-    return doc
-
-
-def convert_stays(passages: Iterable[Passage], nlp: Language, with_labelled: bool) -> Iterator[Doc]:
+def convert_stays(passages: Iterable[Passage], nlp: Language) -> Iterator[Doc]:
     """`nlp` finds sections, people and places."""
     for passage in passages:
         doc = nlp.make_doc(passage.text)
         doc._.document_date, doc._.document_author = passage.date, passage.author
-        found = _add_key(nlp(doc), passage.labels)
-        yield found
-        if with_labelled:
-            yield _add_labelled(found.copy(), passage.labels)
+        yield _add_key(nlp(doc), passage.labels)

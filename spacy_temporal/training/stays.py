@@ -16,7 +16,7 @@ def prepare_stays(
     counts = {}
     for split in ("train", "dev"):
         passages = read_passages(raw, assets, split)
-        docs = convert_stays(passages, nlp, with_labelled=split == "train")
+        docs = convert_stays(passages, nlp)
         write_docs(corpus / f"stays/{split}.spacy", docs)
         counts[f"Stays, {split}"] = sum(len(passage.labels.stays) for passage in passages)
     return counts

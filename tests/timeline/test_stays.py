@@ -91,6 +91,15 @@ def stays_of(result, name):
             {"Tom Avery": ["Hull", "Bergen"], "Heron": ["Hull", "Bergen", "Archangel"]},
         ),
         ("Rosa Feld never returned to Poland.", {}),
+        ("Tomorrow I am going to Pisa. Ann and I move to Lucca next week.", {}),
+        (
+            "Piet Maas enlisted in 1701, and in 1704 was sent to Flanders.",
+            {"Piet Maas": ["Flanders"]},
+        ),
+        (
+            "Ann Lee, accompanied by Dr. Roe, visited Graz in May 1901 and then Linz.",
+            {"Ann Lee": ["Graz", "Linz"], "Dr. Roe": ["Graz", "Linz"]},
+        ),
     ],
 )
 def test_each_person_has_the_places_where_the_text_puts_them(read, text, expected):
@@ -196,6 +205,20 @@ def test_a_return_is_a_second_stay(read):
         ("Rome", 1925),
         ("Oslo", 1930),
     ]
+
+
+def test_each_place_takes_the_time_beside_it(read):
+    result = read("I'm in Hull on Thursday and Friday, back at the clinic Saturday.", "2024-05-07")
+    hull, clinic = stays_of(result, "the narrator")
+    assert (days(hull.arrival), days(hull.departure)) == (("2024-05-09",) * 2, ("2024-05-10",) * 2)
+    assert clinic.place.text == "the clinic"
+    assert days(clinic.arrival)[1] == days(clinic.departure)[0] == "2024-05-11"
+
+
+def test_a_list_of_places_shares_its_time(read):
+    text = "Eva Moller went in 1920 to Oslo and Bergen; in 1925 to Rome, Pisa and Lucca."
+    stays = stays_of(read(text), "Eva Moller")
+    assert [stay.arrival.latest.year for stay in stays] == [1920, 1920, 1925, 1925, 1925]
 
 
 def test_a_dateline_puts_the_writer_at_its_place(base):

@@ -49,7 +49,7 @@ def _departure(visit: Visit, arrival: Bounds) -> Bounds:
         own = last.when
     elif last.length and arrival.earliest:
         own = ending(Claim(length=last.length), arrival)
-    own = _within(own, _not_before(each.when for each in visit.sightings))
+    own = _within(own, _not_before([arrival, *(each.when for each in visit.sightings)]))
     return _within(own, _by([visit.moved_on.when])) if visit.moved_on else own
 
 
@@ -67,13 +67,18 @@ def _name(visit: Visit) -> Span:
 def _stay(person: Person, visit: Visit) -> Stay:
     sightings = visit.sightings
     arrival = _arrival(sightings)
+    if visit.moved_on:
+        arrival = _within(arrival, _by([visit.moved_on.when]))
+    if visit.came_from:
+        arrival = _within(arrival, _not_before([visit.came_from.when]))
+    words = {words for each in sightings for words in (each.words, *each.more_words)}
     return Stay(
         person.reference,
         _name(visit),
         arrival,
         _departure(visit, arrival),
         tuple(record for each in sightings for record in each.evidence),
-        tuple(sorted({each.words for each in sightings}, key=attrgetter("start", "end"))),
+        tuple(sorted(words, key=attrgetter("start", "end"))),
         speaker_of(*sightings),
         sightings[0].role == ABSENCE,
     )

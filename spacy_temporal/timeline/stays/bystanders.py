@@ -10,15 +10,16 @@ from .ties import Mention, is_subject
 _POINTING_HOME = {"here", "hither", "this"}
 _THIRD_PERSON = {"they", "them", "their", "his", "her"}
 _MOVING = {"to", "into", "from", "for"}
+_VITAL = {"born", "buried", "died"}  # Whoever else the sentence names need not have been there.
 _FIGHTING = set(
     "assault attack battle besiege blockade bombard bombardment capture defeat engagement evacuate "
     "evacuation fall fight retake shell siege surrender victory".split()
 )
-_SIGNATURE_WORDS = 40
+_SIGNATURE_WORDS, _BRACKET_WORDS = 40, 24
 _FINITE = ("VBD", "VBP", "VBZ", "MD")
 
 
-def _is_news(site: Site) -> bool:
+def is_news(site: Site) -> bool:
     """Say whether this tells what befell a place: "Lille has fallen", "the siege of Metz"."""
     word = clauses.lemma(site.governor)
     return (
@@ -38,7 +39,7 @@ def _is_in_clause(mention: Mention, site: Site) -> bool:
 def _is_a_side(mention: Mention, site: Site) -> bool:
     """In "our victory at Sedan" and "we have taken Metz", the group is a whole side in a war."""
     is_told = site.verb is not None and site.verb.tag_ == "VBD" and is_subject(mention, site)
-    return mention.head.lower_ in ("we", "our") and not is_told and _is_news(site)
+    return mention.head.lower_ in ("we", "our") and not is_told and is_news(site)
 
 
 def takes_part(candidate: Candidate, site: Site) -> bool:
@@ -47,7 +48,7 @@ def takes_part(candidate: Candidate, site: Site) -> bool:
     Whoever is glad of a victory somewhere, or hears of it, takes no part in it.
     """
     event = site.governor
-    if event.dep_ == "pobj" and event.head.lower_ in ("of", "about") and _is_news(site):
+    if event.dep_ == "pobj" and event.head.lower_ in ("of", "about") and is_news(site):
         return any(
             each.head.head == event and not _is_a_side(each, site) for each in candidate.beside
         )
@@ -66,18 +67,37 @@ def is_wrongly_included(candidate: Candidate, site: Site) -> bool:
     return through[0].lower_ in _THIRD_PERSON and not (site.heading or is_with_the_writer(site))
 
 
+def is_only_an_owner(candidate: Candidate, site: Site) -> bool:
+    """In "his niece settled in Duluth", he is named only to say whose niece."""
+    owning = (m.head.dep_ == "poss" and m.head.head == site.subject for m in candidate.beside)
+    return bool(candidate.beside) and all(owning)
+
+
+def _is_in_a_life(site: Site) -> bool:
+    """Say whether the place is in a bracket such as "(born 1850 in Linz)"."""
+    before = site.span.doc[max(0, site.span.start - _BRACKET_WORDS) : site.span.start].text
+    _, bracket, inside = before.rpartition("(")
+    return bool(bracket) and ")" not in inside and not _VITAL.isdisjoint(inside.split())
+
+
 def is_bystander(candidate: Candidate, site: Site, has_traveller: bool) -> bool:
     """`has_traveller` says whether the clause surely puts someone whom it names at the place."""
+    if _is_in_a_life(site):
+        return all(each.head.i > site.span.start for each in candidate.mentions)
     if site.heading or takes_part(candidate, site):
         return False
     if candidate.is_writer and is_with_the_writer(site):
         return False
+    if candidate.is_writer and not candidate.mentions and site.verb and not site.is_subjectless:
+        return True  # A biographer, who does not come into the story.
     is_a_move = site.governor == site.verb and site.link in _MOVING
-    # In "his niece settled in Duluth", he is named only to say whose niece.
-    is_outside = all(
-        m.head.dep_ == "poss" and m.head.head == site.subject for m in candidate.beside
+    is_outside = not candidate.beside or is_only_an_owner(candidate, site)
+    is_vital = site.governor.lower_ in _VITAL
+    return (
+        is_news(site)
+        or (is_vital and candidate.is_at_hand)
+        or (has_traveller and (is_a_move or is_outside))
     )
-    return _is_news(site) or (has_traveller and (is_a_move or is_outside))
 
 
 def is_in_signature(site: Site, writer: Candidate) -> bool:

@@ -2,21 +2,26 @@
 
 import bisect
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+import numpy
 from spacy.tokens import Doc, Span
 
 from ...annotations.people import Person, person_key, writers_by_token
 from ...annotations.sentences import sentence_numbers
-from .sites import Site, bucket, is_proper
+from ...annotations.structure import get_sections
+from .sites import ARRIVAL, Site, bucket, is_proper
 from .statements import stated_role
-from .ties import Mention, Tie, distance, is_subject, make_tie
+from .ties import Layout, Mention, Tie, distance, is_subject, make_tie
 
-_REACH = 400  # Tokens on either side within which someone must be mentioned.
-_N_NEAREST, _N_NAMED, _N_SALIENT = 4, 5, 2
-_N_UNDER_HEADING = 10  # A dateline may place everyone whom its entry names.
+_REACH = 500  # Tokens on either side within which someone must be mentioned.
+_SECTION_REACH = 1200  # The same under a heading, within its section.
+_N_NEAREST, _N_NAMED, _N_SALIENT = 4, 8, 2
+_N_UNDER_HEADING = 14  # A dateline may place everyone whom its entry names.
 _N_TIES = 3
+_FIRST_PERSON = {"i", "me", "my", "we", "us", "our"}
 _GREETINGS = {"hi", "hello", "hey", "dear", "dearest", "thanks"}
 
 
@@ -26,9 +31,8 @@ class Candidate(NamedTuple):
     through: Span | None  # That, or a nearer one of their group or ship.
     is_writer: bool
     is_named: bool
-    is_at_hand: (
-        bool  # Whether they are in the place's sentence, or do something under its dateline.
-    )
+    is_at_hand: bool  # Whether they are in the place's sentence, or act under its dateline.
+    mentions: list[Mention]  # Those within reach, and their groups', nearest first.
     beside: tuple[Mention, ...]  # Their mentions in the place's sentence, and their groups'.
     stated: str | None  # What a plain clause states of them and the place.
     ties: tuple[Tie, ...]
@@ -41,17 +45,46 @@ def _is_named(person: Person) -> bool:
 
 
 def _is_greeted(mention: Span) -> bool:
-    before = mention.doc[max(0, mention.start - 1)]
+    """Say whether it only opens a letter: "Dear Ann", or "To his sister." on a line of its own."""
+    doc = mention.doc
+    if mention.root.pos_ == "PRON":
+        return False
+    lead = doc[max(0, mention.start - 3) : mention.start]
+    if to := next((each for each in lead if each.text in ("To", "TO")), None):
+        rest = doc[mention.end : mention.end + 2]
+        return (not to.i or "\n" in doc[to.i - 1].text) and "\n" in rest.text
+    before = doc[max(0, mention.start - 1)]
     return before.lower_ in _GREETINGS and mention.root.pos_ == "PROPN"
+
+
+def _is_a_move(site: Site) -> bool:
+    return site.is_dateline or (is_proper(site.span) and stated_role(site) == ARRIVAL)
+
+
+def _counted(doc: Doc, marks: Iterable[int]) -> list[int]:
+    return numpy.bincount([*marks, len(doc)]).cumsum().tolist()
 
 
 class Company:
     """One Doc's people, by where they are mentioned."""
 
-    def __init__(self, doc: Doc, people: list[Person]) -> None:
+    def __init__(self, doc: Doc, people: list[Person], sites: Sequence[Site]) -> None:
         self._by_key = {person_key(person.reference): person for person in people}
         self._named = set(filter(_is_named, people))
+        self._datelines = [site for site in sites if site.is_dateline]
+        places = {site.place for site in sites}
+        self._proper = {place for place in places if any(map(is_proper, place.mentions))}
         self._writers, self._sentence = writers_by_token(doc), sentence_numbers(doc)
+        self._layout = Layout(
+            self._sentence,
+            _counted(doc, (word.i for word in doc if word.is_space and word.text.count("\n") > 1)),
+            _counted(doc, (section.span.start for section in get_sections(doc))),
+            _counted(doc, (site.span.start for site in sites)),
+            _counted(doc, (site.span.start for site in sites if _is_a_move(site))),
+            _counted(doc, (word.i for word in doc if word.text == ";")),
+            {self._sentence[site.span.start] for site in sites},
+            {self._sentence[each.i] for each in doc if each.lower_ in _FIRST_PERSON},
+        )
         self._members = {
             group: list(filter(None, map(self._by_key.get, map(person_key, group.members))))
             for group in people
@@ -65,11 +98,14 @@ class Company:
         reference = self._writers[word]
         return self._by_key.get(person_key(reference)) if reference else None
 
+    def _between(self, start: int, end: int) -> list[Mention]:
+        return self._mentions[bisect.bisect(self._heads, start) : bisect.bisect(self._heads, end)]
+
     def _around(self, site: Site) -> tuple[dict[Person, list[Mention]], Counter[Person]]:
         """Return each person's mentions and their groups', nearest first, and each one's weight."""
         at = site.span.start
-        first, last = (bisect.bisect(self._heads, at + side) for side in (-_REACH, _REACH))
-        near = ((distance(each, site, self._sentence), each) for each in self._mentions[first:last])
+        end = max(at + _REACH, min(site.heading.end, at + _SECTION_REACH) if site.heading else 0)
+        near = ((distance(m, site, self._sentence), m) for m in self._between(at - _REACH, end))
         mentions: dict[Person, list[Mention]] = defaultdict(list)
         weights: Counter[Person] = Counter()
         for gap, mention in sorted(near, key=lambda pair: pair[0]):
@@ -87,21 +123,28 @@ class Company:
             return any(m.is_a_subject and section.start <= m.head.i < section.end for m in mentions)
         return bool(self._beside(mentions, site))
 
+    def _is_home(self, site: Site) -> bool | None:
+        """Say whether the place is that of the last dateline, if there has been one."""
+        n = bisect.bisect(self._datelines, site.span.start, key=lambda each: each.span.start)
+        return self._datelines[n - 1].place is site.place if n else None
+
     def candidates(self, site: Site) -> list[Candidate]:
         mentions, weights = self._around(site)
         writer, role = self._writer_at(site.span.start), stated_role(site)
-        nearest = list(dict.fromkeys(own[0] for own in mentions.values()))
+        nearest = {id(own[0]): own[0] for own in mentions.values()}
         ranks = {mention: rank for rank, mention in enumerate(nearest)}
         salience = {person: rank for rank, (person, _) in enumerate(weights.most_common())}
         named = [person for person in mentions if person in self._named]
+        n_named = _N_UNDER_HEADING if site.heading else _N_NAMED * (site.place in self._proper)
         chosen = [
             *filter(None, [writer]),
-            *(person for person, own in mentions.items() if ranks[own[0]] < _N_NEAREST),
-            *named[: _N_UNDER_HEADING if site.heading else _N_NAMED],
+            *(person for person, own in mentions.items() if ranks[id(own[0])] < _N_NEAREST),
+            *named[:n_named],
             *list(salience)[:_N_SALIENT],
         ]
-        is_writers = site.is_subjectless and not any(is_subject(each, site) for each in nearest)
-        found = []
+        is_writers = site.is_subjectless and not any(is_subject(m, site) for m in nearest.values())
+        is_peopled = bool(self._beside([*nearest.values()], site))
+        is_home, found = self._is_home(site), []
         for person in dict.fromkeys(chosen):
             every = mentions.get(person, [])
             through = next(iter(every), None)
@@ -113,14 +156,16 @@ class Company:
                 (role, does_it, own is through),
                 kind,
                 (kind, site.heading is not None, site.subject is None),
-                (kind[2], min(ranks[through], 9) if through else None),
+                (kind[2], min(ranks[id(through)], 9) if through else None),
                 (kind[0], min(salience.get(person, 6), 6), writer is None),
                 (kind, bucket(weights[person] // 100)),
                 (kind[1], 5 * weights[person] // max([1, *weights.values()]), writer is None),
                 (kind[1], bucket(n_shared), site.heading is not None),
+                (kind[1], is_peopled, is_writers, min(salience.get(person, 2), 2)),
+                (kind, is_home, site.heading is not None),
             )
-            tied = dict.fromkeys(filter(None, (through, own, *every[:_N_TIES])))
-            first: list[Mention | None] = [*islice(tied, _N_TIES)] or [None]
+            tied = {id(each): each for each in filter(None, (through, own, *every[:_N_TIES]))}
+            first: list[Mention | None] = [*islice(tied.values(), _N_TIES)] or [None]
             candidate = Candidate(
                 person,
                 own.span if own else None,
@@ -128,9 +173,10 @@ class Company:
                 person is writer,
                 person in self._named,
                 self._is_at_hand(every, site),
+                every,
                 self._beside(every, site),
                 role if does_it else None,
-                tuple(make_tie(each, person, site, self._sentence) for each in first),
+                tuple(make_tie(each, person, site, self._layout) for each in first),
                 cues,
             )
             found.append(candidate)

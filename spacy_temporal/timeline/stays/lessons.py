@@ -2,17 +2,22 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
+import torch
 from spacy.scorer import PRFScore
 from spacy.tokens import Doc, Span
 from spacy.training import Example
+from torch import Tensor
 
-from ...annotations.people import get_people, person_key, writers_by_token
+from ...annotations.people import Person, get_people, person_key, writers_by_token
 from ...annotations.stays import get_stays
 from ...heads.scoring import prf
 from .candidates import Candidate
-from .sites import ABSENCE, ELSEWHERE, NONE, Site
+from .reading import Wording, find_wording
+from .scenes import Survey
+from .sites import ABSENCE, ELSEWHERE, LABELS, NONE, Site, is_proper
 
 # Span groups. A span's `kb_id` is the number of a labelled person or place.
 WHO, WHO_WRITES, WHERE = "labelled_people", "labelled_writers", "labelled_places"
@@ -31,12 +36,13 @@ class Key:
             }
             for group in (WHO, WHO_WRITES, WHERE)
         )
+        self._proper = {span.kb_id_ for span in doc.spans[WHO] if is_proper(span)}
         self._exact = {(span.start, span.end): span.kb_id_ for span in doc.spans[WHERE]}
         self._sightings: dict[tuple[str, str | None], list[Span]] = defaultdict(list)
         for span in doc.spans[SIGHTINGS]:
             self._sightings[span.kb_id_, self.place(span)].append(span)
 
-    @property
+    @cached_property
     def stays(self) -> set[tuple[str, str | None]]:
         found = self._sightings.items()
         return {pair for pair, own in found if any(span.label_ != ABSENCE for span in own)}
@@ -51,6 +57,23 @@ class Key:
         exact = self._exact.get((mention.start, mention.end))
         return exact or self._places.get(mention.root.i) or self._places.get(mention.start)
 
+    def _named(self, person: Person, word: int | None) -> str | None:
+        """Return whom a reader would take the person's name for. `word` is one that they write."""
+        if word is not None:
+            return self.writer(word)
+        names = [each for each in person.mentions if is_proper(each)]
+        fullest = [each for each in names if each[-1].text in person.name] or names
+        votes = Counter(map(self.person, fullest or person.mentions)).most_common(1)
+        who = votes[0][0] if votes else None
+        return who if names or who not in self._proper else None
+
+    def answer(self, site: Site, candidate: Candidate) -> bool:
+        """Say whether a stay under this person's name, and this place's, would be true."""
+        who = self._named(candidate.person, site.span.start if candidate.is_writer else None)
+        mentions, name = site.place.mentions, site.place.name.lower().split()
+        spelt = (each for each in mentions if each.text.lower().split() == name)
+        return (who, self.place(next(spelt, mentions[0]))) in self.stays
+
     def label(self, site: Site, candidate: Candidate) -> str:
         """A candidate is whoever their nearest mention means, so wrong joins teach nothing."""
         span, own = site.span, candidate.own
@@ -58,6 +81,25 @@ class Key:
         shown = self._sightings.get((who or "", self.place(span)), [])
         here = (each.label_ for each in shown if each.start < span.end and span.start < each.end)
         return next(here, ELSEWHERE if any(each.label_ != ABSENCE for each in shown) else NONE)
+
+
+class Lesson(NamedTuple):
+    wording: Wording
+    labels: Tensor  # One for each pair.
+    answers: Tensor  # One for each question.
+
+
+def make_lessons(example: Example) -> list[Lesson]:
+    """Return one for each scene."""
+    if SIGHTINGS not in example.reference.spans:
+        return []
+    key, survey, lessons = Key(example.reference), Survey(example.predicted), []
+    for scene in survey.scenes():
+        labels = torch.tensor([LABELS.index(key.label(*pair[:2])) for pair in scene])
+        asked = {pair.question: pair for pair in scene}
+        answers = torch.tensor([key.answer(*pair[:2]) for pair in asked.values()])
+        lessons.append(Lesson(find_wording(scene), labels, answers))
+    return lessons
 
 
 def score_stays(examples: Iterable[Example], **_: Any) -> dict[str, float | None]:

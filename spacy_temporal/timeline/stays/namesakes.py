@@ -6,6 +6,7 @@ from spacy.tokens import Doc
 
 from ...annotations.people import Person, get_people
 from ...annotations.places import Place, get_places
+from ...annotations.structure import SECTION_PLACES
 
 
 def people_and_places(doc: Doc) -> tuple[list[Person], list[Place]]:
@@ -20,7 +21,10 @@ def people_and_places(doc: Doc) -> tuple[list[Person], list[Place]]:
     )
     as_place = Counter(mention.text for place in places if place.geo for mention in place.mentions)
     false = {each for each in individuals if as_place[each.name] > max(1, as_person[each.name])}
+    names = {mention.text for person in individuals for mention in person.mentions}
+    names = {name for name in names if as_person[name.split()[-1]]} | set(as_person)
+    names -= {place.text for _, place in SECTION_PLACES.read(doc)}
     return (
         [person for person in people if person not in false],
-        [place for place in places if place.geo or not as_person[place.name]],
+        [place for place in places if place.geo or place.name not in names],
     )

@@ -7,12 +7,12 @@ import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import minibatch, registry
+from spacy.util import registry
 from thinc.api import Model
 from torch import Tensor, nn
 
 from ...annotations.people import PEOPLE
-from ...annotations.places import PLACES, get_places
+from ...annotations.places import PLACES
 from ...annotations.stays import MENTIONS, Stay, set_stays
 from ...annotations.tasks import Task, declare
 from ...errors import TemporalError
@@ -20,30 +20,12 @@ from ...heads.model import LISTENER_CONFIG
 from ...heads.pipe import Head, Scorer
 from .beliefs import Belief, Thresholds, decide
 from .bounding import find_stays
-from .candidates import Company
-from .lessons import SIGHTINGS, Key, score_stays
-from .model import Pairs, make_pairs
-from .namesakes import people_and_places
-from .nesting import Nesting
+from .lessons import make_lessons, score_stays
+from .model import ARCHITECTURE
+from .reading import find_wording
+from .scenes import Survey
 from .sightings import find_sightings
-from .sites import LABELS, Site, find_sites
-
-_SITES_AT_ONCE = 512
-
-
-def _survey(doc: Doc) -> tuple[Company, list[Site]]:
-    people, places = people_and_places(doc)
-    return Company(doc, people), list(find_sites(doc, places))
-
-
-def _make_lesson(example: Example) -> tuple[Pairs, Tensor] | None:
-    if SIGHTINGS not in example.reference.spans:
-        return None
-    key, (company, sites) = Key(example.reference), _survey(example.predicted)
-    candidates = list(map(company.candidates, sites))
-    labels = [key.label(s, each) for s, own in zip(sites, candidates, strict=True) for each in own]
-    targets = torch.tensor(list(map(LABELS.index, labels)))
-    return (make_pairs(sites, candidates), targets) if labels else None
+from .sites import LABELS
 
 
 class StayFinder(Head):
@@ -66,23 +48,27 @@ class StayFinder(Head):
         return list(LABELS)
 
     def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
-        read = []
+        rows = []
         for example, own in zip(examples, states, strict=True):
-            if lesson := self.lesson(example, _make_lesson):
-                read.append((self.network(own, lesson[0]), lesson[1]))
-        if not read:
+            for wording, labels, answers in self.lesson(example, make_lessons):
+                logits, odds = self.network(own, wording)
+                rows.append((logits.transpose(0, 1), labels, odds.T, answers))
+        if not rows:
             return None
-        logits, targets = map(torch.cat, zip(*read, strict=True))
-        return nn.functional.cross_entropy(logits, targets.to(logits.device))
+        logits, labels, odds, answers = map(torch.cat, zip(*rows, strict=True))
+        # Each reader is marked alone, so that they err in different ways.
+        labels = labels.to(logits.device).repeat_interleave(logits.shape[1])
+        answers = answers.to(odds)[:, None].expand_as(odds)
+        reading = nn.functional.cross_entropy(logits.flatten(end_dim=1), labels)
+        return reading + nn.functional.binary_cross_entropy_with_logits(odds, answers)
 
-    def _believe(self, company: Company, every: list[Site], states: Tensor) -> Iterator[Belief]:
-        for sites in minibatch(every, _SITES_AT_ONCE):
-            candidates = list(map(company.candidates, sites))
-            pairs = [(s, each) for s, own in zip(sites, candidates, strict=True) for each in own]
-            if pairs:
-                rows = self.network(states, make_pairs(sites, candidates)).softmax(dim=1).tolist()
-                for pair, row in zip(pairs, rows, strict=True):
-                    yield Belief(*pair, dict(zip(self.labels, row, strict=True)))
+    def _believe(self, survey: Survey, states: Tensor) -> Iterator[list[Belief]]:
+        for scene in survey.scenes():
+            wording = find_wording(scene)
+            logits, odds = (each.mean(dim=0).cpu() for each in self.network(states, wording))
+            chances, verdicts = logits.softmax(dim=1), odds.sigmoid()[wording.questions].tolist()
+            rows = (dict(zip(self.labels, row, strict=True)) for row in chances.tolist())
+            yield [Belief(*pair, *rest) for pair, *rest in zip(scene, rows, verdicts, strict=True)]
 
     def predict_doc(self, doc: Doc, states: Tensor) -> list[Stay]:
         if not (PEOPLE.is_set(doc) and PLACES.is_set(doc)):
@@ -90,12 +76,11 @@ class StayFinder(Head):
                 f"'{self.name}' needs people and places. Put 'people' and 'places' before it, or "
                 "disable it too."
             )
-        company, sites = _survey(doc)
-        if not (findings := list(decide(self._believe(company, sites, states), self.thresholds))):
+        survey = Survey(doc)
+        if not (findings := list(decide(self._believe(survey, states), self.thresholds))):
             return []
-        nesting = Nesting(get_places(doc))
-        sightings = find_sightings(doc, sites, findings)
-        return [stay for person, own in sightings for stay in find_stays(person, own, nesting)]
+        sightings = find_sightings(doc, survey.sites, findings)
+        return [stay for who, own in sightings for stay in find_stays(who, own, survey.nesting)]
 
     def annotate(self, doc: Doc, prediction: list[Stay]) -> None:
         MENTIONS.write(doc, [])
@@ -113,7 +98,7 @@ def make_stay_scorer() -> Scorer:
     assigns=["doc.spans"],
     default_config={
         "model": {
-            "@architectures": "spacy_temporal.SightingClassifier.v1",
+            "@architectures": ARCHITECTURE,
             "tok2vec": LISTENER_CONFIG,
         },
         "scorer": {"@scorers": "spacy_temporal.stay_scorer.v1"},

@@ -24,8 +24,8 @@ _SEQUEL_SENTENCES = 3
 
 
 class _Story:
-    def __init__(self, doc: Doc, sites: Iterable[Site]) -> None:
-        self.doc, self.witness = doc, Witness(doc)
+    def __init__(self, doc: Doc, sites: list[Site]) -> None:
+        self.doc, self.witness = doc, Witness(doc, sites)
         self._placed = {site.verb.i for site in sites if site.verb and site.link != "for"}
         self._people = people_by_token(doc)
 
@@ -85,7 +85,7 @@ def _in_story_order(sightings: Iterable[Sighting]) -> list[Sighting]:
 
 
 def find_sightings(
-    doc: Doc, sites: Iterable[Site], findings: Iterable[Finding]
+    doc: Doc, sites: list[Site], findings: Iterable[Finding]
 ) -> Iterator[tuple[Person, list[Sighting]]]:
     """Yield each person's, absences included. People are in the order of their first mention."""
     story, found = _Story(doc, sites), defaultdict(list)

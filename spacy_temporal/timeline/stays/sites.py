@@ -12,13 +12,17 @@ from ...annotations.storage import Frame, get_frames
 from ...annotations.structure import SECTION_PLACES, get_sections
 from ...grammar import clauses
 from ...grammar.status import status_of
+from .senses import sense_of
 
 # What a mention shows of someone. With ELSEWHERE, another mention shows them at the place.
 LABELS = ("none", "arrival", "presence", "departure", "elsewhere", "absence")
 NONE, ARRIVAL, PRESENCE, DEPARTURE, ELSEWHERE, ABSENCE = LABELS
+ROLES = (ARRIVAL, PRESENCE, DEPARTURE)
 
 _MAX_CLIMB = 10
 _HEADING_WORDS = 25
+_HOURS = {"a.m.", "p.m.", "a.m", "p.m", "noon", "midnight", "o'clock"}
+_LISTING = {",", "and", "or", "the", "then"}
 _SHARING_SUBJECT = {"conj", "xcomp", "advcl", "pcomp", "prep", "acomp", "dep"}
 _Held = tuple[Frame, Span] | tuple[None, None]
 
@@ -48,7 +52,7 @@ class Site(NamedTuple):
         first = first_partner(self.verb) if self.verb and not self.subject else None
         if first is None or any(child.dep_ in ("expl", "attr") for child in first.children):
             return False  # "There were floods in Lyon"
-        return first.dep_ == "ROOT" and first.tag_ in ("VBD", "VBN")
+        return first.dep_ in ("ROOT", "ccomp", "parataxis") and first.tag_ in ("VBD", "VBN")
 
 
 def bucket(number: int) -> int:
@@ -67,9 +71,17 @@ def is_proper(span: Span) -> bool:
     return span[-1].text[0].isupper() and span[-1].pos_ not in ("PRON", "ADV")
 
 
+def _is_an_hour(word: Token) -> bool:
+    """A parser takes the hour for the subject of a log's "At 9 anchored"."""
+    is_after_at = word.like_num and word.doc[word.i - 1].lower_ == "at"
+    return is_after_at or word.lower_ in _HOURS
+
+
 def subject_of(verb: Token) -> Token | None:
     for each in climb(verb):
         own = next((child for child in each.children if child.dep_.startswith("nsubj")), None)
+        if own and _is_an_hour(own):
+            return None
         if each.dep_ == "acl" or (each.dep_ == "relcl" and own and own.tag_.startswith("W")):
             return each.head
         if own or each.dep_ not in _SHARING_SUBJECT:
@@ -98,11 +110,28 @@ def _cues(site: Site, held: _Held) -> tuple[object, ...]:
         role and frame and (role.label_, clauses.lemma(frame.predicate.root)),
         span.doc[max(0, span.start - 1) : span.start].text.lower(),
         span.doc[span.end : span.end + 1].text.lower(),
+        span.doc[max(0, site.head.left_edge.i - 2) : site.head.left_edge.i].text.lower(),
+        (site.head == site.line[0], link),
+        (sense_of(governor), link),
+        (sense_of(governor), governor == verb),
+        (sense_of(verb), link, governor == verb),
+        (sense_of(verb), site.status),
+        verb and verb.head != verb and (sense_of(verb.head), verb.dep_),
     )
 
 
-def _site(span: Span, place: Place, section: Span | None, is_dateline: bool, held: _Held) -> Site:
+def _head(span: Span, last: Site | None) -> Token:
+    """A long list of places is seldom parsed as one, so the words between them decide."""
     head = first_partner(span.root)
+    if last is None or not 0 < span.start - last.span.end < 4 or head.dep_.startswith("nsubj"):
+        return head
+    between = span.doc[last.span.end : span.start]
+    return last.head if all(each.is_space or each.lower_ in _LISTING for each in between) else head
+
+
+def _site(
+    span: Span, place: Place, head: Token, section: Span | None, is_dateline: bool, held: _Held
+) -> Site:
     above = climb(head)[1:]
     governor = next((each for each in above if each.pos_ not in ("ADP", "ADV", "PART")), head)
     verb = next(filter(clauses.is_verb, above), None)
@@ -116,7 +145,9 @@ def _site(span: Span, place: Place, section: Span | None, is_dateline: bool, hel
     site = Site(
         span,
         place,
-        climb(span.root),
+        climb(span.root)
+        if head in (span.root, *span.root.ancestors)
+        else [span.root, *climb(head)],
         head,
         governor,
         verb,
@@ -141,11 +172,12 @@ def find_sites(doc: Doc, places: Iterable[Place]) -> Iterator[Site]:
     starts = [section.start for section in sections]
     datelines = {place.start for _, place in SECTION_PLACES.read(doc)}
     found = [(mention, place) for place in places for mention in place.mentions]
-    reach, roles = 0, _smallest_roles(doc)
+    reach, roles, last = 0, _smallest_roles(doc), None
     for span, place in sorted(found, key=lambda pair: (pair[0].start, -pair[0].end)):
         if span.end > reach or doc[span.start - 1].text != ",":
             number = bisect.bisect(starts, span.start) - 1
             section = sections[number] if number >= 0 else None
             held = roles.get(span.root.i, (None, None))
-            yield _site(span, place, section, span.start in datelines, held)
+            last = _site(span, place, _head(span, last), section, span.start in datelines, held)
+            yield last
         reach = max(reach, span.end)

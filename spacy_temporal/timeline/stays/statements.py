@@ -21,6 +21,7 @@ _SHOWN = {
         ("arrive bear land settle", _AT, ARRIVAL),
         (_TRAVELLING, ["to", "into", "advmod"], ARRIVAL),
         ("be live lodge remain reside sleep stay stop study teach work", _AT, PRESENCE),
+        ("marry", ["in", "at"], PRESENCE),
         ("leave quit depart flee", ["dobj"], DEPARTURE),
         (f"{_TRAVELLING} depart", ["from"], DEPARTURE),
         ("die", _AT, DEPARTURE),
@@ -34,6 +35,8 @@ _SHOWN = {
 }
 # "Did not work in Leeds" and "never returned to Leeds" do not deny having been there.
 _DENIABLE = {"be", "come", "go", "travel", "visit", "enter", "reach", "arrive"}
+_SENDING = set("banish bring deport exile post rush send take transfer".split())
+_AHEAD = {"tomorrow", "to-morrow", "morrow", "next"}
 _BEING_THERE = ("present", "foot")  # "was not present at", "never set foot in"
 
 _REPORTING = set("announce claim confirm report say state tell write".split())
@@ -51,6 +54,14 @@ def _is_passive(verb: Token) -> bool:
     return any(child.dep_ in ("auxpass", "nsubjpass") for child in verb.children)
 
 
+def _is_yet_to_come(verb: Token) -> bool:
+    """The present tense also tells of plans: "I am going to Pisa", "we ride to Pisa tomorrow"."""
+    helpers = [each.tag_ for each in auxiliaries(verb)]
+    if verb.tag_ == "VBG" or "VBG" in helpers:
+        return helpers[:1] in (["VBP"], ["VBZ"]) and "VBN" not in helpers
+    return verb.tag_ in ("VBP", "VBZ") and any(each.lower_ in _AHEAD for each in verb.subtree)
+
+
 def stated_role(site: Site) -> str | None:
     """Return what the clause states of its subject and the place, if it is of a plain kind.
 
@@ -63,11 +74,14 @@ def stated_role(site: Site) -> str | None:
     word, link = lemma(verb), site.link
     if site.governor.lower_ in _BEING_THERE or (word, link, site.governor) == ("be", "to", verb):
         word, link = "be", "in"
-    elif site.governor != verb or (word != "bear" and _is_passive(verb)):
+    elif site.governor != verb:
         return None
+    elif word != "bear" and _is_passive(verb):
+        is_sent = word in _SENDING and link == "to" and site.status == HAPPENED
+        return ARRIVAL if is_sent and not _is_yet_to_come(verb) else None
     role = _SHOWN.get((word, link)) if word != "bear" or verb.lower_ == "born" else None
     if site.status == HAPPENED:
-        return role
+        return NONE if role == ARRIVAL and _is_yet_to_come(verb) else role
     if role in (None, DEPARTURE):
         return None  # Whoever has not left, or will leave, may well be there.
     if site.status == NEGATED:

@@ -1,15 +1,18 @@
 """How a mention of someone stands to a mention of a place."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple, Self
 
 from spacy.tokens import Span, Token
 
 from ...annotations.people import Person
+from ...grammar import clauses
+from .senses import sense_of
 from .sites import Site, bucket, climb, first_partner
 
-_N_CUES = 12
+_N_CUES = 22
 _LONGEST_PATH = 6
+_BEFORE_A_HEADING = 600  # A heading looks forward, so what comes before it counts as far off.
 
 
 class Mention(NamedTuple):
@@ -18,15 +21,39 @@ class Mention(NamedTuple):
     head: Token
     partner: Token  # "Ann" for "Tom" in "Ann and Tom left", and otherwise the head.
     is_a_subject: bool
+    governor: Token  # "letter" in "a letter from Ann".
+    verb: Token | None
+    part: tuple[
+        str | None, ...
+    ]  # Its link, the governor's word and sense, the verb's tag and sense.
 
     @classmethod
     def of(cls, span: Span, person: Person) -> Self:
-        partner = first_partner(span.root)
-        return cls(span, person, span.root, partner, partner.dep_.startswith("nsubj"))
+        head = span.root
+        partner = first_partner(head)
+        link, governor = partner.dep_, partner.head
+        if link == "pobj":
+            link, governor = governor.lower_, governor.head
+        verb = clauses.governing_verb(governor)
+        part = link, clauses.lemma(governor), sense_of(governor), verb and verb.tag_, sense_of(verb)
+        return cls(span, person, head, partner, link.startswith("nsubj"), governor, verb, part)
+
+
+class Layout(NamedTuple):
+    """For each token of a Doc, the number of its sentence, and how many of each came before it."""
+
+    sentences: Sequence[int]
+    paragraphs: Sequence[int]
+    sections: Sequence[int]
+    sites: Sequence[int]
+    moves: Sequence[int]  # The datelines, and the places that someone plainly comes to.
+    stops: Sequence[int]  # Semicolons.
+    placed: Container[int]  # The sentences that have a site.
+    witnessed: Container[int]  # Those that mention their writer.
 
 
 class Tie(NamedTuple):
-    words: tuple[Token | None, Token | None]  # The mention's head, and the word above it.
+    words: tuple[Token | None, ...]  # The mention's head, its governor and its verb.
     cues: tuple[object, ...]
 
 
@@ -52,6 +79,8 @@ def is_subject(mention: Mention | None, site: Site) -> bool:
 def distance(mention: Mention, site: Site, sentence: Sequence[int]) -> float:
     """Grammar counts in the sentence itself. Elsewhere an earlier subject is nearest."""
     word, at = mention.head.i, site.span.start
+    if site.heading and sentence[word] != sentence[at]:
+        return 20 + (word - at if word > at else _BEFORE_A_HEADING + at - word)
     if sentence[word] != sentence[at]:
         return 20 + abs(word - at) * (2 if word > at else 1) + 15 * (not mention.is_a_subject)
     if is_subject(mention, site):
@@ -59,16 +88,20 @@ def distance(mention: Mention, site: Site, sentence: Sequence[int]) -> float:
     return len(_path(mention.head, site) or site.line) + abs(word - at) / 100
 
 
-def make_tie(mention: Mention | None, person: Person, site: Site, sentence: Sequence[int]) -> Tie:
+def make_tie(mention: Mention | None, person: Person, site: Site, layout: Layout) -> Tie:
     """The mention may be of the person's group or ship."""
     if mention is None:
-        return Tie((None, None), (None,) * _N_CUES)
+        return Tie((None, None, None), (None,) * _N_CUES)
     head, partner, at = mention.head, mention.partner, site.span.start
-    apart = bucket(sentence[head.i] - sentence[at])
+    apart, paragraphs, sections, sites, moves, stops = (
+        bucket(counts[head.i] - counts[at]) for counts in layout[:6]
+    )
+    sentence = layout.sentences[head.i]
+    setting = apart == 0 or (sentence in layout.placed, sentence in layout.witnessed)
     path = None if apart else _path(head, site)
     turn = path.index("^") if path else 0
     is_under = site.heading is not None and site.heading.start <= head.i < site.heading.end
-    is_object = partner.dep_ == "pobj"
+    link, word, sense, tag, verb_sense = mention.part
     cues = (
         (mention.person is person, mention.person.kind, is_subject(mention, site)),
         (apart, partner.dep_),
@@ -80,7 +113,17 @@ def make_tie(mention: Mention | None, person: Person, site: Site, sentence: Sequ
         path and path[turn:][:3],
         (head == site.subject, partner == site.subject, site.subject and site.subject.dep_),
         (head.lower_ if head.pos_ == "PRON" else head.tag_, apart == 0),
-        (partner.head.lower_ if is_object else partner.dep_, apart == 0),
+        (link, apart == 0),
         (is_under, site.span.start <= head.i < site.span.end, head.head == site.governor),
+        (link, word),
+        (link, tag, mention.verb == site.verb),
+        (paragraphs, site.heading is not None),
+        (sections, site.is_dateline),
+        (sites, apart == 0),
+        (moves, apart > 0, site.is_dateline),
+        (sense, link, apart == 0),
+        (verb_sense, setting),
+        (setting, tag, moves == 0),
+        apart == 0 and (stops, mention.is_a_subject),
     )
-    return Tie((head, partner.head.head if is_object else partner.head), cues)
+    return Tie((head, mention.governor, mention.verb), cues)

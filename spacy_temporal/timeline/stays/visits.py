@@ -21,6 +21,7 @@ class Visit:
     place: Place
     sightings: list[Sighting] = field(default_factory=list)
     moved_on: Sighting | None = None  # The first that then shows the person somewhere else.
+    came_from: Sighting | None = None  # The last that showed them somewhere else before it.
 
 
 def _precedes(first: Bounds, second: Bounds) -> bool:
@@ -41,9 +42,11 @@ def _is_new_visit(visit: Visit, new: Sighting) -> bool:
         is_again = any(word.lower_ in _AGAIN for word in new.words)
         has_left = away is not None or last.role == DEPARTURE
         return (has_left and (is_later or is_again)) or (is_later and last.role == ARRIVAL)
-    # A writer who makes an outing between two datelines at one place still lives there.
-    is_outing = away is not None and new.site.is_dateline and not away.site.is_dateline
-    return away is not None and is_later and not is_outing
+    if not is_later or last.role == DEPARTURE:
+        return is_later
+    if new.site.is_dateline:  # A writer who makes an outing between two of them still lives there.
+        return away is not None and away.site.is_dateline
+    return away is not None
 
 
 def _ends(visit: Visit, new: Sighting) -> bool:
@@ -65,11 +68,12 @@ def find_visits(sightings: Iterable[Sighting], nesting: Nesting) -> list[Visit]:
     waiting: list[Visit] = []
     for each in sightings:
         place = each.site.place
+        left = None
         for visit in waiting:
             if _ends(visit, each) and nesting.are_apart(visit.place, place):
-                visit.moved_on = each
+                visit.moved_on, left = each, visit.sightings[-1]
         if place not in latest or _is_new_visit(latest[place], each):
-            latest[place] = Visit(place)
+            latest[place] = Visit(place, came_from=left)
             visits.append(latest[place])
         latest[place].sightings.append(each)
         latest[place].moved_on = None

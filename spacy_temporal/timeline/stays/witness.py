@@ -2,27 +2,27 @@
 
 import bisect
 from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
 from ...annotations.people import speakers_by_token
 from ...annotations.sentences import sentence_numbers
-from ...annotations.storage import get_times, get_whereabouts
+from ...annotations.storage import get_whereabouts
 from ...annotations.structure import get_sections
 from ...annotations.whens import OPEN, Bounds, Dating, get_datings
+from ...grammar import clauses
 from ...grammar.status import status_of
-from ...timelinks.attachment import Attachment, signal_of
-from ..claims import ending, read_attachment
+from ..claims import ending, has_days
 from ..dating import Dater
 from .beliefs import Finding
-from .sites import Site
+from .sites import PRESENCE, Site
+from .ties import Mention
+from .timing import OwnTimes
 
 _MIN_LINK_SCORE = 0.7
 _FRESH_SENTENCES = 8
-# What may stand between a place and its own time: "Rome in 1895", "in 1895 to Rome".
-_BEFORE_A_TIME = {"in", "on", "during", "(", "the"}
-_AFTER_A_TIME = {"to", "at", "in", "the"}
 
 
 class Sighting(NamedTuple):
@@ -36,23 +36,39 @@ class Sighting(NamedTuple):
     speaker: Span | None = None
     evidence: tuple[tuple[Span, ...], ...] = ()
     is_sure: bool = True
+    more_words: tuple[Span, ...] = ()  # Those that name the person, if they are elsewhere.
+
+
+def _own_words(mention: Mention) -> Span:
+    """Return the words from a mention of someone to its verb."""
+    span, word = mention.span, mention.verb or mention.head
+    return span.doc[min(span.start, word.i) : max(span.end, word.i + 1)]
 
 
 class Witness:
     """Reads one Doc's dates, claims and whereabouts records."""
 
-    def __init__(self, doc: Doc) -> None:
+    def __init__(self, doc: Doc, sites: list[Site]) -> None:
         self.doc, self.sentence = doc, sentence_numbers(doc)
-        self._dater, self._speakers = Dater(doc, _MIN_LINK_SCORE), speakers_by_token(doc)
+        self._speakers, self._own_times = speakers_by_token(doc), OwnTimes(doc, sites)
         self._datings = {token.i: each for each in get_datings(doc) for token in each.event}
         self._events = sorted(self._datings)
-        self._times = [time for time in get_times(doc) if time.label_ in ("DATE", "TIME")]
-        self._time_starts = [time.start for time in self._times]
-        self._headings = {section.span.start: section.when for section in get_sections(doc)}
+        self._sections = get_sections(doc)
+        self._section_starts = [section.span.start for section in self._sections]
         self._records = defaultdict(list)
         for record in get_whereabouts(doc):
             for token in record.place:
                 self._records[token.i].append(record)
+
+    @cached_property
+    def _dater(self) -> Dater:
+        return Dater(self.doc, _MIN_LINK_SCORE)
+
+    def _heading(self, word: int) -> Bounds:
+        """Return the date of the section that holds the word."""
+        n = bisect.bisect(self._section_starts, word) - 1
+        is_dated = n >= 0 and word < self._sections[n].span.end and has_days(self._sections[n].when)
+        return self._sections[n].when._replace(basis="carried") if is_dated else OPEN
 
     def dating(self, word: Token) -> Dating:
         if word.i in self._datings:
@@ -70,23 +86,12 @@ class Witness:
         near = [
             i for i in self._events[max(0, n - 1) : n + 1] if self.sentence[i] == self.sentence[at]
         ]
-        return site.verb or self.doc[min(near, key=lambda i: abs(i - at), default=site.governor.i)]
-
-    def _own_time(self, place: Span) -> Span | None:
-        """One verb may tell of many dated stays: "moved to Pisa in 1890 and to Rome in 1895"."""
-
-        def only(words: set[str], start: int, end: int) -> bool:
-            return 0 < end - start < 4 and all(each.lower_ in words for each in self.doc[start:end])
-
-        n = bisect.bisect_left(self._time_starts, place.end)
-        if n < len(self._times) and only(_BEFORE_A_TIME, place.end, self._times[n].start):
-            return self._times[n]
-        is_led = n and only(_AFTER_A_TIME, self._times[n - 1].end, place.start)
-        return self._times[n - 1] if is_led else None
+        nearest = min(near, key=lambda i: abs(i - at), default=None)
+        return site.verb or (site.governor if nearest is None else self.doc[nearest])
 
     def _is_stale(self, when: Bounds, word: Token) -> bool:
         """A life's story goes on for pages after a date, which is then only an earliest day."""
-        if when.time is None or when.earliest is None or self._headings:
+        if when.time is None or when.earliest is None or self._sections:
             return False
         return self.sentence[word.i] - self.sentence[when.time.start] > _FRESH_SENTENCES
 
@@ -94,27 +99,37 @@ class Witness:
         span, _, when, until, length = self.dating(word)
         if self._is_stale(when, word):
             when = when._replace(latest=None, basis="inferred")
+        elif when.basis != "stated" and has_days(heading := self._heading(word.i)):
+            tense = clauses.tense(word)
+            if tense == clauses.PRESENT and (role == PRESENCE or not has_days(when)):
+                when = heading
+            elif tense == clauses.PAST and not has_days(when):
+                when = heading._replace(earliest=None, basis="inferred")
         return Sighting(site, role, when, word, span, until, length, self._speakers.get(word.i))
 
-    def sighting(self, finding: Finding) -> Sighting:
-        site, mention, role = finding.site, finding.candidate.through, finding.role
+    def _of_site(self, site: Site, role: str) -> Sighting:
         if site.heading and (site.is_dateline or not site.verb):
-            when = self._headings[site.heading.start]
-            when = when._replace(basis="carried") if any(when[:2]) else OPEN
-            return Sighting(site, role, when, site.span.root, site.span, is_sure=finding.is_sure)
+            return Sighting(site, role, self._heading(site.span.start), site.span.root, site.span)
         found = self.told_by(word := self._telling_word(site), site, role)
-        time = self._own_time(site.span)
-        if time and time not in (found.when.time, found.until.time):
-            claim = read_attachment(Attachment(time, signal_of(time), None, ""), word, None)
-            if any(claim.when[:2]):
-                found = found._replace(when=claim.when, until=claim.until)
-        edges = [word.i, site.span.start, site.span.end - 1]
-        if mention and self.sentence[mention.start] == self.sentence[site.span.start]:
+        claim = self._own_times.claim(site, word)
+        return found._replace(when=claim.when, until=claim.until) if claim else found
+
+    def sighting(self, finding: Finding) -> Sighting:
+        site, candidate = finding.site, finding.candidate
+        found = self._of_site(site, finding.role)._replace(is_sure=finding.is_sure)
+        edges = [found.word.i, site.span.start, site.span.end - 1]
+        evidence = []
+        if candidate.beside and not site.is_dateline:
+            mention = candidate.beside[0].span
             edges += [mention.start, mention.end - 1]
-        evidence = tuple(
-            tuple(record[:3])
-            for record in self._records[site.span.root.i]
-            if mention and record.entity.start <= mention.root.i < record.entity.end
-        )
-        words = self.doc[min(edges) : max(edges) + 1]
-        return found._replace(words=words, evidence=evidence, is_sure=finding.is_sure)
+            evidence = [
+                tuple(record[:3])
+                for record in self._records[site.span.root.i]
+                if any(
+                    record.entity.start <= m.head.i < record.entity.end for m in candidate.beside
+                )
+            ]
+        elif candidate.mentions and not candidate.is_writer:
+            under = (m for m in candidate.mentions if site.heading and m.head.i > site.span.start)
+            found = found._replace(more_words=(_own_words(next(under, candidate.mentions[0])),))
+        return found._replace(words=self.doc[min(edges) : max(edges) + 1], evidence=tuple(evidence))
