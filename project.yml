@@ -217,9 +217,13 @@ commands:
     no_skip: true
 
   - name: train-dates
-    help: Train the choice of times' values, and the story's clock on the frozen encoder
+    help: Train the choice of times' values, and on those values the story's clock
     script:
       - python -m spacy_temporal train configs/time_anchors.cfg -o work/training/time-anchors
+      - >-
+        python -m spacy_temporal assemble work/training/temporal/model-best work/training/time-anchors/model-best
+        -o work/training/before-clock --cache work/states --gpu-id ${vars.gpu}
+      - python -m spacy_temporal convert-clock work/training/before-clock --cache work/states --gpu-id ${vars.gpu}
       - python -m spacy_temporal train configs/story_clock.cfg -o work/training/story-clock --gpu-id ${vars.gpu}
     deps: [work/corpus/dates, work/training/temporal/model-best, configs/time_anchors.cfg, configs/story_clock.cfg]
     no_skip: true
@@ -343,6 +347,7 @@ commands:
         python -m spacy_temporal train configs/time_links.cfg --paths.encoder work/training/fast/model-best
         -o work/training/fast-time-links --gpu-id ${vars.gpu}
       - python -m spacy_temporal train configs/time_anchors.cfg -o work/training/time-anchors
+      - python -m spacy_temporal convert-clock "${vars.model}" --cache work/states --gpu-id ${vars.gpu}
       - >-
         python -m spacy_temporal train configs/story_clock.cfg --paths.encoder work/training/fast/model-best
         -o work/training/fast-story-clock --gpu-id ${vars.gpu}

@@ -40,6 +40,12 @@ COMMANDS = [
         counts="whereabouts/counts.json",
     ),
     _converter(
+        "clock",
+        "clock",
+        "Join the passages' labelled windows to their texts, with predicted times.",
+        "with events, times and their anchors",
+    ),
+    _converter(
         "order",
         "order",
         "Join the labelled order of distant events to a model's dates and relations.",

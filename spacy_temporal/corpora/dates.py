@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
 from ..annotations.given import put_spans
-from ..annotations.storage import EVENTS, TIMES, get_times, in_text_order
+from ..annotations.storage import TIMES, get_times, in_text_order
 from ..annotations.structure import set_sections
 from ..annotations.whens import Bounds, Placing, set_placings
 from ..expressions.expression import Expression
@@ -41,7 +41,7 @@ def with_gold_values(doc: Doc, times: Iterable[Span | None]) -> Doc:
 
 
 def _time(doc: Doc, label: Time) -> Span | None:
-    """A reader dates "some days later", and `timex` does not: the clock must do without."""
+    """A reader dates "some days later", and `timex` does not."""
     found = parse(doc.text[label.start : label.end]) or Expression()
     is_open = found.fixed or found == Expression()
     return _span(doc, label, (found.fixed or "") if is_open else (label.value or UNKNOWN_YEAR))
@@ -59,11 +59,13 @@ def _placings(doc: Doc, passage: Passage) -> Iterator[Placing]:
             yield Placing(word, Bounds(first, last, None, None), own, weight)
 
 
+def with_gold_windows(doc: Doc, passage: Passage) -> Doc:
+    set_placings(doc, _placings(doc, passage))
+    return doc
+
+
 def passage_doc(doc: Doc, passage: Passage) -> Doc:
     doc._.document_id, doc._.document_date = passage.id, passage.date
-    placings = list(_placings(doc, passage))
-    doc.spans[EVENTS] = filter_spans(each.word for each in placings)
-    set_placings(doc, placings)
     return with_gold_values(doc, (_time(doc, t) for t in passage.labels.times))
 
 

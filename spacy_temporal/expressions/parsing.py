@@ -251,9 +251,13 @@ def parse(text: str, day_first: bool = False) -> Expression | None:
     if value := read_set(text):
         return Expression("SET", value)
     if re.search(
-        r"\dth (day|night|week|month|year)\b(?! of)|^1 (morning|afternoon|evening)$", text
+        r"\dth (day|night|week|month|year)\b(?! of)"
+        r"|^(1|the last) (morning|afternoon|evening)$",
+        text,
     ):
         return Expression()  # "The eighth day" and "one morning" do not say which.
+    if re.fullmatch(rf"the other (?:day|{PART})", text):
+        return Expression(fixed="PAST_REF")
     if re.fullmatch(r"(the )?(\w+ )?(?<!long )day|quarter", text) and not _COUNTED_DAY.search(text):
         return Expression()  # Nor do "Election Day" and "the day it sank".
     if re.fullmatch(r"(?:the )?new year", text):

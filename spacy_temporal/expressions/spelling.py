@@ -33,6 +33,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(?:the )?night before last\b", "day before yesterday night"),
     (r"(?<=\dth) of the month$", ""),
     (rf"^(.*\b{UNIT}s?) since$", r"\1 ago"),
+    (r"\bmorning hours\b", "morning"),
     (r"\bthe morrow\b", "the next day"),
     (r"\b(?:ensuing|succeeding)\b", "following"),
     (r"\bye\b", "the"),

@@ -23,10 +23,10 @@ _NEXT_TO_PLACE = re.compile(r",(?: +[A-Z][\w'-]*,?){1,4} *(?:\.|$)")
 _NAME = r"[\[\"\u201c\u2018]?(?:[^\W\da-z]|\d+ )[\w.'\"\u201d\u2019-]*"
 _LINKING = r"(?:near|of|on|at|in|the|de|la|le|off|upon|board|sea|camp|and)"
 _PLACE = re.compile(
-    rf"(?:{_NAME}|{_LINKING})(?:,? +(?:{_NAME}|{_LINKING})){{0,9}}[,.][\[\d\]\"\u201d ]*"
+    rf"(?:{_NAME}|{_LINKING})(?:,? +(?:{_NAME}|{_LINKING})){{0,9}}[,.][\[\d\]\"'\u201d\u2019 ]*"
 )
 _NO_PLACE = re.compile(r"(?:In|By|From|Since|Until|Then|Yes|No|Born|Died|See|On(?! board))\b")
-_BREAK = re.compile(r"[,.][\]\"\u201d]?(?:\[\d+\])? +")
+_BREAK = re.compile(r"[,.][\]\"'\u201d\u2019]?(?:\[\d+\])? +")
 _ADDRESSED = re.compile(
     r"\W*(?:[IVXLC\d]+\W+)?(?:T[oO] +(?:[A-Z]|h[ie][sr] |the )|Letter [IVXLC\d]+\b|LETTER\b)"
 )

@@ -92,7 +92,7 @@ def _counted_back(headings: list[Heading]) -> list[str | None]:
     values, later = [], None
     for each, _ in reversed(headings):
         value = resolve(each, None, PRESENT) if each.year else None
-        if later and each.month and not each.year:
+        if later and (each.month or each.day) and not each.year:
             value = resolve(each, Anchor.from_value(later.partition("/")[0]), PAST)
         values.append(value)
         later = value or later

@@ -32,7 +32,7 @@ _ATOM = re.compile(
 )
 _GAP = re.compile(r"[ ,.()\[\]]{0,6}(?:(?:the|ye|of|at|day of) {1,3}){0,2}", re.IGNORECASE)
 _COUNTED = re.compile(r" {1,3}[a-z]")
-_UNTIL = re.compile(r" ?(?:--?|[\u2013\u2014]) ?| to ")
+_UNTIL = re.compile(r" ?(?:--?|[\u2013\u2014]) ?| to | and | & ")
 _MAX_ATOMS = 6
 
 
@@ -81,15 +81,18 @@ def read_stamp(text: str, start: int, day_first: bool) -> Stamp | None:
 
 
 def with_range(text: str, first: Stamp, day_first: bool) -> Stamp:
-    """Take in the far end of "26 July--1 August 1897." and "Fri 18 to Sat 19 Aug"."""
+    """Take in the far end of "26 July--1 August.", "July 25 and 26:" or "Fri 18 to Sat 19"."""
     link = _UNTIL.match(text, first.end)
     last = link and read_stamp(text, link.end(), day_first)
     if not last or not re.match(r" *(?:[.:\u2014]|--|$)", text[last.end :]):
         return first
     start, end = first.expression, last.expression
-    if not (start.day and end.day and end.month):
+    if not (start.day and end.day and (month := start.month or end.month)):
         return first
-    month = start.month or end.month
-    year = start.year or (end.year and end.year - (month > end.month))
+    if not end.month:  # August 8-9, 1908
+        if end.day <= start.day:
+            return first
+        end = replace(end, month=month)
+    year = start.year or (end.year and end.year - (month > (end.month or month)))
     joined = replace(start, month=month, year=year, until=end)
     return first._replace(end=last.end, expression=joined)

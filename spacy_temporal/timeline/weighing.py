@@ -85,7 +85,7 @@ class Weigher:
             found = self._read(word, [phrase])
             claim = replace(found, length=claim.length)
         if not has_days(claim.when):
-            is_borrowed = when.basis == "carried" or (when.time and when.time.start > word.i)
+            is_borrowed = when.time and (when.basis == "carried" or when.time.start > word.i)
             if is_borrowed and self._is_unresolved(word):
                 when = OPEN
             return replace(claim, when=narrower(when, claim.when), strength=score)

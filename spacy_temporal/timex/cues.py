@@ -4,10 +4,12 @@ import bisect
 import zlib
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import accumulate, pairwise
 
 from spacy.tokens import Doc, Span
 
 from ..expressions.expression import Expression
+from ..expressions.values import Days
 from ..grammar import clauses
 
 GAP_EDGES = (1, 2, 4, 8, 16, 32, 70, 130, 190, 280, 370, 750, 2000, 8000)  # In days.
@@ -27,6 +29,11 @@ def gap_size(n_days: int) -> int:
     return bisect.bisect(GAP_EDGES, abs(n_days)) * (1 if n_days > 0 else -1)
 
 
+def gap_between(own: Days, other: Days) -> int:
+    """Return the size of the gap by which one date lies after another: 0 if they meet."""
+    return gap_size(max(0, (own[0] - other[1]).days) + min(0, (own[1] - other[0]).days))
+
+
 def enclosures(doc: Doc) -> list[str]:
     """Return the quotation mark or bracket that each token is inside, if any."""
     found, inside = [], ""
@@ -42,6 +49,11 @@ def enclosures(doc: Doc) -> list[str]:
             inside = ""
         found.append(inside)
     return found
+
+
+def enclosure_numbers(inside: list[str]) -> list[int]:
+    """Count the edges of quotations and brackets before each token."""
+    return [0, *accumulate(int(old != new) for old, new in pairwise(inside))]
 
 
 def paragraph_numbers(doc: Doc) -> list[int]:

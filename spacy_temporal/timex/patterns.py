@@ -85,6 +85,11 @@ _PATTERNS = [
     rf"the {_ORDINAL} (?:inst\b\.?|instant|ult\b\.?|ultimo|of (?:this|last|next) month)",
     rf"{WEEKDAY},? (?:the )?[0-3]?\d(?:st|nd|rd|th|d)",
     rf"(?:the )?{_PART} of the [0-3]?\d(?:st|nd|rd|th|d)(?! of| {_NAME})",
+    (
+        rf"the (?:early |late )?{_PART}(?: hours)? of (?:{WEEKDAY},? )?"
+        rf"(?:(?:the )?{_DAYS} (?:of )?{_NAME}|{_NAME} (?:the )?{_DAYS}){_OF_YEAR}?"
+    ),
+    rf"the other (?:day|{PART})(?! of)",
     rf"{_NAME} (?:following|(?:of|in) (?:that|the same|the following|the next) year)",
     rf"the {_ORDINAL} of the following {_NAME}",
     r"(?:once|twice|(?:three|four|five) times) a (?:day|week|month|year)",
@@ -170,6 +175,8 @@ _COMPILED = [
     _compile(r"0\d[0-5]\d", r"(?:about|around|by|until|from|to|and) "),
     _compile(r"(?:1[5-9]|20)\d\d(?= (?-i:[A-Z]))", r"(?:the|its|their|his|her) "),
     _compile(r"the [0-3]?\d(?:st|nd|rd|th|d)(?! of| (?-i:[A-Z])| [a-z]+ of)", "(?-i:On) "),
+    _compile(rf"the {_PART}(?! of| (?:before|after))", "(?-i:In) "),
+    _compile(r"dawn|day-?break|sunrise|sunset|dusk|nightfall", "(?-i:At) "),
     _compile(_LENGTH, r"(?:for|within|takes?|took|last(?:ed|s)|spen[dt]) "),
 ]
 _YEAR_HEADING = re.compile(rf"^[ \t]{{0,8}}({_YEAR})(?=[:.]|[ \t\r]*$)", re.MULTILINE)

@@ -22,6 +22,7 @@ _AT = re.compile(rf"\bat(?: {_HEDGE})?$")
 _NEAR = re.compile(rf"\b(?:{_HEDGE}|by|until|till|from|to|between|and|before|after)$")
 _YEAR_AFTER = re.compile(r"(?:\),?|, [a-z]+,|\([^\W\d]+\),?)\s+(1\d{3}|20\d\d)[,.;]")
 _YEAR_REACH_WORDS = 7
+_APPOSING = {",", "(", "was", "is", "being", ", being"}
 _HOUR = re.compile(rf"({MILITARY})(?: hours)?|(\d\d?)\.([0-5]\d)")
 
 
@@ -74,14 +75,19 @@ def _with_year_after(span: Span, found: Expression) -> Expression:
     return replace(found, year=int(match[1])) if match else found
 
 
+def _names_a_day(found: Expression) -> bool:
+    """These may go on to give their date: "the next day, 7 July", "to-day (the 9th)"."""
+    return bool(found.shift and found.shift[1] == "D") or bool(found.plus and found.weekday)
+
+
 def share_parts(spans: list[Span], expressions: list[Expression]) -> list[Expression]:
     """Complete each end of a range from the other: "March and August 2018", "July 6 to 17"."""
     shared = list(expressions)
     for index in reversed(range(len(spans) - 1)):
         first, second = shared[index : index + 2]
         between = spans[0].doc[spans[index].end : spans[index + 1].start].text
-        if between == "," and first.shift and first.shift[1] == "D" and second.day and second.month:
-            shared[index] = replace(second, clock=first.clock)  # "The next day, 7 July".
+        if between.strip() in _APPOSING and _names_a_day(first) and second.day:
+            shared[index] = replace(second, clock=first.clock)
         is_in_year = between == "in" and second.year and second == Expression(year=second.year)
         if is_in_year and first.month and not (first.year or first.shift or first.side):
             shared[index] = replace(first, year=second.year)  # "May and June in 1981".

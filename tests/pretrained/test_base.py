@@ -46,15 +46,12 @@ def test_a_text_with_no_events_has_none(read, text):
 
 
 def test_a_text_parsed_in_pieces_gives_the_same_result(read, base, monkeypatch):
-    text = "\n\n".join([(ROOT / "assets/demo.txt").read_text().strip()] * 3)
+    # With no comma, the parser hangs a date just after a cut differently.
+    demo = (ROOT / "assets/demo.txt").read_text().strip().replace("1899 ", "1899, ")
+    text = "\n\n".join([demo] * 3)
     monkeypatch.setattr(long_texts, "_PIECE_TOKENS", 80)
     in_pieces = next(long_texts.run_pipeline(base, [base.make_doc(text)]))._.temporal
-    results = [in_pieces.to_json(), read(text).to_json()]
-    # The parser hangs a date just after a cut differently, which moves these by a thousandth.
-    for record in (record for result in results for record in result["whereabouts"]):
-        for anchor in ("before", "during", "after"):
-            del record[anchor]["score"]
-    assert results[0] == results[1]
+    assert in_pieces.to_json() == read(text).to_json()
 
 
 def test_a_part_alone_is_the_same_and_runs_nothing_else(fast):

@@ -84,6 +84,14 @@ def window(when):
         ("The bridge opens three weeks from tomorrow.", "opens", "2022-03-31"),
         ("The canal will reopen on 20 December.", "reopen", "2022-12-20"),
         ("We sold the boat a few days ago.", "sold", "2022-03-01..2022-03-07"),
+        ("We sold the boat the other day.", "sold", "2022-03-01..2022-03-07"),
+        ("We sold the boat a day or two ago.", "sold", "2022-03-06..2022-03-08"),
+        (
+            "ROE, IDA. Born at Bath in 1801.\n\nLUND, EVA. Born at Oslo in 1850. "
+            "She married at the age of twenty.",
+            "married",
+            "1870-01-01..1871-12-30",
+        ),
         ("Ann Poole was buried on 9 January 1688/9.", "buried", "1689-01-09"),
         (
             "Our fiscal year ends on 31 March. The plant opened in Q3 FY19.",
@@ -118,6 +126,22 @@ def test_an_event_gets_the_window_that_a_reader_gives(read, text, word, wanted):
 def test_a_nearby_date_that_only_bounds_an_event_does_not_fix_it(read, text, word, day):
     when = find(read(text, TODAY), word).when
     assert window(when) != day
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("The keeper, who formerly kept bees, retired on Monday.", "kept"),
+        ("The hall, designed by a local mason, reopened yesterday.", "designed"),
+    ],
+)
+def test_background_of_unknown_age_is_not_guessed(read, text, word):
+    assert find(read(text, TODAY), word).when.earliest is None
+
+
+def test_what_never_happened_has_no_window(read):
+    text = "He left Hull in 1850. In 1862 he settled in Perth. He never saw his brother again."
+    assert window(find(read(text), "saw").when) == ".."
 
 
 def test_last_winter_is_one_winter(read):

@@ -28,8 +28,15 @@ def test_a_long_diary_does_not_drift(blank, seed):
     assert days_of_sections(blank, text) == days
 
 
-def test_an_indented_dateline_opens_a_letter(blank):
-    text = f"{' ' * 50}MOBILE, ALABAMA,\n{' ' * 50}May 2d, 1861.\n\nWe are all well."
+@pytest.mark.parametrize(
+    "dateline",
+    [
+        f"{' ' * 50}MOBILE, ALABAMA,\n{' ' * 50}May 2d, 1861.",
+        "\u201c\u2018Oakley,\u2019 May 2, 1861.",
+    ],
+)
+def test_an_indented_or_quoted_dateline_opens_a_letter(blank, dateline):
+    text = f"{dateline}\n\nWe are all well."
     assert days_of_sections(blank, text) == [date(1861, 5, 2)]
 
 
@@ -108,6 +115,17 @@ def test_weekdays_choose_among_the_years_that_a_text_names(blank, headings, year
     opening = "She was born in June 1840, and married in April 1861.\n\n"
     days = days_of_sections(blank, opening + "\n\n".join(f"{h}.\n\nIt rained." for h in headings))
     assert {day and day.year for day in days} == {year}
+
+
+def test_bare_days_count_back_from_the_first_full_date(blank):
+    text = "\n\n".join(f"{each}.\n\nWe dug." for each in ("Tuesday 30th", "2 June 1871"))
+    assert days_of_sections(blank, text) == [date(1871, 5, 30), date(1871, 6, 2)]
+
+
+@pytest.mark.parametrize("heading", ["August 8-9, 1908", "August 8 and 9, 1908"])
+def test_a_heading_may_name_two_days(blank, heading):
+    (section,) = sections_of(blank, f"{heading}: We traded for furs.")
+    assert (section.when.earliest, section.when.latest) == (date(1908, 8, 8), date(1908, 8, 9))
 
 
 def test_a_months_title_follows_the_month_before(blank):

@@ -1,8 +1,10 @@
 """Ages as dates: "at the age of sixteen", once the text has said when someone was born."""
 
+import bisect
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from dateutil.relativedelta import relativedelta
 from spacy.tokens import Doc, Span
@@ -29,19 +31,28 @@ def _opens_life_dates(time: Span) -> bool:
     return is_bracketed and after.text in ("-", "\u2013") and before[0].pos_ == "PROPN"
 
 
-def find_ages(doc: Doc) -> Iterator[tuple[Span, Days]]:
-    """The text's first dated birth is taken to be its subject's."""
+def _births(doc: Doc) -> Iterator[tuple[int, Days | None]]:
+    """Yield the first dated birth, and each later "Born ..." that opens another life."""
     sentence = sentence_numbers(doc)
-    births = {sentence[t.i]: t.i for t in doc if t.lower_ == "born"}
-    told = (
-        time
-        for time in get_times(doc)
-        if time.start > births.get(sentence[time.start], len(doc)) or _opens_life_dates(time)
-    )
-    if not (born := next(filter(None, (days_of(time.kb_id_) for time in told)), None)):
+    born = {sentence[t.i]: t for t in doc if t.lower_ == "born"}
+    told: dict[int, tuple[int, Days | None]] = {}
+    for time in get_times(doc):
+        word, days = born.get(sentence[time.start]), days_of(time.kb_id_)
+        if days and ((word is not None and word.i < time.start) or _opens_life_dates(time)):
+            told.setdefault(sentence[time.start], (time.start, days))
+    openings = {number: (word.i, None) for number, word in born.items() if word.text == "Born"}
+    for number in sorted({*openings, *islice(told, 1)}):
+        yield told.get(number) or openings[number]
+
+
+def find_ages(doc: Doc) -> Iterator[tuple[Span, Days]]:
+    """An age is taken to be that of the life's subject."""
+    if not (births := list(_births(doc))):
         return
+    starts = [start for start, _ in births]
     for match in _AGE.finditer(doc.text):
-        if span := doc.char_span(*match.span(), alignment_mode="expand"):
+        span = doc.char_span(*match.span(), alignment_mode="expand")
+        if span and (born := births[max(0, bisect.bisect(starts, span.start) - 1)][1]):
             with suppress(ValueError, OverflowError):
                 age = int(with_digits((match[match.lastindex or 0]).lower()))
                 last = born[1] + relativedelta(years=age + 1, days=-1)

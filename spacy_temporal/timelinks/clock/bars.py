@@ -13,6 +13,7 @@ BARRED, _UNLIKELY = 1e4, 2.5  # In logits. Chosen on the train passages, in two 
 _RELATIVES = {"where", "which", "who", "whom", "whose"}
 _TELLING = {"announce", "confirm", "disclose", "report", "reveal", "say", "tell", "write"}
 _KNOWING = {"ask", "know", "recall", "remember", "say", "tell", "wonder"}
+_SUBJECTS = {"nsubj", "nsubjpass", "ROOT"}  # The parser may miss the verb after such a clause.
 _QUESTIONS = {"ccomp", "csubj", "csubjpass", "pcomp"}
 
 
@@ -38,6 +39,12 @@ def _asks_when(word: Token) -> bool:
     is_object = clauses.lemma(word.head) in _KNOWING and word.head.i < word.i
     is_subject = word.i < word.head.i and not clauses.has_subject(word.head)
     return word.dep_ in _QUESTIONS or is_object or (is_subject and word.head.lemma_ == "be")
+
+
+def _describes_the_subject(word: Token) -> bool:
+    """Say whether this is "studied" in "Roe, who studied law, was elected"."""
+    is_set_off = word.dep_ in ("relcl", "acl") and "," in word.doc[word.head.i : word.i].text
+    return is_set_off and word.head.dep_ in _SUBJECTS and clauses.tense(word) == clauses.PAST
 
 
 def _is_later_step(word: Token, time: Span) -> bool:
@@ -73,6 +80,8 @@ def handicaps(doc: Doc, sheet: Sheet, rows: slice) -> tuple[numpy.ndarray, numpy
     as_last |= numpy.isin(slots, yardsticks + messages)
     for row, word in enumerate(doc[index] for index in sheet.words[rows].tolist()):
         as_first[row, 1:] = _asks_when(word)
+        if any(child.lower_ == "never" for child in word.lefts):
+            as_first[row, 1:] = as_last[row, 1:] = True
         if word.dep_ == "relcl" and clauses.is_past_perfect(word):  # Background of any age.
             as_first[row, TODAY_SLOT:FIRST_BACK] = as_first[row, STORY_SLOT:] = True
         for slot, time in enumerate(map(times.get, slots[row].tolist())):
@@ -84,4 +93,7 @@ def handicaps(doc: Doc, sheet: Sheet, rows: slice) -> tuple[numpy.ndarray, numpy
             elif time and word.i < time.start and slot >= FIRST_BACK:
                 is_unlikely[row, slot] = True
                 as_first[row, slot] |= word.lower_ == "born"  # A life starts before its dates.
+        if _describes_the_subject(word):  # Only a time in its own clause is likely to start it.
+            own = (times.get(number) for number in slots[row, 1:].tolist())
+            is_unlikely[row, 1:] |= [not (time and word.is_ancestor(time.root)) for time in own]
     return BARRED * as_first + _UNLIKELY * is_unlikely, BARRED * as_last

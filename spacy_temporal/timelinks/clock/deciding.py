@@ -9,6 +9,7 @@ from torch import Tensor
 from .options import N_SLOTS
 
 _N_RIVALS = 40
+_GUESS_DAYS, _GUESS_SHARE = 366, 0.15
 _OPEN_DAYS = 40_000  # The width that an open window counts as.
 
 
@@ -51,6 +52,9 @@ def decide(windows: Tensor, days: numpy.ndarray, stakes: Stakes) -> Decisions:
     worth = torch.where(
         is_within, stakes.narrow + (1 - stakes.narrow) * likeness, stakes.wide * likeness.sqrt()
     )
+    # Where a reader leaves the past open, a narrow window is a guess, and most likely a wrong one.
+    is_guess = (low < 0) & (end - start <= _GUESS_DAYS)
+    worth = torch.where(is_guess, -_GUESS_SHARE * stakes.wrong, worth)
     worth = torch.where(is_apart, -stakes.wrong, worth)
     beliefs = beliefs / beliefs.sum(dim=1, keepdim=True)
     expected = (worth * beliefs[:, None]).sum(dim=2).masked_fill(~is_possible, -torch.inf)

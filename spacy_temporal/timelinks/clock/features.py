@@ -1,29 +1,41 @@
 """What the story's clock sees: cues of each word, of each date, and of how the two stand."""
 
+import bisect
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc, Span, Token
 
 from ...annotations.sentences import sentence_numbers
 from ...annotations.storage import get_times
+from ...annotations.whens import get_doubts
 from ...expressions.expression import Expression
 from ...expressions.parsing import parse
-from ...expressions.values import UNKNOWN_YEAR
+from ...expressions.values import UNKNOWN_YEAR, hour_of
 from ...grammar import clauses
 from ...grammar.status import status_of
-from ...timex.cues import GAP_EDGES, enclosures, gap_size, hashed, paragraph_numbers, time_cues
+from ...timex.cues import (
+    GAP_EDGES,
+    enclosure_numbers,
+    enclosures,
+    gap_between,
+    gap_size,
+    hashed,
+    paragraph_numbers,
+    time_cues,
+)
 from ..attachment import attach_times, signal_of
-from .options import FIRST_AHEAD, FIRST_BACK, N_SLOTS, TODAY_SLOT, Mark, Options
+from .options import FIRST_AHEAD, FIRST_BACK, N_SLOTS, STORY_SLOT, TODAY_SLOT, Mark, Options
 
 N_BUCKETS = 4096
-N_PAIR_CUES, PAIR_CUE_SIZE = 14, 64
-_N_WORD_CUES, _N_MARK_CUES = 24, 17
+N_PAIR_CUES, PAIR_CUE_SIZE = 16, 64
+_N_WORD_CUES, _N_MARK_CUES = 25, 22
 _SIGNALS = ["", "on", "in", "at", "since", "from", "until", "till", "to", "by", "before", "after"]
 _CLAUSES = ["conj", "advcl", "ccomp", "xcomp", "relcl", "acl", "pobj", "dobj", "nsubj", "pcomp"]
 _COUNT_EDGES = (1, 2, 3, 5, 8, 13, 25, 50, 100, 250)
-_MAX_DEPTH = 8
+_BELIEF_EDGES = (0.35, 0.5, 0.7, 0.85, 0.95)
+_MAX_DEPTH, _N_AROUND = 8, 5
 
 
 class Sheet(NamedTuple):
@@ -72,6 +84,16 @@ def _path(word: list[Token], verb: list[Token]) -> int:
     return 35 + _index(_CLAUSES, word[0].dep_)
 
 
+def _jumps(marks: list[Mark]) -> Iterator[tuple[int, list[object]]]:
+    """Say how each date lies to those around it. A flashback or a wrong value is out of line."""
+    for number, mark in enumerate(marks):
+        before = [each.days for each in marks[max(0, number - _N_AROUND) : number]]
+        after = [each.days for each in marks[number + 1 : number + 2]]
+        others = (before[-1:], [max(before)] if before else [], after)
+        gaps = (gap_between(mark.days, each[0]) if each else None for each in others)
+        yield mark.word, [("jump", *gap) for gap in enumerate(gaps)]
+
+
 class _Describer:
     def __init__(self, doc: Doc) -> None:
         self.doc, self.options = doc, Options(doc)
@@ -79,6 +101,9 @@ class _Describer:
         self.enclosure, self.attached = enclosures(doc), attach_times(doc, by_roles=False)
         self.is_undated = numpy.zeros(len(doc), dtype=int)  # "Some days later", "for a week".
         self.undated: dict[int, str] = {}
+        self.beliefs = {doubt.time.start: doubt.score for doubt in get_doubts(doc)}
+        self.jumps = dict(_jumps(self.options.times))
+        self._time_cues: dict[int, list[object]] = {}
         for time in get_times(doc):
             if not time.kb_id_[:2].isdigit():
                 self.is_undated[time.start] = not time.kb_id_.startswith(("PRESENT", "PT"))
@@ -106,17 +131,27 @@ class _Describer:
             word.i in self.attached,
             tuple(t.lower_ for t in clauses.auxiliaries(word)[:2]),
             word.head.dep_,
+            section and (section.when.basis, section.when.time is None),
         ]
         near = (t.lower_ for t in word.children if t.dep_ in ("advmod", "mark", "prep", "neg"))
         return [*(("word", *cue) for cue in enumerate(cues)), *(("near", each) for each in near)]
 
+    def time_cues(self, time: Span) -> list[object]:
+        """A time has a mark for each stretch around it too, so these are worked out once."""
+        if time.start not in self._time_cues:
+            hour, belief = hour_of(time.kb_id_), self.beliefs.get(time.start)
+            self._time_cues[time.start] = [
+                *time_cues(time, parse(time.text) or Expression(), self.enclosure[time.start]),
+                ("signal", signal_of(time)),
+                ("hour", hour and hour // 4),
+                ("belief", belief and bisect.bisect(_BELIEF_EDGES, belief)),
+                *self.jumps.get(time.start, ()),
+            ]
+        return self._time_cues[time.start]
+
     def mark_cues(self, mark: Mark) -> list[object]:
-        cues: list[object] = [mark.kind, ("width", gap_size((mark.days[1] - mark.days[0]).days))]
-        if mark.time:
-            expression = parse(mark.time.text) or Expression()
-            cues += time_cues(mark.time, expression, self.enclosure[mark.time.start])
-            cues.append(("signal", signal_of(mark.time)))
-        return cues
+        width = gap_size((mark.days[1] - mark.days[0]).days)
+        return [mark.kind, ("width", width), *(self.time_cues(mark.time) if mark.time else ())]
 
     def syntax(self, words: list[int], slots: numpy.ndarray, verbs: list[int]) -> numpy.ndarray:
         """Return, for the times in each word's sentence, the path and any attachment."""
@@ -143,11 +178,12 @@ class _Describer:
         sections = [self.options.sections.number_at(word) for word in range(len(doc))]
         section = numpy.array([-1 if number is None else number for number in sections])
         yield numpy.broadcast_to(numpy.arange(N_SLOTS), slots.shape)
-        for counts in (self.sentence, self.paragraph, section, self.is_undated.cumsum()):
+        edges = enclosure_numbers(self.enclosure)
+        for counts in (self.sentence, self.paragraph, section, self.is_undated.cumsum(), edges):
             numbers = numpy.array(counts)
             yield _sized(numbers[here] - numbers[there], _COUNT_EDGES)
         yield _sized(here - there, _COUNT_EDGES)
-        for slot in (TODAY_SLOT, FIRST_BACK, FIRST_BACK + 1, FIRST_AHEAD):
+        for slot in (TODAY_SLOT, FIRST_BACK, FIRST_BACK + 1, FIRST_AHEAD, STORY_SLOT):
             first, last = days[:, slot, None, 0], days[:, slot, None, 1]
             gap = numpy.maximum(0, days[..., 0] - last) + numpy.minimum(0, days[..., 1] - first)
             yield numpy.where(slots[:, slot, None] > 0, _sized(gap, GAP_EDGES), PAIR_CUE_SIZE - 1)

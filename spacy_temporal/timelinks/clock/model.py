@@ -14,7 +14,8 @@ from .features import N_BUCKETS, N_PAIR_CUES, PAIR_CUE_SIZE, Sheet
 from .options import N_SLOTS, NEVER
 
 IMPOSSIBLE = -1e4
-_RANK = 8
+_RANK, _N_TICKS = 8, 8
+_CHANNEL_DROPOUT, _TOKEN_DROPOUT = 0.3, 0.15
 _TOKENS_AT_ONCE = 4096
 
 
@@ -23,12 +24,24 @@ class Scores(NamedTuple):
     own: Tensor  # (n_words, N_SLOTS): the time that dates the word directly. Slot 0 is none.
 
 
+class Read(NamedTuple):
+    """A vector for each word and each mark, and the ticks counted up to each."""
+
+    words: Tensor
+    marks: Tensor
+    word_ticks: Tensor
+    mark_ticks: Tensor
+
+
 class ClockNetwork(nn.Module):
     def __init__(self, width: int, n_labels: int, hidden_width: int, dropout: float) -> None:
         super().__init__()
         size = hidden_width
         self.dropout = nn.Dropout(dropout)
         self.token = nn.Linear(width, size)
+        # Words such as "thence" and "slept" tick: they put distance between a date and an event.
+        self.ticks, self.elapsed = nn.Linear(size, _N_TICKS), nn.Linear(2 * _N_TICKS, size, False)
+        nn.init.constant_(self.ticks.bias, -3.0)
         self.story = nn.GRU(size, size // 2, bidirectional=True)
         self.cues = nn.EmbeddingBag(N_BUCKETS, size // 2, mode="sum", padding_idx=0)
         self.pair_cues = nn.EmbeddingBag(N_PAIR_CUES * PAIR_CUE_SIZE, size, mode="sum")
@@ -43,11 +56,20 @@ class ClockNetwork(nn.Module):
     def _tensor(self, array: numpy.ndarray) -> Tensor:
         return torch.as_tensor(array, dtype=torch.long, device=self.token.weight.device)
 
-    def read(self, states: Tensor, sheet: Sheet) -> tuple[Tensor, Tensor]:
-        """Return a vector for each word and each mark. A GRU carries the story over sentences."""
-        parts = (part.to(self.token.weight) for part in states.split(_TOKENS_AT_ONCE))
-        normed = (nn.functional.layer_norm(part, part.shape[1:]) for part in parts)
-        tokens = self.dropout(torch.cat([self.token(part) for part in normed]).tanh())
+    def _tokens(self, states: Tensor) -> Tensor:
+        """Whole channels and whole tokens drop out, or the network learns its books by heart."""
+        weight = self.token.weight
+        kept = nn.functional.dropout(torch.ones_like(weight[0]), _CHANNEL_DROPOUT, self.training)
+        parts = (part.to(weight) for part in states.split(_TOKENS_AT_ONCE))
+        normed = (nn.functional.layer_norm(part, part.shape[1:], kept) for part in parts)
+        tokens: Tensor = self.dropout(torch.cat([self.token(part) for part in normed]).tanh())
+        if self.training:
+            return tokens * (torch.rand_like(tokens[:, :1]) > _TOKEN_DROPOUT)
+        return tokens
+
+    def read(self, states: Tensor, sheet: Sheet) -> Read:
+        """A GRU carries the story over sentences."""
+        tokens = self._tokens(states)
         sentence = self._tensor(sheet.sentences)
         sums = tokens.new_zeros(int(sentence[-1]) + 1, tokens.shape[1]).index_add(
             0, sentence, tokens
@@ -60,15 +82,19 @@ class ClockNetwork(nn.Module):
         word = torch.cat([tokens[words], story[sentence[words]], self.dropout(word_cues)], dim=1)
         mark = torch.cat([tokens[heads], tokens[verbs], story[sentence[heads]]], dim=1)
         mark = mark * mark.new_tensor([[each.time is not None] for each in sheet.marks])
-        return self.word(word), self.mark(torch.cat([mark, self.dropout(mark_cues)], dim=1))
+        mark = torch.cat([mark, self.dropout(mark_cues)], dim=1)
+        ticks = self.ticks(tokens).sigmoid().cumsum(dim=0)
+        return Read(self.word(word), self.mark(mark), ticks[words], ticks[heads])
 
-    def forward(self, read: tuple[Tensor, Tensor], sheet: Sheet, rows: slice) -> Scores:
+    def forward(self, read: Read, sheet: Sheet, rows: slice) -> Scores:
         slots, days = self._tensor(sheet.slots[rows]), self._tensor(sheet.days[rows])
         is_there = (slots > 0) | (torch.arange(N_SLOTS, device=slots.device) == 0)
-        word, key = read[0][rows, None].chunk(2, dim=2)
-        mark, lock = nn.functional.embedding(slots, read[1]).chunk(2, dim=2)
+        word, key = read.words[rows, None].chunk(2, dim=2)
+        mark, lock = nn.functional.embedding(slots, read.marks).chunk(2, dim=2)
         cues = self._tensor(sheet.pair_cues[rows] + PAIR_CUE_SIZE * numpy.arange(N_PAIR_CUES))
         pair = self.pair_cues(cues.flatten(end_dim=1)).unflatten(0, slots.shape)
+        ticks = read.word_ticks[rows, None] - nn.functional.embedding(slots, read.mark_ticks)
+        pair = pair + self.elapsed(torch.cat([ticks, -ticks], dim=2).relu().log1p())
         hidden = (word + mark + pair + key * lock).relu() * is_there[..., None]
         rivals = hidden.amax(dim=1)
         hidden = hidden + (self.mix(hidden) + self.rivals(rivals)[:, None]).relu()

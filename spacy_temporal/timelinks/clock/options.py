@@ -9,6 +9,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 import numpy
+from dateutil.relativedelta import relativedelta
 from spacy.tokens import Doc, Span
 
 from ...annotations.storage import get_times
@@ -21,9 +22,12 @@ from .vague import elapsed_days, vague_days
 
 _N_BACK, _N_AHEAD = 7, 4
 _WEEK_DAYS = 7
-N_SLOTS = 1 + 8 + _N_BACK + _N_AHEAD + 1 + 5
-OPEN_SLOT, TODAY_SLOT, FIRST_BACK, FIRST_AHEAD = 0, 1, 9, 9 + _N_BACK
-STORY_SLOT = N_SLOTS - 5  # The story's date, and then the stretches around it.
+_NEAR_TODAY = ("eve", "week", "month", "months", "year")
+_NEAR_STORY = ("morrow", "week", "month", "months", "year")
+OPEN_SLOT, TODAY_SLOT, FIRST_BACK = 0, 1, 5 + len(_NEAR_TODAY)
+FIRST_AHEAD = FIRST_BACK + _N_BACK
+STORY_SLOT = FIRST_AHEAD + _N_AHEAD + 1  # The story's date, and then the stretches around it.
+N_SLOTS = STORY_SLOT + 1 + len(_NEAR_STORY)
 NEVER = 10**7  # An open bound, as a day's ordinal or its negative.
 
 
@@ -44,6 +48,8 @@ def _around(mark: Mark, kind: str) -> Mark | None:
         if kind in ("month", "year"):
             size = 7 if kind == "month" else 4
             days = days_of(f"{first.isoformat()[:size]}/{last.isoformat()[:size]}")
+        elif kind == "months":
+            days = first - relativedelta(months=1, day=1), last + relativedelta(months=1, day=31)
         elif (last - first).days >= _WEEK_DAYS:  # A year has no morrow.
             return None
         else:
@@ -80,7 +86,7 @@ class Options:
     def __init__(self, doc: Doc) -> None:
         self.sections = SectionIndex(doc)
         self.marks = [Mark((date.min, date.max), 0, "open", None)]
-        times = _time_marks(doc, self.sections)
+        times = self.times = _time_marks(doc, self.sections)
         self._times, self._starts = list(map(self._add, times)), [mark.word for mark in times]
         days = days_of(doc._.document_date)
         self._written = self._add(days and Mark(days, 0, "written", None))
@@ -122,7 +128,7 @@ class Options:
         return [
             0,
             today,
-            *self._near(today, "eve", "week", "month", "year"),
+            *self._near(today, *_NEAR_TODAY),
             self._written if today != self._written else 0,
             item(self._headings, following - 1 if own is None else own - 1),
             item(self._headings, following),
@@ -130,7 +136,7 @@ class Options:
             *(item(self._times, at + n) for n in range(_N_AHEAD)),
             item(self._times, 0) if at > _N_BACK else 0,  # A report's lead.
             story,
-            *self._near(story, "morrow", "week", "month", "year"),
+            *self._near(story, *_NEAR_STORY),
         ]
 
     def slots(self, words: list[int]) -> numpy.ndarray:

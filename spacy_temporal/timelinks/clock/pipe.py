@@ -27,7 +27,6 @@ from .model import IMPOSSIBLE, Scores
 from .options import FIRST_BACK, NEVER, Mark
 
 _WORDS_AT_ONCE = 256
-_TEMPERATURE = 1.3  # Chosen on the dev passages.
 
 
 class _Lesson(NamedTuple):
@@ -139,7 +138,7 @@ class StoryClock(Head):
         as_first, as_last = map(scores.windows.new_tensor, handicaps(doc, sheet, rows))
         windows = scores.windows - (as_first[:, :, None] + as_last[:, None]).flatten(1)
         own = scores.own - as_first * (as_first < BARRED)
-        decisions = decide(windows / _TEMPERATURE, sheet.days[rows], self.stakes)
+        decisions = decide(windows, sheet.days[rows], self.stakes)
         columns = (
             sheet.words[rows].tolist(),
             sheet.slots[rows].tolist(),
@@ -187,7 +186,7 @@ def make_clock_scorer() -> Scorer:
         "model": {"@architectures": "spacy_temporal.StoryClock.v1", "tok2vec": LISTENER_CONFIG},
         "scorer": {"@scorers": "spacy_temporal.clock_scorer.v1"},
         "narrow_worth": 0.2,
-        "wide_worth": 0.4,
+        "wide_worth": 0.3,
         "wrong_cost": 1.5,
     },
     default_score_weights={"clock_dated": 0.5, "clock_exact": 0.5, "clock_misdated": 0.0},

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import timedelta
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -17,13 +16,22 @@ from ...expressions.values import Days, days_of, hour_of
 from ...grammar.clauses import FUTURE, PAST
 from ...sections.index import SectionIndex, value_in
 from ..asides import aside_of, dates_a_message
-from ..cues import enclosures, gap_size, paragraph_numbers, shape_of, time_cues
+from ..cues import (
+    enclosure_numbers,
+    enclosures,
+    gap_between,
+    gap_size,
+    paragraph_numbers,
+    shape_of,
+    time_cues,
+)
 from ..story import direction_of
 from ..valuing import Reading
 from .context import chapter_ranges
 
-_DAY_SIZE = len("2000-01-01")
+_YEAR_SIZE, _DAY_SIZE = len("2000"), len("2000-01-01")
 _N_BACK, _N_AHEAD, _N_REMEMBERED = 5, 2, 40
+_NIGHT = {"awoke", "bed", "bivouacked", "camped", "encamped", "midnight", "night", "slept", "woke"}
 
 
 class Question(NamedTuple):
@@ -71,10 +79,7 @@ def _family(expression: Expression) -> str:
 
 def _gap(value: str | None, other: str | None) -> int | None:
     own, others = days_of(value), days_of(other)
-    if not (own and others):
-        return None
-    zero = timedelta()
-    return gap_size((max(zero, own[0] - others[1]) + min(zero, own[1] - others[0])).days)
+    return gap_between(own, others) if own and others else None
 
 
 def _side(value: str | None, other: str | None) -> int | None:
@@ -115,6 +120,8 @@ class Questioner:
         self._last_settled: str | None = None
         self._chapters = chapter_ranges(readings)
         self._n_lapses = [0, *accumulate(map(_is_lapse, readings))]
+        self._n_nights = [0, *accumulate(token.lower_ in _NIGHT for token in doc)]
+        self._n_edges = enclosure_numbers(self._enclosure)
         self._by_words: dict[str, str | None] = {}
         self._next_settled: list[str | None] = [None]
         for each in reversed(readings[1:]):
@@ -159,6 +166,10 @@ class Questioner:
             if self._sentence[span.start] == here and later and not expression.is_bare_clock:
                 yield "ahead", other, later
 
+    def _next_month(self, number: int) -> str | None:
+        later = self._readings[number + 1 : number + 1 + _N_REMEMBERED]
+        return next((each.value for each in later if each.expression.month), None)
+
     def _furthest(self) -> str | None:
         """Return the latest of the story's recent dates, to which it returns after a flashback."""
         recent = (v for n, v in self._dated[-_N_BACK:] if not self._is_aside[n] and days_of(v))
@@ -172,6 +183,8 @@ class Questioner:
         yield "shape", shape_of(expression)
         yield "section", self._sections.number_at(word) == self._sections.number_at(span.start)
         yield "lapses", min(3, self._n_lapses[number] - self._n_lapses[other + 1])
+        yield "nights", min(2, self._n_nights[word] - self._n_nights[span.end])
+        yield "quotation", self._n_edges[word] == self._n_edges[span.start], self._enclosure[word]
         yield "lead", span.doc[span.start - 1].lower_ if span.start else ""
 
     def ask(self, number: int) -> Question:
@@ -186,6 +199,8 @@ class Questioner:
             sources = sources[:1]  # "Yesterday" counts from nothing else.
         if not (today or earlier or expression.shift):  # The year may come only later.
             sources.append(("ahead", None, self._next_settled[number]))
+        elif expression.day and all(len(each[2] or "") <= _YEAR_SIZE for each in sources):
+            sources.append(("ahead", None, self._next_month(number)))  # And so may the month.
         if chapter := self._chapters[number]:
             sources.append(("chapter", None, chapter[0].isoformat()))
         options: dict[str | None, list[object]] = defaultdict(list, {None: ["none"]})

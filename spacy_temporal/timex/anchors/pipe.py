@@ -1,6 +1,6 @@
 """The `time_anchors` component: which date each relative time counts from, and which way."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import torch
@@ -18,17 +18,15 @@ from ...annotations.whens import Doubt, set_doubts
 from ...errors import TemporalError
 from ...expressions.values import UNKNOWN_YEAR, Days, days_of
 from ...heads.pipe import Head, Scorer
-from ...sections.index import SectionIndex
 from ..valuing import Reading, read_day_first, set_values, with_rule_values
 from .candidates import Question, Questioner
 from .context import fit_weekday_ahead
+from .doubts import Doubts
 from .limits import allowed_values, clocks_before_days
 from .model import Bags, as_bags
 
-_MIN_RIVAL_SCORE = 0.3
 _WEEK_DAYS = 7
 _WEEKDAY_WEIGHT = 1.8  # A wrong year fits a weekday one time in seven.
-_GUESS_SCORE = 0.7  # At most, for a year that the text gives only later, or a section's guess.
 
 
 def _readings(doc: Doc) -> list[Reading]:
@@ -59,46 +57,32 @@ def _right_options(question: Question, gold: str | None) -> list[bool]:
     return meets if any(meets) else none
 
 
-def _lesson(example: Example) -> tuple[Bags, Tensor] | None:
-    """Return the questions, each asked with the gold values before it, and their right options."""
-    gold = {time.start_char: time.kb_id_ or None for time in get_times(example.reference)}
-    readings = _readings(example.predicted)
-    questioner, questions, rights = Questioner(example.predicted, readings), [], []
-    for number, reading in enumerate(readings):
-        value = gold.get(reading.span.start_char)
+def _asked(
+    doc: Doc, readings: list[Reading], gold: list[str | None], is_misled: bool
+) -> Iterator[tuple[Question, Tensor]]:
+    """Yield each question with its right options. Earlier values are gold, or else the rules'."""
+    questioner = Questioner(doc, readings)
+    for number, (reading, value) in enumerate(zip(readings, gold, strict=True)):
+        is_ruled = is_misled and not reading.is_settled and days_of(value)
         if not reading.is_settled:
             question = questioner.ask(number)
-            if len(right := _right_options(question, value)) > 1 and any(right):
-                questions.append(question)
-                rights.append(torch.tensor(right))
-        questioner.settle(number, value)
-    if not questions:
+            right = _right_options(question, value)
+            is_out_of_reach = is_ruled and right[0]
+            if len(right) > 1 and any(right) and not is_out_of_reach:
+                yield question, torch.tensor(right)
+        questioner.settle(number, (reading.value or value) if is_ruled else value)
+
+
+def _lesson(example: Example) -> tuple[Bags, Tensor] | None:
+    """Ask each question twice, so that the network also learns to recover from a wrong value."""
+    values = {time.start_char: time.kb_id_ or None for time in get_times(example.reference)}
+    doc, readings = example.predicted, _readings(example.predicted)
+    gold = [values.get(reading.span.start_char) for reading in readings]
+    asked = [each for is_misled in (False, True) for each in _asked(doc, readings, gold, is_misled)]
+    if not asked:
         return None
+    questions, rights = map(list, zip(*asked, strict=True))
     return as_bags(questions), torch.nn.utils.rnn.pad_sequence(rights, batch_first=True)
-
-
-def _in_guessed_sections(doc: Doc, readings: list[Reading]) -> set[int]:
-    sections = SectionIndex(doc)
-    found = ((each.span.start, sections.at(each.span.start)) for each in readings)
-    return {start for start, section in found if section and section.when.basis == "inferred"}
-
-
-def _doubt(time: Span, value: str, options: dict[str, float], inherited: Doubt | None) -> Doubt:
-    """A time is no surer than the one that it counts from."""
-    before, after, score = inherited[1:] if inherited else (0, 0, 1.0)
-    own, belief = days_of(value), 0.0
-    for other, share in options.items():
-        days = days_of(other)
-        if not (own and days):
-            continue
-        if days[0] <= own[1] and own[0] <= days[1]:
-            belief += share
-        elif share >= _MIN_RIVAL_SCORE:
-            before, after = (
-                max(before, (own[0] - days[0]).days),
-                max(after, (days[1] - own[1]).days),
-            )
-    return Doubt(time, before, after, score * belief)
 
 
 class TimeAnchors(Head):
@@ -130,31 +114,22 @@ class TimeAnchors(Head):
 
     def predict_doc(self, doc: Doc, states: Tensor) -> tuple[list[Reading], list[Doubt]]:
         readings = _readings(doc)
-        questioner, doubts = Questioner(doc, readings), dict[int, Doubt]()
-        guessed = _in_guessed_sections(doc, readings)
+        questioner, doubts = Questioner(doc, readings), Doubts(doc)
         for number, reading in enumerate(readings):
-            if not reading.is_settled:
+            if reading.is_settled:
+                doubts.note_settled(number, reading)
+            else:
                 question = questioner.ask(number)
                 options = self._beliefs(question, readings, number)
                 value = max(options, key=options.__getitem__, default=None)
-                if value and options[value] >= self.min_score:
-                    inherited = doubts.get(question.sources.get(value, -1))
-                    is_led = question.today or question.reached or value in question.sources
-                    if not is_led or (reading.span.start in guessed and not inherited):
-                        inherited = Doubt(reading.span, 0, 0, _GUESS_SCORE)
-                    doubts[number] = _doubt(reading.span, value, options, inherited)
-                else:
-                    value = None
-                readings[number] = reading._replace(value=value)
-            elif reading.span.start in guessed and not reading.expression.year:
-                doubts[number] = Doubt(reading.span, 0, 0, _GUESS_SCORE)
+                is_likely = value and options[value] >= self.min_score
+                readings[number] = reading._replace(value=value if is_likely else None)
+                doubts.note_chosen(number, readings[number], question, options)
             questioner.settle(number, readings[number].value)
         for number, day, value in clocks_before_days(readings):
             readings[number] = readings[number]._replace(value=value)
-            doubts.pop(number, None)
-            if inherited := doubts.get(day):
-                doubts[number] = inherited._replace(time=readings[number].span)
-        return readings, list(doubts.values())
+            doubts.copy(day, number, readings[number].span)
+        return readings, doubts.found()
 
     def _beliefs(
         self, question: Question, readings: list[Reading], number: int
