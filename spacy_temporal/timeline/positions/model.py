@@ -31,6 +31,7 @@ class PositionNetwork(nn.Module):
         self.cues = nn.EmbeddingBag(N_BUCKETS, hidden_width, mode="sum")
         nn.init.normal_(self.cues.weight, std=0.03)
         self.numbers = nn.Linear(N_NUMBERS, hidden_width)
+        self.context = nn.GRU(hidden_width, hidden_width // 2, bidirectional=True)
         self.output = nn.Linear(hidden_width, 4)
 
     def forward(self, states: Tensor, question: Question) -> Tensor:
@@ -38,6 +39,7 @@ class PositionNetwork(nn.Module):
         words, cues, numbers, namesakes, links, scores = (q.to(like.device) for q in question)
         read = self.dropout(self.norm(states[words.to(states.device)].to(like))) * self.scale
         hidden = (self.project(read) + self.cues(cues) + self.numbers(numbers.to(like))).tanh()
+        hidden = hidden + self.context(hidden)[0]  # A flashback runs over several events.
         offset, step, pooling, yielding = self.output(hidden).T
         # Mentions of one word are often one event.
         offset = torch.lerp(offset, _mean_by(namesakes, offset), pooling.sigmoid())

@@ -21,7 +21,7 @@ from ...errors import TemporalError
 from ...heads.model import LISTENER_CONFIG
 from ...heads.pipe import Head, Scorer
 from .cues import Question, ask, windows_of
-from .ranking import rank, with_days_as_told
+from .ranking import rank
 from .scorer import ORDERS, score_orders
 
 
@@ -89,7 +89,6 @@ class EventOrder(Head):
         datings, windows, positions = prediction
         number = {each.event.start: index for index, each in enumerate(datings)}
         precedences = [(number[a.start], number[b.start]) for a, b in PRECEDENCES.read(doc)]
-        positions = with_days_as_told(positions, windows)
         order = rank(positions, windows, precedences)
         gaps = (abs(positions[b] - positions[a]) / self.min_gap for a, b in pairwise(order))
         scores = [None, *(min(gap, 1.0) for gap in gaps)]

@@ -1,22 +1,8 @@
 """Put the events in the order of their positions, as far as dates and relations allow."""
 
-from collections import defaultdict
-
 from ..order import Constraints
 
 _N_SWEEPS = 8
-
-
-def with_days_as_told(positions: list[float], windows: list[tuple[float, float]]) -> list[float]:
-    """Give one day's events their positions in the text's order: few labels order a day."""
-    days, positions = defaultdict(list), list(positions)
-    for event, (low, high) in enumerate(windows):
-        if low == high:
-            days[low].append(event)
-    for events in days.values():
-        for event, position in zip(events, sorted(positions[n] for n in events), strict=True):
-            positions[event] = position
-    return positions
 
 
 def _reconciled(positions: list[float], precedences: list[tuple[int, int]]) -> list[float]:
