@@ -44,9 +44,9 @@ def test_english_is_fetched_once_and_then_found_offline(home, served, tmp_path, 
     blank.to_disk(tmp_path / "wheel/pipeline")
     archive = shutil.make_archive(served / RELEASE / "model", "zip", tmp_path / "wheel")
     shutil.move(archive, served / RELEASE / f"{RELEASE}-py3-none-any.whl")
-    assert "sentencizer" in english.load_english().pipe_names
+    assert "sentencizer" in spacy.load(english.find_english()).pipe_names
     shutil.rmtree(served / RELEASE)
-    assert "sentencizer" in english.load_english().pipe_names
+    assert "sentencizer" in spacy.load(english.find_english()).pipe_names
 
 
 def test_conda_forge_is_the_fallback(home, served, tmp_path, blank):
