@@ -84,6 +84,11 @@ def _sequel(time: Span) -> Token | None:
     return link.head if is_verb(link.head) and link.head.i > link.i else None
 
 
+def _closes_a_clause(time: Span, verb: Token) -> bool:
+    """In "came to Pisa, where he stayed until May", the time does not reach back to "came"."""
+    return verb.dep_ == "relcl" and verb.i < time.start
+
+
 def _role_owners(doc: Doc) -> dict[int, list[Token]]:
     """Map each word to the verbs whose ARGM-TMP holds it, with no clause of its own in between."""
     owners: dict[int, list[Token]] = {}
@@ -126,6 +131,8 @@ def attach_times(doc: Doc, by_roles: bool = True) -> dict[int, list[Attachment]]
         # An event inside another's role keeps its own time.
         if parsed is not None and (not heads or parsed.i in owners):
             heads = [parsed]
+        elif parsed is not None and parsed in heads and _closes_a_clause(time, parsed):
+            heads = [head for head in heads if head.i >= parsed.i]
         for head in heads:
             if head.i < time.start and only_compares(time, head.i):
                 continue

@@ -144,6 +144,15 @@ def test_what_never_happened_has_no_window(read):
     assert window(find(read(text), "saw").when) == ".."
 
 
+def test_a_later_clauses_until_ends_only_its_own_verb(read):
+    result = read(
+        "In the autumn of that year the whole troupe, with six horses, arrived at Leith, where "
+        "they remained until the 9th of November 1871, and then they left for Bergen."
+    )
+    ends = [find(result, word).until.latest for word in ("arrived", "remained", "left")]
+    assert [end and str(end) for end in ends] == [None, "1871-11-09", None]
+
+
 def test_last_winter_is_one_winter(read):
     when = find(read("The orchard flooded last winter.", "2021-07-01"), "flooded").when
     assert window(when) == "2020-12-01..2021-03-20"

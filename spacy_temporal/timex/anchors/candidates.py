@@ -172,8 +172,9 @@ class Questioner:
 
     def _furthest(self) -> str | None:
         """Return the latest of the story's recent dates, to which it returns after a flashback."""
-        recent = (v for n, v in self._dated[-_N_BACK:] if not self._is_aside[n] and days_of(v))
-        return max(recent, key=days_of, default=None)
+        recent = (value for n, value in self._dated[-_N_BACK:] if not self._is_aside[n])
+        dated = {days: value for value in recent if (days := days_of(value))}
+        return dated[max(dated)] if dated else None
 
     def _source_cues(self, number: int, other: int) -> Iterator[object]:
         word, (span, expression, *_) = self._readings[number].span.start, self._readings[other]
