@@ -75,7 +75,8 @@ def read_in_passages(raw: Path, assets: Path) -> Iterator[Passage]:
         by_passage[line["passage"]].append(line)
     for passage in read_passages(raw, assets):
         lines, text = by_passage.get(passage.id, []), passage.text
-        if any(text[a:b] != word for line in lines for a, b, word in map(line.get, HEADS)):
+        heads = (line[head] for line in lines for head in HEADS)
+        if any(text[a:b] != word for a, b, word in heads):
             raise TemporalError(
                 f"The whereabouts labels for passage {passage.id} do not fit its text. Take "
                 "assets/whereabouts and assets/passages from one version of the project."
