@@ -7,6 +7,7 @@ from typing import Any
 from spacy.tokens import Span
 
 from . import storage
+from .ligatures import spelt_out
 from .places import Geo
 from .storage import Answer
 from .tables import text_of
@@ -238,7 +239,7 @@ class Stay:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "place": text_of(self.place),
+            "place": " ".join(spelt_out(text_of(self.place)).split()),
             "arrival": self.arrival.to_json(),
             "departure": self.departure.to_json(),
             "evidence": list(self.evidence),

@@ -128,6 +128,12 @@ def test_each_person_has_the_places_where_the_text_puts_them(read, text, expecte
             "Otto Lenz was restless. In 1837 there had been trips to Nice and Lyon.",
             {"Otto Lenz": ["Nice", "Lyon"]},
         ),
+        ("Lamb alleges that Ines Roca visited Truro on 2 May 2020.", {"Ines Roca": ["Truro"]}),
+        (
+            "Lady Una (Una Mary; born 4 June 1890 in Sligo) was the daughter of Hugh Barry.",
+            {"Lady Una": ["Sligo"]},
+        ),
+        ("We camped here. Two wagons passed us today for Oregon. We had not been here long.", {}),
         ("We attacked Badajoz on 6 April 1812.", {"Eve Stone": ["Badajoz"]}),
         (
             "Olaf Rehn settled in Bergen in 1890. His niece, Karin Rehn, lived in Duluth in 1905.",
@@ -221,6 +227,18 @@ def test_a_list_of_places_shares_its_time(read):
     assert [stay.arrival.latest.year for stay in stays] == [1920, 1920, 1925, 1925, 1925]
 
 
+def test_a_group_does_not_follow_a_diary_that_no_longer_speaks_of_it(read):
+    text = "The guides and I reached Zermatt. We dined.\n\n" + "It rained all day. " * 120
+    found = routes(read(text + "\n\nWe reached Turin."))
+    assert found["the narrator"] == ["Zermatt", "Turin"]
+    assert [name for name, places in found.items() if "Turin" in places] == ["the narrator"]
+
+
+def test_a_name_is_given_without_a_line_break(read):
+    result = read("Rosa Feld arrived in Stock\xad\nholm on 4 May 1931.")
+    assert result.to_json()["itineraries"][0]["stays"][0]["place"] == "Stockholm"
+
+
 def test_a_dateline_puts_the_writer_at_its_place(base):
     doc = base.make_doc(
         "Venice, 3 April 1880.\n\nDear Tom, it has rained all week.\n\n"
@@ -258,6 +276,11 @@ def test_a_claimed_stay_names_its_speaker(read):
         for stay in itinerary.stays
     }
     assert speakers == {"York": None, "Dundee": "Owen Pryce", "Carlisle": "Nina Holt"}
+
+
+def test_an_alleged_visit_is_a_claim(read):
+    (stay,) = stays_of(read("Lamb alleges that Ines Roca visited Truro."), "Ines Roca")
+    assert (stay.place.text, stay.said_by.name) == ("Truro", "Lamb")
 
 
 def test_it_says_what_it_needs(base):

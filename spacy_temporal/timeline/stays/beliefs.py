@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...annotations.people import Person
+from ...annotations.places import Place
 from ...errors import TemporalError
 from . import bystanders
 from .candidates import Candidate
@@ -18,7 +19,7 @@ from .statements import BOUND
 # With no name, each of these is a part of a house, or some place that the text names elsewhere.
 _VAGUE = set(
     "balcony bed bedside door gallery gate house kitchen parlor parlour roof room stairs window "
-    "capital city country place spot town village".split()
+    "capital city country destination here land place quarters spot there town village".split()
 )
 _LIKELY, _SURE = 0.5, 0.8
 _MOSTLY = 0.8
@@ -65,6 +66,10 @@ def _is_only_its_members(group: Person) -> bool:
     return group.kind == "group" and n_pronouns >= _MOSTLY * len(group.mentions)
 
 
+def _is_vague(place: Place) -> bool:
+    return place.name.split()[-1].lower() in _VAGUE and not any(map(is_proper, place.mentions))
+
+
 def _with_grammar(belief: Belief) -> Belief | None:
     """A dateline or a plain statement settles the matter, whatever the head says."""
     site, candidate, signs, _, _ = belief
@@ -101,14 +106,11 @@ def _is_there(beliefs: list[Belief], thresholds: Thresholds) -> bool:
     """Say whether one person is at one place, by all its mentions in a scene."""
     site, candidate = beliefs[0][:2]
     is_stated = any(each.signs.is_stated for each in beliefs)
-    is_main = candidate.person.kind == "person" and (candidate.is_writer or candidate.is_named)
-    threshold = thresholds.main if is_main else thresholds.minor
-    if is_main and any(each.signs.takes_part for each in beliefs):
+    threshold = thresholds.main if candidate.is_main else thresholds.minor
+    if candidate.is_main and any(each.signs.takes_part for each in beliefs):
         threshold *= _IN_CLAUSE
     if not any(map(is_proper, site.place.mentions)):
-        if site.place.name.split()[-1].lower() in _VAGUE:
-            return False
-        threshold = max(threshold, _SURE)
+        return is_stated  # The head alone would fill a diary with "a hill" and "the river".
     return is_stated or max(each.verdict for each in beliefs) >= threshold
 
 
@@ -143,6 +145,6 @@ def decide(scenes: Iterable[list[Belief]], thresholds: Thresholds) -> Iterator[F
         for _, at_site in groupby(_with_lists(beliefs), key=lambda belief: id(belief.site)):
             for belief in _without_bystanders(list(at_site)):
                 by_question[belief.candidate.person, belief.site.place].append(belief)
-        for (person, _), own in by_question.items():
-            if not is_left_out(person):
+        for (person, place), own in by_question.items():
+            if not (is_left_out(person) or _is_vague(place)):
                 yield from _decide(own, thresholds)

@@ -4,18 +4,18 @@ from itertools import takewhile
 
 from ...grammar import clauses
 from .candidates import Candidate
-from .sites import Site, climb
+from .sites import VITAL, Site, climb
+from .statements import REPORTING
 from .ties import Mention, is_subject
 
 _POINTING_HOME = {"here", "hither", "this"}
 _THIRD_PERSON = {"they", "them", "their", "his", "her"}
 _MOVING = {"to", "into", "from", "for"}
-_VITAL = {"born", "buried", "died"}  # Whoever else the sentence names need not have been there.
 _FIGHTING = set(
     "assault attack battle besiege blockade bombard bombardment capture defeat engagement evacuate "
     "evacuation fall fight retake shell siege surrender victory".split()
 )
-_SIGNATURE_WORDS, _BRACKET_WORDS = 40, 24
+_SIGNATURE_WORDS = 40
 _FINITE = ("VBD", "VBP", "VBZ", "MD")
 
 
@@ -60,8 +60,13 @@ def is_with_the_writer(site: Site) -> bool:
 
 
 def is_wrongly_included(candidate: Candidate, site: Site) -> bool:
-    """A writer is never one of "them" or of "his men", whoever `people` has put in that group."""
+    """A writer is never one of "them" or of "his men", whoever `people` has put in that group.
+
+    Nor do "the guides" go with a diary's "we" long after the text has stopped speaking of them.
+    """
     through = candidate.through
+    if not (candidate.is_main or candidate.is_writer):
+        return candidate.own is None
     if not candidate.is_writer or through is None or through == candidate.own:
         return False
     return through[0].lower_ in _THIRD_PERSON and not (site.heading or is_with_the_writer(site))
@@ -73,16 +78,22 @@ def is_only_an_owner(candidate: Candidate, site: Site) -> bool:
     return bool(candidate.beside) and all(owning)
 
 
-def _is_in_a_life(site: Site) -> bool:
-    """Say whether the place is in a bracket such as "(born 1850 in Linz)"."""
-    before = site.span.doc[max(0, site.span.start - _BRACKET_WORDS) : site.span.start].text
-    _, bracket, inside = before.rpartition("(")
-    return bool(bracket) and ")" not in inside and not _VITAL.isdisjoint(inside.split())
+def _only_tells_of_it(candidate: Candidate, site: Site) -> bool:
+    """In "Ann claims that Tom visited Cork", Ann is named only as the source."""
+    tellers = {word.head.i for word in site.line if word.dep_ == "ccomp"}
+    return bool(candidate.beside) and all(
+        each.is_a_subject
+        and each.governor.i in tellers
+        and clauses.lemma(each.governor) in REPORTING
+        for each in candidate.beside
+    )
 
 
 def is_bystander(candidate: Candidate, site: Site, has_traveller: bool) -> bool:
     """`has_traveller` says whether the clause surely puts someone whom it names at the place."""
-    if _is_in_a_life(site):
+    if site.link == "for" and site.governor == site.verb and not site.is_told_of:
+        return True  # "Three teams passed us for Oregon"
+    if site.is_in_a_life:
         return all(each.head.i > site.span.start for each in candidate.mentions)
     if site.heading or takes_part(candidate, site):
         return False
@@ -92,7 +103,9 @@ def is_bystander(candidate: Candidate, site: Site, has_traveller: bool) -> bool:
         return True  # A biographer, who does not come into the story.
     is_a_move = site.governor == site.verb and site.link in _MOVING
     is_outside = not candidate.beside or is_only_an_owner(candidate, site)
-    is_vital = site.governor.lower_ in _VITAL
+    if _only_tells_of_it(candidate, site) and not (candidate.is_writer or is_with_the_writer(site)):
+        return True
+    is_vital = site.governor.lower_ in VITAL  # Whoever else is named need not have been there.
     return (
         is_news(site)
         or (is_vital and candidate.is_at_hand)

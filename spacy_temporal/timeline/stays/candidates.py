@@ -38,6 +38,11 @@ class Candidate(NamedTuple):
     ties: tuple[Tie, ...]
     cues: tuple[object, ...]
 
+    @property
+    def is_main(self) -> bool:
+        """Whether this is the writer or a named person."""
+        return self.person.kind == "person" and (self.is_writer or self.is_named)
+
 
 def _is_named(person: Person) -> bool:
     """Count "Ann Lee" and "the Petrel", but not "I" or "her son"."""

@@ -68,7 +68,8 @@ class StayFinder(Head):
             logits, odds = (each.mean(dim=0).cpu() for each in self.network(states, wording))
             chances, verdicts = logits.softmax(dim=1), odds.sigmoid()[wording.questions].tolist()
             rows = (dict(zip(self.labels, row, strict=True)) for row in chances.tolist())
-            yield [Belief(*pair, *rest) for pair, *rest in zip(scene, rows, verdicts, strict=True)]
+            judged = zip(scene, rows, verdicts, strict=True)
+            yield [Belief(*pair, row, verdict) for pair, row, verdict in judged]
 
     def predict_doc(self, doc: Doc, states: Tensor) -> list[Stay]:
         if not (PEOPLE.is_set(doc) and PLACES.is_set(doc)):

@@ -18,9 +18,10 @@ from .senses import sense_of
 LABELS = ("none", "arrival", "presence", "departure", "elsewhere", "absence")
 NONE, ARRIVAL, PRESENCE, DEPARTURE, ELSEWHERE, ABSENCE = LABELS
 ROLES = (ARRIVAL, PRESENCE, DEPARTURE)
+VITAL = {"born", "buried", "died"}
 
 _MAX_CLIMB = 10
-_HEADING_WORDS = 25
+_HEADING_WORDS, _BRACKET_WORDS = 25, 24
 _HOURS = {"a.m.", "p.m.", "a.m", "p.m", "noon", "midnight", "o'clock"}
 _LISTING = {",", "and", "or", "the", "then"}
 _SHARING_SUBJECT = {"conj", "xcomp", "advcl", "pcomp", "prep", "acomp", "dep"}
@@ -39,12 +40,19 @@ class Site(NamedTuple):
     roles: dict[int, str]  # For each word of the frame that holds the mention, its role.
     heading: Span | None  # The section whose heading holds the mention.
     is_dateline: bool
+    is_in_a_life: bool  # In a bracket such as "(born 1850 in Linz)".
     cues: tuple[object, ...] = ()
 
     @property
     def link(self) -> str:
         """The preposition, or else the mention's part in its clause."""
         return self.head.head.lower_ if self.head.dep_ == "pobj" else self.head.dep_
+
+    @property
+    def is_told_of(self) -> bool:
+        """Whether the text goes on to what happened there: "left for Goa, where they dined"."""
+        following = self.span.doc[self.span.end : self.span.end + 4]
+        return [each.lower_ for each in following if each.is_alpha][:1] == ["where"]
 
     @property
     def is_subjectless(self) -> bool:
@@ -129,6 +137,12 @@ def _head(span: Span, last: Site | None) -> Token:
     return last.head if all(each.is_space or each.lower_ in _LISTING for each in between) else head
 
 
+def _is_in_a_life(span: Span) -> bool:
+    before = span.doc[max(0, span.start - _BRACKET_WORDS) : span.start].text
+    _, bracket, inside = before.rpartition("(")
+    return bool(bracket) and ")" not in inside and not VITAL.isdisjoint(inside.split())
+
+
 def _site(
     span: Span, place: Place, head: Token, section: Span | None, is_dateline: bool, held: _Held
 ) -> Site:
@@ -156,6 +170,7 @@ def _site(
         roles,
         section,
         is_dateline,
+        _is_in_a_life(span),
     )
     return site._replace(cues=_cues(site, held))
 

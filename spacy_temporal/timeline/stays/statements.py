@@ -2,7 +2,7 @@
 
 from spacy.tokens import Token
 
-from ...annotations.storage import HAPPENED, NEGATED, SCHEDULED
+from ...annotations.storage import HAPPENED, HYPOTHETICAL, NEGATED, SCHEDULED
 from ...grammar.clauses import auxiliaries, lemma
 from .sites import ABSENCE, ARRIVAL, DEPARTURE, NONE, PRESENCE, Site
 
@@ -39,7 +39,7 @@ _SENDING = set("banish bring deport exile post rush send take transfer".split())
 _AHEAD = {"tomorrow", "to-morrow", "morrow", "next"}
 _BEING_THERE = ("present", "foot")  # "was not present at", "never set foot in"
 
-_REPORTING = set("announce claim confirm report say state tell write".split())
+REPORTING = set("allege announce claim confirm report say state tell testify write".split())
 
 
 def places_a_source(site: Site) -> bool:
@@ -47,7 +47,7 @@ def places_a_source(site: Site) -> bool:
     source = site.governor
     if source.dep_ == "pobj":
         return source.head.head.lower_ == "according"
-    return source.dep_ == "nsubj" and lemma(source.head) in _REPORTING
+    return source.dep_ == "nsubj" and lemma(source.head) in REPORTING
 
 
 def _is_passive(verb: Token) -> bool:
@@ -80,7 +80,10 @@ def stated_role(site: Site) -> str | None:
         is_sent = word in _SENDING and link == "to" and site.status == HAPPENED
         return ARRIVAL if is_sent and not _is_yet_to_come(verb) else None
     role = _SHOWN.get((word, link)) if word != "bear" or verb.lower_ == "born" else None
-    if site.status == HAPPENED:
+    is_alleged = verb.tag_ == "VBD" and verb.dep_ == "ccomp" and lemma(verb.head) == "allege"
+    if site.status == HAPPENED or (site.status == HYPOTHETICAL and is_alleged):
+        if role == BOUND and site.is_told_of:
+            return None
         return NONE if role == ARRIVAL and _is_yet_to_come(verb) else role
     if role in (None, DEPARTURE):
         return None  # Whoever has not left, or will leave, may well be there.

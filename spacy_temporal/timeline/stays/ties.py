@@ -35,7 +35,8 @@ class Mention(NamedTuple):
         if link == "pobj":
             link, governor = governor.lower_, governor.head
         verb = clauses.governing_verb(governor)
-        part = link, clauses.lemma(governor), sense_of(governor), verb and verb.tag_, sense_of(verb)
+        tag = verb.tag_ if verb else None
+        part = link, clauses.lemma(governor), sense_of(governor), tag, sense_of(verb)
         return cls(span, person, head, partner, link.startswith("nsubj"), governor, verb, part)
 
 
@@ -79,9 +80,9 @@ def is_subject(mention: Mention | None, site: Site) -> bool:
 def distance(mention: Mention, site: Site, sentence: Sequence[int]) -> float:
     """Grammar counts in the sentence itself. Elsewhere an earlier subject is nearest."""
     word, at = mention.head.i, site.span.start
-    if site.heading and sentence[word] != sentence[at]:
-        return 20 + (word - at if word > at else _BEFORE_A_HEADING + at - word)
     if sentence[word] != sentence[at]:
+        if site.heading is not None:
+            return 20 + (word - at if word > at else _BEFORE_A_HEADING + at - word)
         return 20 + abs(word - at) * (2 if word > at else 1) + 15 * (not mention.is_a_subject)
     if is_subject(mention, site):
         return 0

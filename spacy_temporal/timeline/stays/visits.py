@@ -13,6 +13,7 @@ from .sites import ARRIVAL, DEPARTURE
 from .witness import Sighting
 
 _MAX_OPEN = 12  # Only this many of the latest visits wait for a move that closes them.
+_NEAR_WORDS = 200
 _AGAIN = {"again", "back", "return", "returned", "returning", "returns", "revisited"}
 
 
@@ -58,7 +59,11 @@ def _ends(visit: Visit, new: Sighting) -> bool:
     if not new.is_sure or ((new.speaker or last.speaker) and not speaker_of(new, last)):
         return False
     is_told_next = new.word.i > last.word.i or (new.word == last.word and last.role == DEPARTURE)
-    return (new.role == ARRIVAL and is_told_next) or _precedes(last.when, new.when)
+    # Far from the next move, an undated mention may be an aside on any part of a life.
+    is_in_story = last.when.latest or last.role == ARRIVAL or new.word.i - last.word.i < _NEAR_WORDS
+    return bool(new.role == ARRIVAL and is_told_next and is_in_story) or _precedes(
+        last.when, new.when
+    )
 
 
 def find_visits(sightings: Iterable[Sighting], nesting: Nesting) -> list[Visit]:
