@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import TemporalError
-from .ligatures import mend_words
+from ..ligatures import mend_words
 from .lines import find_breaks
 
 

@@ -64,7 +64,7 @@ def _in_processes(model: Model, n_workers: int) -> Iterator[Submit]:
         n_workers, multiprocessing.get_context("spawn"), _start_worker, (n_threads,)
     )
     try:
-        yield partial(pool.submit, attempt_batch, model)
+        yield lambda batch: pool.submit(attempt_batch, model, batch)
     except BrokenProcessPool as error:
         raise TemporalError(
             "A worker was killed, most likely for want of memory. Run again with fewer --workers, "

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 import torch
 from torch import Tensor
@@ -128,7 +128,7 @@ def scripted(code: Code) -> Code:
     """
     try:
         with warnings.catch_warnings(action="ignore"):  # TorchScript is deprecated, with no heir.
-            return torch.jit.script(code)
+            return cast(Code, torch.jit.script(code))
     except Exception:
         return code
 

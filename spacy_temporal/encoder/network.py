@@ -150,11 +150,8 @@ class EncoderNetwork(nn.Module):
         with suppress(OSError):  # Its folder may have been deleted since.
             mapped = map_weights(self.base_folder, self.transformer.base_model_prefix)
             for name, layer in self.transformer.named_modules():
-                weight = mapped.get(f"{name}.weight")
-                if (
-                    isinstance(layer, AdaptedLinear)
-                    and getattr(weight, "dtype", None) == torch.float32
-                ):
+                weight = mapped.get(f"{name}.weight") if isinstance(layer, AdaptedLinear) else None
+                if weight is not None and weight.dtype == torch.float32:
                     layer.base.weight.data, layer.merged = weight, False
 
     def forward(self, docs: Sequence[tuple[Pieces, int]]) -> list[Tensor]:

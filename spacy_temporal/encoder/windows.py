@@ -8,8 +8,8 @@ from typing import Any
 import numpy
 from spacy.tokens import Doc
 
-from ..annotations.ligatures import spelt_out
 from ..annotations.sentences import sentence_words
+from ..ligatures import spelt_out
 
 # Corpora and users' texts spell quotation marks differently. The encoder sees one kind.
 _PLAIN_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")

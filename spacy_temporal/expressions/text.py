@@ -3,7 +3,7 @@
 import bisect
 import re
 
-from ..annotations.ligatures import UNSEEN, spelt_out
+from ..ligatures import UNSEEN, spelt_out
 
 _BLANKED = str.maketrans("\t\u00a0\u202f\u2009_*\u2019", "      '")
 _NUMERIC = re.compile(r"(?<![\d/.-])(\d\d?)([-/.])(\d\d?)\2(?:\d{4}|\d\d)(?![\d/-]|\.\d)")

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from spacy.tokens import Doc, Span, Token
 
-from ..annotations.ligatures import spelt_out
 from ..grammar.lexicon import BEING, is_a
+from ..ligatures import spelt_out
 from .naming import Name, read_name
 from .spans import is_closing_i, name_spans
 from .words import (

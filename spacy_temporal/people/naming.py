@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from nicknames import NickNamer
 
-from ..annotations.ligatures import spelt_out
+from ..ligatures import spelt_out
 from .words import CLIPPED, HE, PARTICLES, SHE, SUFFIXES, TITLES
 
 _WORD = re.compile(r"[^\W\d_]+(?:['\u2019-][^\W\d_]+)*")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from spacy.tokens import Span
 
-from ..annotations.ligatures import spelt_out
 from ..grammar.lexicon import PLACE, is_a
+from ..ligatures import spelt_out
 from .gazetteer.entries import Rank
 from .gazetteer.index import Fit, Gazetteer, Match
 

@@ -8,7 +8,7 @@ import numpy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations.ligatures import mend_words
+from ..ligatures import mend_words
 from .loading import OUR_FACTORIES, pipes_of
 
 _PIECE_TOKENS = 5000

@@ -21,7 +21,7 @@ def build_in_stretches(embed: Model, encode: Model) -> Model:
     """`spacy.Tok2Vec.v2`, with its weights and its results, for a `MaxoutWindowEncoder`."""
     whole = build_Tok2Vec_model(embed, encode)
     dims = {name: whole.maybe_get_dim(name) for name in whole.dim_names}
-    refs = {name: whole.get_ref(name) for name in whole.ref_names}
+    refs: dict[str, Model | None] = {name: whole.get_ref(name) for name in whole.ref_names}
     return Model(whole.name, _forward, init=whole.init, dims=dims, layers=whole.layers, refs=refs)
 
 
@@ -36,7 +36,8 @@ class _Stretch:
 
     def to_array(self, columns: list[str | int]) -> Any:
         """All that the embedding asks of a Doc. A Span's own takes no names."""
-        return self.tokens.to_array([IDS.get(each, each) for each in columns])
+        tokens: Any = self.tokens
+        return tokens.to_array([IDS.get(each, each) for each in columns])
 
 
 def _stretches(docs: list[Doc], reach: int) -> Iterator[_Stretch]:

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from typing import TYPE_CHECKING
 
-from spacy.tokens import Doc
+if TYPE_CHECKING:  # Questions about saved results start without spaCy.
+    from spacy.tokens import Doc
 
 UNSEEN = re.compile(r"\u00ad\s{0,8}|[\u200b\ufeff]|[\ufb00-\ufb06]")
 _BROKEN = re.compile(r"(?<!\w)[^\W\d]{1,40}(?:\u00ad\s{1,8}[^\W\d]{1,40})+")
@@ -16,7 +18,7 @@ def spelt_out(text: str) -> str:
     return UNSEEN.sub(lambda m: unicodedata.normalize("NFKC", m[0]) * m[0].isalpha(), text)
 
 
-def mend_words(doc: Doc) -> None:
+def mend_words(doc: "Doc") -> None:
     """Make one token of a word that a soft hyphen breaks, and give the tagger plain norms."""
     if not UNSEEN.search(text := doc.text):
         return
