@@ -6,8 +6,8 @@ from typing import Any
 
 from spacy.tokens import Span
 
+from ..ligatures import spelt_out
 from . import storage
-from .ligatures import spelt_out
 from .places import Geo
 from .storage import Answer
 from .tables import text_of
