@@ -338,8 +338,11 @@ commands:
     no_skip: true
 
   - name: train-fast-heads
-    help: Train whereabouts and time links on the small model's frozen encoder
+    help: Train start relations, whereabouts, time links and dates on the small model's frozen encoder
     script:
+      - >-
+        python -m spacy_temporal train configs/start_relations.cfg --paths.encoder work/training/fast/model-best
+        --components.start_relations.model.tok2vec.layers [-3,-1] -o work/training/fast-start-relations --gpu-id ${vars.gpu}
       - >-
         python -m spacy_temporal train configs/spatial.cfg --recipe configs/fast_spatial.cfg
         -o work/training/fast-spatial --gpu-id ${vars.gpu}
@@ -407,7 +410,8 @@ commands:
     help: Gather the small model into work/model-fast, and score it
     script:
       - >-
-        python -m spacy_temporal assemble work/training/fast/model-best work/training/fast-spatial/model-best
+        python -m spacy_temporal assemble work/training/fast-start-relations/model-best
+        work/training/fast/model-best work/training/fast-spatial/model-best
         work/training/time-anchors/model-best work/training/fast-story-clock/model-best
         work/training/fast-time-links/model-best work/training/fast-entries/model-best
         work/training/fast-stays/model-best work/training/fast-people/model-best
