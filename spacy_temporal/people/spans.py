@@ -18,6 +18,10 @@ _OPENERS = set(
     "accordingly afterwards dear finally later meanwhile next now old poor presently soon then "
     "today tomorrow tonight yesterday young".split()
 )
+_TO_PLACES = {"at", "from", "in", "leaving", "near", "reaching", "to"}
+_BOUND_FOR = {"leaving for", "sailing for", "starting for"}
+# As in "In New York lived a man".
+_INVERTING = {"be", "belong", "come", "dwell", "fall", "lie", "live", "remain", "stand"}
 
 
 def _bare(token: Token) -> str:
@@ -109,7 +113,33 @@ def name_spans(doc: Doc) -> list[Span]:
             names.append(doc[token.i : token.i + 1])
         if len(names) > 1 and _is_inverted(names[-2], names[-1]):
             names[-2:] = [doc[names[-2].start : token.i + 1]]
+    names = [part for name in names for part in _place_and_subject(name)]
     return [name[1:] if _opens_with_another_word(name) else name for name in names]
+
+
+def _starts_person(token: Token) -> bool:
+    return _bare(token) in TITLES or is_given_name(token.lower_)
+
+
+def _ends_in_subject(name: Span) -> bool:
+    """Say whether a clause opens like "In Paris Chopin gave", and so has no other subject."""
+    before = name.doc[max(name[0].sent.start, name.start - _MAX_WORDS) : name.start]
+    after = [token for token in name.doc[name.end : name.end + 3] if token.tag_ != "RB"]
+    if not before or not after or after[0].tag_ not in ("VBD", "VBZ", "MD"):
+        return False
+    is_whole = _starts_person(name[0]) and before[-1].lower_ in ("from", "to")  # "To Ann Lee fell"
+    is_inverted = after[0].lemma_ in _INVERTING and not any(map(_starts_person, name[1:-1]))
+    is_led = before[-1].lower_ in _TO_PLACES or before[-2:].text.lower() in _BOUND_FOR
+    is_bare = all(token.tag_ in ("IN", "CC", "CD", "RB", "VBG", "TO") for token in before)
+    return is_led and is_bare and bool(before[0].is_sent_start) and not (is_inverted or is_whole)
+
+
+def _place_and_subject(name: Span) -> list[Span]:
+    if len(name) == 1 or not _ends_in_subject(name):
+        return [name]
+    starts = (t.i for t in name[1:-1] if _starts_person(t))
+    start = next(starts, name.end - 1)
+    return [name.doc[name.start : start], name.doc[start : name.end]]
 
 
 def _opens_with_another_word(name: Span) -> bool:

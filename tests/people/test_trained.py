@@ -120,3 +120,17 @@ def test_a_list_belongs_to_the_party_that_opens_its_sentence(trained):
         "Karl Lund, Eva Strand and Peter Holm."
     )
     assert members(doc, "party") == {"Karl Lund", "Eva Strand", "Peter Holm"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("In Paris Chopin gave lessons. Later he sailed to Majorca.", "Chopin"),
+        ("On reaching Vienna Mozart took rooms. Then he left for Prague.", "Mozart"),
+        ("In New York Karl Lund was robbed, and he went home.", "Karl Lund"),
+        ("A letter from Karl Lund said that he was ill.", "Karl Lund"),
+        ("To Karl Lund fell the task.", "Karl Lund"),
+    ],
+)
+def test_a_fronted_place_is_no_part_of_the_subjects_name(trained, text, expected):
+    assert name(trained(text), expected.split()[-1]) == expected
