@@ -14,9 +14,9 @@ from ..annotations.given import given_spans, put_spans
 from ..annotations.sentences import sentence_words
 from ..errors import TemporalError
 from .model import LISTENER_CONFIG, Tok2Vec, head_model
+from .parts import map_rows
 from .pipe import Head, align
 
-_WORDS_AT_ONCE = 4096
 TAGGER_CONFIG = {"@architectures": "spacy_temporal.SpanTagger.v1", "tok2vec": LISTENER_CONFIG}
 
 
@@ -82,8 +82,8 @@ class SpanTagger(Head):
         sentences = sentence_words(doc)
         if not sentences:
             return []
-        logits = [self.network(self.widen(part)) for part in states.split(_WORDS_AT_ONCE)]
-        probabilities = torch.cat(logits).softmax(dim=1).cpu().numpy()
+        logits = map_rows(lambda part: self.network(self.widen(part)), states)
+        probabilities = logits.softmax(dim=1).cpu().numpy()
         is_inside = (probabilities[:, 0] < 0.5).tolist()
         begins, insides = probabilities[:, 1::2], probabilities[:, 2::2]
         # The extent is settled first, with the labels' probabilities summed, so that doubt

@@ -15,6 +15,7 @@ from torch import Tensor
 
 from ..annotations.places import PLACE_MENTIONS
 from ..annotations.sentences import sentence_words
+from ..heads.parts import map_rows
 from ..heads.pipe import Head
 from .features import find_options, word_cues
 from .gazetteer.index import Gazetteer, open_gazetteer
@@ -25,7 +26,7 @@ from .placing import Placing
 from .scorer import score_places
 from .targets import LABELS, Lesson, make_lesson
 
-_WORDS_AT_ONCE, _MENTIONS_AT_ONCE = 4096, 1024
+_MENTIONS_AT_ONCE = 1024
 _LINK_LOSS_WEIGHT, _AGREEMENT = 0.2, 0.4
 # Descriptions are labelled only where someone is at them, which is hard to tell, and a stay needs
 # its place. So less belief will do than for a name.
@@ -120,8 +121,7 @@ class PlaceTagger(Head):
     def predict_doc(self, doc: Doc, states: Tensor) -> list[Mention]:
         if not len(doc):
             return []
-        parts = states.split(_WORDS_AT_ONCE)
-        words = torch.cat([self.network.read(self.widen(part)) for part in parts])
+        words = map_rows(lambda part: self.network.read(self.widen(part)), states)
         with open_gazetteer(self.placing.gazetteer) as gazetteer:
             mentions = given_mentions(doc)
             if mentions is None:

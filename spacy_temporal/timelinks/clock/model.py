@@ -9,6 +9,7 @@ from spacy.util import registry
 from torch import Tensor, nn
 
 from ...heads.model import Tok2Vec, head_model
+from ...heads.parts import map_rows
 from ...timex.cues import GAP_EDGES
 from .features import N_BUCKETS, N_PAIR_CUES, PAIR_CUE_SIZE, Sheet
 from .options import N_SLOTS, NEVER
@@ -16,7 +17,6 @@ from .options import N_SLOTS, NEVER
 IMPOSSIBLE = -1e4
 _RANK, _N_TICKS = 8, 8
 _CHANNEL_DROPOUT, _TOKEN_DROPOUT = 0.3, 0.15
-_TOKENS_AT_ONCE = 4096
 
 
 class Scores(NamedTuple):
@@ -60,9 +60,9 @@ class ClockNetwork(nn.Module):
         """Whole channels and whole tokens drop out, or the network learns its books by heart."""
         weight = self.token.weight
         kept = nn.functional.dropout(torch.ones_like(weight[0]), _CHANNEL_DROPOUT, self.training)
-        parts = (part.to(weight) for part in states.split(_TOKENS_AT_ONCE))
-        normed = (nn.functional.layer_norm(part, part.shape[1:], kept) for part in parts)
-        tokens: Tensor = self.dropout(torch.cat([self.token(part) for part in normed]).tanh())
+        norm = partial(nn.functional.layer_norm, normalized_shape=kept.shape, weight=kept)
+        narrow = map_rows(lambda part: self.token(norm(part.to(weight))), states)
+        tokens: Tensor = self.dropout(narrow.tanh())
         if self.training:
             return tokens * (torch.rand_like(tokens[:, :1]) > _TOKEN_DROPOUT)
         return tokens
