@@ -110,7 +110,7 @@ def make_entry_scorer() -> Scorer:
     default_config={
         "model": {"@architectures": "spacy_temporal.EntryScorer.v1", "tok2vec": LISTENER_CONFIG},
         "scorer": {"@scorers": "spacy_temporal.entry_scorer.v1"},
-        "min_score": 0.04,
+        "min_score": 0.06,
     },
     default_score_weights={"entries_ap": 0.8, "entries_joined_f": 0.2},
 )
