@@ -1,4 +1,4 @@
-"""Parse a book in pieces. spaCy's parser needs about 1 GB for every 100,000 characters at once."""
+"""Parse a book in pieces. A stock parser needs about 1 GB for every 100,000 characters."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby

@@ -119,5 +119,5 @@ def make_stays(
     return StayFinder(nlp, model, name, scorer, Thresholds(min_score, min_minor_score))
 
 
-# Its form with no weights is the `itineraries` setting of `timeline`.
+# It has no form without weights: where it is off, `timeline` builds the itineraries.
 declare(Task("stays", fills=("itineraries",), uses=("people", "places", "timeline")))
