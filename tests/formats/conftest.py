@@ -14,7 +14,7 @@ LIFE = (
 )
 HOSTILE = (
     '=SUM(A1) sailed to Oslo on 2 May 1850. 🎉 </script><img src=x onerror="document.title=1"> '
-    "{{SCRIPT}} & \x0c Ola left Oslo in 1905."
+    "{{SCRIPT}} & \x0c Mr Ola Berg left Oslo in 1905."
 )
 
 
