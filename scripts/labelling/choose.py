@@ -35,9 +35,9 @@ def _stretches(text: str) -> Iterator[tuple[float, int, int]]:
         part = text[start : next(ends, start)]
         n_words = len(part.split())
         if n_words <= _MAX_WORDS and _DATE.search(part[:_OPENING].partition("\n")[0]):
-            dates, travel = (len(set(each.findall(part))) for each in (_DATE, _TRAVEL))
-            moves = len(_TRAVEL.findall(part))
-            yield (dates + travel + moves / 2) / n_words, start, start + len(part)
+            dates, moves = _DATE.findall(part), _TRAVEL.findall(part)
+            weight = len(set(dates)) + len(set(moves)) + len(moves) / 2
+            yield weight / n_words, start, start + len(part)
 
 
 def main() -> None:

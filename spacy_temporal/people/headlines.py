@@ -6,8 +6,7 @@ from itertools import pairwise
 from spacy.tokens import Doc, Span, Token
 
 from ..grammar.lexicon import PHYSICAL, is_a
-from .naming import is_given_name
-from .words import TITLES
+from .naming import leads_a_name
 
 _MIN_WORDS, _MAX_WORDS = 4, 16
 
@@ -24,10 +23,6 @@ def _headlines(doc: Doc) -> Iterator[Span]:
                 yield line
 
 
-def _leads_a_name(token: Token) -> bool:
-    return token.lower_.rstrip(".") in TITLES or is_given_name(token.lower_)
-
-
 def common_words(doc: Doc) -> set[int]:
     """Return the headlines' tokens that would have no capital in a sentence."""
     inside = {token.i for line in _headlines(doc) for token in line}
@@ -37,11 +32,11 @@ def common_words(doc: Doc) -> set[int]:
 
     def is_common(token: Token) -> bool:
         word = token.lower_
-        if word.title() in body or word.upper() in body or _leads_a_name(token):
+        if word.title() in body or word.upper() in body or leads_a_name(word):
             return False
         before = doc[token.i - 1] if token.i - 1 in inside else None
         # A surname follows a given name or a title.
-        if before is not None and _leads_a_name(before) and word not in body:
+        if before is not None and leads_a_name(before.lower_) and word not in body:
             return False
         is_inflected = before is not None and word.endswith(("s", "ed", "ing"))
         return is_inflected or word in body or token.is_stop or is_a(token, PHYSICAL)

@@ -101,6 +101,11 @@ def _is_short_for(short: Name, full: Name) -> bool:
     return all(any(_same_given(word, other) for other in rest) for word in given)
 
 
+def leads_a_name(word: str) -> bool:
+    """Say whether a lower-case word is a title or a given name."""
+    return word.rstrip(".") in TITLES or is_given_name(word)
+
+
 def _share_a_word(first: Iterable[str], second: Iterable[str]) -> bool:
     return any(len(word) > 1 for word in set(first) & set(second) - PARTICLES)
 

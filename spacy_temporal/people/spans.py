@@ -6,7 +6,7 @@ from spacy.tokens import Doc, Span, Token
 
 from ..grammar.lexicon import BEING, TIME_OR_NUMBER, is_a
 from .headlines import common_words
-from .naming import is_given_name
+from .naming import is_given_name, leads_a_name
 from .words import CALENDAR, CLIPPED, GREETINGS, PARTICLES, PRONOUNS, SHORT_TITLES, SUFFIXES, TITLES
 
 _NAMED = {"PERSON", "GPE", "LOC", "FAC", "ORG"}
@@ -117,8 +117,8 @@ def name_spans(doc: Doc) -> list[Span]:
     return [name[1:] if _opens_with_another_word(name) else name for name in names]
 
 
-def _starts_person(token: Token) -> bool:
-    return _bare(token) in TITLES or is_given_name(token.lower_)
+def _person_starts(name: Span) -> list[int]:
+    return [token.i for token in name[1:-1] if leads_a_name(token.lower_)]
 
 
 def _ends_in_subject(name: Span) -> bool:
@@ -127,8 +127,9 @@ def _ends_in_subject(name: Span) -> bool:
     after = [token for token in name.doc[name.end : name.end + 3] if token.tag_ != "RB"]
     if not before or not after or after[0].tag_ not in ("VBD", "VBZ", "MD"):
         return False
-    is_whole = _starts_person(name[0]) and before[-1].lower_ in ("from", "to")  # "To Ann Lee fell"
-    is_inverted = after[0].lemma_ in _INVERTING and not any(map(_starts_person, name[1:-1]))
+    # As in "To Ann Lee fell the task".
+    is_whole = leads_a_name(name[0].lower_) and before[-1].lower_ in ("from", "to")
+    is_inverted = after[0].lemma_ in _INVERTING and not _person_starts(name)
     is_led = before[-1].lower_ in _TO_PLACES or before[-2:].text.lower() in _BOUND_FOR
     is_bare = all(token.tag_ in ("IN", "CC", "CD", "RB", "VBG", "TO") for token in before)
     return is_led and is_bare and bool(before[0].is_sent_start) and not (is_inverted or is_whole)
@@ -137,8 +138,7 @@ def _ends_in_subject(name: Span) -> bool:
 def _place_and_subject(name: Span) -> list[Span]:
     if len(name) == 1 or not _ends_in_subject(name):
         return [name]
-    starts = (t.i for t in name[1:-1] if _starts_person(t))
-    start = next(starts, name.end - 1)
+    start = min(_person_starts(name), default=name.end - 1)
     return [name.doc[name.start : start], name.doc[start : name.end]]
 
 
