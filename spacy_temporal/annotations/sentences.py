@@ -44,6 +44,20 @@ def sentence_numbers(doc: Doc) -> list[int]:
     return is_start.cumsum().tolist()
 
 
+def paragraph_numbers(doc: Doc) -> list[int]:
+    """Return, for each token, how many blank lines there have been up to it, itself included."""
+    spellings, is_space = doc.to_array([ORTH, IS_SPACE]).reshape(-1, 2).T
+    knows_spaces = IS_SPACE in doc.vocab.lex_attr_getters  # type: ignore[attr-defined]
+    texts = {
+        key: doc.vocab.strings[key]
+        for key in set((spellings[is_space > 0] if knows_spaces else spellings).tolist())
+    }
+    blanks = [key for key, text in texts.items() if text.isspace() and text.count("\n") > 1]
+    if not blanks:
+        return [0] * len(doc)
+    return numpy.isin(spellings, numpy.array(blanks, "uint64")).cumsum().tolist()
+
+
 @Language.component("paragraph_breaks", assigns=["token.is_sent_start"])
 def paragraph_breaks(doc: Doc) -> Doc:
     """Start a sentence after each blank line, and at each line of a log or a bare list.

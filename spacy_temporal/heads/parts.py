@@ -1,10 +1,13 @@
-"""Narrow a book's states without ever holding them all in single precision."""
+"""Small pieces that several heads' networks are built from."""
 
 from collections.abc import Callable
 
-from torch import Tensor
+import torch
+from torch import Tensor, nn
 
 _ROWS_AT_ONCE = 1024
+_MOMENTUM, _N_SAMPLED = 0.01, 200
+_LIMIT = 4.0  # In standard deviations.
 
 
 def map_rows(function: Callable[[Tensor], Tensor], rows: Tensor) -> Tensor:
@@ -21,3 +24,36 @@ def map_rows(function: Callable[[Tensor], Tensor], rows: Tensor) -> Tensor:
     for start in range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE):
         results[start : start + _ROWS_AT_ONCE] = function(rows[start : start + _ROWS_AT_ONCE])
     return results
+
+
+class Dropout(nn.Dropout):
+    """Draws eight units' lots from each random number. Torch's own took most of a step's time."""
+
+    def __call__(self, units: Tensor) -> Tensor:  # In prediction, a module's call is all its cost.
+        if not (self.training and self.p):
+            return units
+        size, cut = units.numel(), round(256 * self.p)
+        lots = units.new_empty(size // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
+        is_kept = lots.view(torch.uint8)[:size].view(units.shape) >= cut
+        return units * is_kept.to(units).mul_(256 / (256 - cut))
+
+
+class Standardiser(nn.Module):
+    """A few of a transformer's dimensions are huge, and would drown the rest.
+
+    The running moments are parameters only so that they are saved. They get no gradient.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.mean, self.spread = nn.Parameter(torch.zeros(width)), nn.Parameter(torch.zeros(width))
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        mean, spread = self.mean.data, self.spread.data
+        if self.training:
+            rate = _MOMENTUM if spread.any() else 1.0
+            sample = vectors.detach()[:: 1 + len(vectors) // _N_SAMPLED]
+            mean.lerp_(sample.mean(dim=0), rate)
+            spread.lerp_((sample - mean).square_().mean(dim=0).sqrt(), rate)
+        scale = 1 / (spread + 0.05)
+        return torch.addcmul(-mean * scale, vectors, scale).clamp_(-_LIMIT, _LIMIT)

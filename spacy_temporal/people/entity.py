@@ -1,11 +1,13 @@
 """One person, group or vessel, as known so far."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 
 from .mentions import NAME, NOUN, PAIR, Mention
 from .naming import Name
-from .words import FIRST, HE, SHE, THEY, WE
+from .words import FIRST, HE, SHE, THEY, WE, YOU
+
+_NO_FORMS = dict.fromkeys((NAME, NOUN, PAIR, HE, SHE, THEY, FIRST, WE, YOU), 0)
+_PLURAL, _SINGULAR = {THEY, WE, PAIR}, {HE, SHE, FIRST}
 
 
 @dataclass(eq=False)
@@ -14,7 +16,7 @@ class Entity:
     mentions: list[Mention] = field(default_factory=list)
     names: list[Name] = field(default_factory=list)
     nouns: set[str] = field(default_factory=set)
-    forms: Counter[str] = field(default_factory=Counter)
+    forms: dict[str, int] = field(default_factory=_NO_FORMS.copy)
     last: Mention | None = None
     anchor: Mention | None = None  # Its latest name or noun.
     gender: str | None = None  # As a title or a noun shows it.
@@ -27,24 +29,23 @@ class Entity:
     partners: set["Entity"] = field(default_factory=set)  # Those joined to it by "and".
     # With the tokens that show it.
     members: dict["Entity", list[int]] = field(default_factory=dict)
+    is_plural: bool = False
+    is_singular: bool = False
 
-    @property
-    def is_plural(self) -> bool:
-        return THEY in self.forms or WE in self.forms or PAIR in self.forms
-
-    @property
-    def is_singular(self) -> bool:
-        return self.is_writer or HE in self.forms or SHE in self.forms or FIRST in self.forms
+    def __post_init__(self) -> None:
+        self.is_singular = self.is_writer
 
     def agrees_with(self, mention: Mention) -> bool:
         """Say whether the mention fits in gender and number."""
         if self.gender and mention.gender and self.gender != mention.gender:
             return False
-        if mention.form in (HE, SHE, FIRST):
-            opposite = {HE: SHE, SHE: HE}.get(mention.form, "")
-            is_other = self.forms[opposite] > 1 + 2 * self.forms[mention.form]
+        form = mention.form
+        if form in _SINGULAR:
+            is_other = (
+                form != FIRST and self.forms[SHE if form == HE else HE] > 1 + 2 * self.forms[form]
+            )
             return not is_other and (self.is_singular or not self.is_plural)
-        return mention.form not in (THEY, WE, PAIR) or self.is_plural or not self.is_singular
+        return form not in _PLURAL or self.is_plural or not self.is_singular
 
     def admit(self, member: "Entity | None", at: int) -> None:
         if member is not None and member is not self:
@@ -54,6 +55,8 @@ class Entity:
         """`year` is that of what the mention does."""
         self.mentions.append(mention)
         self.forms[mention.form] += 1
+        self.is_plural |= mention.form in _PLURAL
+        self.is_singular |= mention.form in _SINGULAR
         if self.last is None or mention.span.end >= self.last.span.end:
             self.last = mention
         if mention.form in (NAME, NOUN, PAIR):

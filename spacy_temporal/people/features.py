@@ -13,12 +13,10 @@ from .survey import Survey
 from .words import COLLECTIVES, FIRST, HE, SHE, THEY, VESSELS, WE, YOU
 
 _FORMS = {form: n for n, form in enumerate((NAME, NOUN, PAIR, HE, SHE, THEY, FIRST, WE, YOU))}
-_ROLES = {"nsubj": 1, "nsubjpass": 1, "dobj": 2, "dative": 2, "poss": 3, "appos": 4, "conj": 5}
-_ROLES |= {"pobj": 6, "attr": 7, "oprd": 7, "compound": 8, "nmod": 8}
-_MAIN_SUBJECT, _COMPANION, _CALLED = 9, 10, 11
 _ENTITY_TYPES = {"PERSON": 1, "ORG": 2, "GPE": 3, "LOC": 4, "FAC": 4, "NORP": 5}
 _DETERMINERS = {"the": 1, "a": 2, "an": 2, "this": 3, "these": 3, "that": 3, "those": 3}
 _SENTENCES, _RANKS, _COUNTS = (0, 1, 2, 4, 8, 20), (0, 1, 2, 4, 8), (0, 1, 2, 4, 8, 20)
+_SEXES: dict[str | None, int] = {HE: 1, SHE: 2}
 _MAX_TURNS = 5
 
 MENTION_SIZES = (9, 12, 7, 6, 4, 4, 4, 4, 3, 2, 3)
@@ -26,36 +24,23 @@ ENTITY_SIZES = (4, 6, 7, 7, 8, 8, 3, 7, 4, 5, 3, 5, 4, 2, 2, 3, 5, 4, 7, 7, 3, 3
 LINK, NEW, MEMBER, KNOWN_MEMBER = range(4)  # The first feature: what is being asked.
 
 
-def role_of(mention: Mention) -> int:
-    if mention.is_called:
-        return _CALLED
-    head = (mention.parts[0] if mention.parts else mention).head
-    if head.dep_ in ("appos", "conj") and head.head.dep_.startswith("nsubj"):
-        head = head.head
-    if head.dep_.startswith("nsubj") and head.head.dep_ in ("ROOT", "conj"):
-        return _MAIN_SUBJECT
-    return _COMPANION if head.head.lower_ == "with" else _ROLES.get(head.dep_, 0)
-
-
 def mention_features(survey: Survey, mention: Mention, custom: int) -> list[int]:
     """`custom` says whose way of labelling to follow."""
-    head, first, name = mention.head, mention.span[0], mention.name
-    is_owned = any(child.dep_ == "poss" for child in head.lefts)
+    head, first, name = mention.head, mention.first, mention.name
+    word, entity_type = head.lower_, head.ent_type_
+    is_owned = head.n_lefts and any(child.dep_ == "poss" for child in head.lefts)
     is_known_by_the = mention.form == NAME and first.i > 0 and first.nbor(-1).lower_ == "the"
+    is_reflexive = "sel" in word[1:] and head.tag_ == "PRP"
     return [
         _FORMS[mention.form],
-        role_of(mention),
-        _ENTITY_TYPES.get(head.ent_type_, 6 if head.ent_type_ else 0),
+        mention.role,
+        _ENTITY_TYPES.get(entity_type, 6 if entity_type else 0),
         4 if is_owned else 5 if is_known_by_the else _DETERMINERS.get(first.lower_, 0),
         is_a(head, BEING) + 2 * is_a(head, PLACE),
-        1
-        if head.lower_ in COLLECTIVES
-        else 2
-        if head.lower_ in VESSELS
-        else 3 * ("sel" in head.lower_[1:] and head.tag_ == "PRP"),
+        1 if word in COLLECTIVES else 2 if word in VESSELS else 3 * is_reflexive,
         (len(name.words) > 1) + 2 * bool(name.titles) if name else 0,
-        {HE: 1, SHE: 2}.get(mention.gender or "", 3 * (head.tag_ in ("NNS", "NNPS"))),
-        2 if mention in survey.speakers else survey.quoted[head.i],
+        _SEXES.get(mention.gender, 3 * mention.is_plural),
+        2 if mention in survey.speakers else survey.quoted[mention.at],
         survey.apposed(mention) is not None,
         custom,
     ]
@@ -78,7 +63,7 @@ def _as_we(memory: Memory, entity: Entity, speaker: Entity | None, voice: object
 def _kinship(memory: Memory, entity: Entity, speaker: Entity | None) -> int:
     """Tell "my brother" from "her brother" and from "the porter"."""
     anchor = entity.anchor
-    owner = memory.survey.at(anchor.span[0]) if anchor and len(anchor.span) > 1 else None
+    owner = memory.survey.at(anchor.first) if anchor and len(anchor.span) > 1 else None
     if owner is None or owner is anchor:
         return 0
     return 1 if owner.form == WE or (speaker and memory.entity_of.get(owner) is speaker) else 2
@@ -115,7 +100,7 @@ def entity_features(memory: Memory, mention: Mention, entities: list[Entity]) ->
                 (entity is speaker) + 2 * entity.is_writer,
                 bool(entity.names),
                 entity.has_died,
-                min(sum(m.is_subject for m in near), 2),
+                min(sum([m.is_subject for m in near]), 2) if near else 0,
                 min(forms[mention.form], 4),
                 bool(forms[FIRST]) + 2 * bool(forms[YOU]),
                 _turns_since(turn, entity.spoke),

@@ -96,13 +96,13 @@ def make_lesson(example: Example) -> Lesson | None:
         options = memory.options(mention) if is_trusted and not memory.settled(mention) else []
         if options and (entity is None or entity in options):
             n_times = 1 if asked_spans is None else _ASKED_WEIGHT
-            choices += [torch.arange(len(options) + 1) + len(asked.rows)] * n_times
+            choices += [torch.arange(len(options) + 1) + len(asked.mentions)] * n_times
             answers += [options.index(entity) + 1 if entity else 0] * n_times
             asked.ask_link(mention, options)
         if has_members and (near := companions(memory, mention, person.kind, entity)):
             keys = set(map(person_key, person.members))
             members += (
-                (len(asked.rows) + n, e in people and person_key(people[e].reference) in keys)
+                (len(asked.mentions) + n, e in people and person_key(people[e].reference) in keys)
                 for n, e in enumerate(near)
             )
             asked.ask_members(mention, entity, near)

@@ -24,7 +24,9 @@ class Memory:
         self._recent: dict[Entity, None] = {}  # The latest last.
         self._main: list[Entity] = []
         self._by_word: dict[str, dict[Entity, None]] = defaultdict(dict)
+        self.chances: dict[Mention, float] = {}  # That the choice was right, where there was one.
         self._signed: dict[Mention, Entity] = {}
+        self._matches: dict[tuple[Name, Entity, int], int] = {}
         self._meet_writers()
 
     def _meet_writers(self) -> None:
@@ -58,6 +60,12 @@ class Memory:
 
     def name_match(self, name: Name, entity: Entity) -> int:
         """Say how well a name goes with an entity's, on the scale of `naming.compare`."""
+        key = name, entity, len(entity.names)
+        if (match := self._matches.get(key)) is None:
+            match = self._matches[key] = self._match(name, entity)
+        return match
+
+    def _match(self, name: Name, entity: Entity) -> int:
         matches = [compare(name, own) for own in entity.names]
         if SAME in matches or CLASH in matches:
             return SAME if SAME in matches else CLASH
@@ -101,6 +109,8 @@ class Memory:
 
     def _looked_up(self, mention: Mention) -> list[Entity]:
         name = mention.name
+        if not (name or mention.noun):
+            return []
         words = [*index_words(name), *index_words(self.fullest.get(name, name))] if name else []
         found = (
             entity
@@ -126,6 +136,7 @@ class Memory:
         barred, at = self._barred(mention), mention.at
         recent = (e for e in self.recent() if e not in barred and self._allows(mention, e))
         found = list(islice(recent, _N_RECENT // 2 if mention.form == NAME else _N_RECENT))
+        barred.update(found)
         writer = self.writers[self.survey.stretch[at]]
         others = [*self._looked_up(mention), *self._main, writer, self.said.get((writer, WE))]
         found += (e for e in others if e and e not in barred and self._allows(mention, e))

@@ -33,6 +33,9 @@ _ARGUMENTS = {"nsubj", "nsubjpass", "dobj", "pobj", "attr", "conj", "appos", "da
 _FOOTNOTE = re.compile(r"[,.]?\[\d+$")
 _AFTER_NUMERAL = ("of", "'s", "\u2019s", ",", "(", ")")
 _MAX_WORDS = 8
+_ROLES = {"nsubj": 1, "nsubjpass": 1, "dobj": 2, "dative": 2, "poss": 3, "appos": 4, "conj": 5}
+_ROLES |= {"pobj": 6, "attr": 7, "oprd": 7, "compound": 8, "nmod": 8}
+_MAIN_SUBJECT, _COMPANION, _CALLED = 9, 10, 11
 
 
 @dataclass(eq=False)
@@ -46,22 +49,30 @@ class Mention:
     alias_of: "Mention | None" = None  # "Ann Lee" for "Hart" in "Ann Lee, nee Hart".
 
     def __post_init__(self) -> None:
-        self.at = self.head.i
+        head = self.head
+        self.at, self.first = head.i, head.doc[self.span.start]
+        self.is_plural, self.is_subject = (
+            head.tag_ in ("NNS", "NNPS"),
+            head.dep_.startswith("nsubj"),
+        )
 
     @cached_property
-    def is_plural(self) -> bool:
-        return self.head.tag_ in ("NNS", "NNPS")
+    def role(self) -> int:
+        """Its part in its clause, as a number."""
+        if self.is_called:
+            return _CALLED
+        head = (self.parts[0] if self.parts else self).head
+        if head.dep_ in ("appos", "conj") and head.head.dep_.startswith("nsubj"):
+            head = head.head
+        if head.dep_.startswith("nsubj") and head.head.dep_ in ("ROOT", "conj"):
+            return _MAIN_SUBJECT
+        return _COMPANION if head.head.lower_ == "with" else _ROLES.get(head.dep_, 0)
 
     @cached_property
     def is_called(self) -> bool:
         """Say whether it is set off like the name in "Come in, Tom!"."""
         doc, (start, end) = self.span.doc, (self.span.start, self.span.end)
-        if (
-            self.form not in (NAME, NOUN)
-            or not start
-            or end == len(doc)
-            or self.span[0].tag_ == "DT"
-        ):
+        if self.form not in (NAME, NOUN) or not start or end == len(doc) or self.first.tag_ == "DT":
             return False
         start -= doc[start - 1].lower_ == "dear"
         is_set_off = doc[end].text[0] in ",.!?;" and doc[start - 1].text[-1] in ",\"'\u201c\u2018"
@@ -112,14 +123,15 @@ class Mention:
         is_apposed = words == [","] and self.head.dep_ == "appos" and before.form != NAME
         return words in ([], ["("]) or is_apposed or not RENAMING.isdisjoint(words[-4:])
 
+    @cached_property
+    def is_main_subject(self) -> bool:
+        head = self.head.head if self.head.dep_ == "appos" else self.head
+        return head.dep_.startswith("nsubj") and head.head.dep_ == "ROOT"
+
     @property
     def follows_i_am(self) -> bool:
-        before = self.span.doc[max(0, self.span.start - 3) : self.span.start].text
-        return self.head.dep_ == "attr" and before.endswith(("I am", "I am the"))
-
-    @cached_property
-    def is_subject(self) -> bool:
-        return self.head.dep_.startswith("nsubj")
+        before = self.span.doc[max(0, self.span.start - 3) : self.span.start]
+        return self.head.dep_ == "attr" and before.text.endswith(("I am", "I am the"))
 
 
 def _is_indefinite(head: Token) -> bool:
@@ -150,8 +162,10 @@ def _names(doc: Doc) -> list[Mention]:
 
 def _noun_phrase(noun: Token) -> Span:
     first = noun
-    while modifier := next((each for each in first.lefts if each.dep_ in _MODIFIERS), None):
-        first = modifier
+    while first.n_lefts and (word := next((t for t in first.lefts if t.dep_ in _MODIFIERS), None)):
+        first = word
+    if first is noun:
+        return noun.doc[noun.i : noun.i + 1]
     phrase = noun.doc[first.i : noun.i + 1]
     is_sound = len(phrase) <= _MAX_WORDS and not any(token.is_space for token in phrase)
     return phrase if is_sound else noun.doc[noun.i : noun.i + 1]
@@ -205,7 +219,8 @@ def _pairs(mentions: list[Mention]) -> Iterator[Mention]:
     for before, after in pairwise(outer):
         doc = before.span.doc
         gap = doc[before.span.end : min(after.span.start, before.span.end + 4)]
-        words = [token.lower_ for token in gap if token.text != "."]
+        is_near = len(gap) and doc[gap.start].lower_ in ("and", ",", ".")
+        words = [token.lower_ for token in gap if token.text != "."] if is_near else []
         run = [*run[-5:], before]
         is_joined = words in (["and"], ["and", "the"]) or (words == [",", "and"] and len(run) > 1)
         if is_joined and not _starts_clause(before, after):

@@ -9,14 +9,13 @@ from spacy.util import registry
 from torch import Tensor, nn
 
 from ..heads.model import Tok2Vec, head_model
+from ..heads.parts import Dropout, Standardiser
 from .features import ENTITY_SIZES, MENTION_SIZES
 from .questions import LINK_SIZES, Batch
 
 N_KINDS = 4  # No one, and the three kinds of entity.
-_LIMIT = 4.0  # In standard deviations.
-_MOMENTUM, _N_SAMPLED = 0.01, 200
 _N_SLICES = 24  # The states are compared in this many slices.
-_MAX_LOGIT = 20.0
+MAX_LOGIT, COSINE_WEIGHT = 20.0, 3
 
 
 class Encoded(NamedTuple):
@@ -37,44 +36,12 @@ def _one_hot(values: Tensor, sizes: tuple[int, ...], like: Tensor) -> Tensor:
     return like.new_zeros(values.shape[0], sum(sizes)).scatter_(1, columns, 1.0)
 
 
-class _Dropout(nn.Dropout):
-    """Draws eight units' lots from each random number. Torch's own took most of a step's time."""
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        if not self.training:
-            return inputs
-        lots = inputs.new_empty(inputs.numel() // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
-        is_kept = lots.view(torch.uint8)[: inputs.numel()].view(inputs.shape) >= int(256 * self.p)
-        return inputs * is_kept.to(inputs.dtype).mul_(1 / (1 - self.p))
-
-
-class _Standardiser(nn.Module):
-    """A few of RoBERTa's dimensions are huge, and would drown the rest.
-
-    The running moments are parameters only so that they are saved. They get no gradient.
-    """
-
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.mean, self.spread = nn.Parameter(torch.zeros(width)), nn.Parameter(torch.zeros(width))
-
-    def forward(self, vectors: Tensor) -> Tensor:
-        mean, spread = self.mean.data, self.spread.data
-        if self.training:
-            rate = _MOMENTUM if spread.any() else 1.0
-            sample = vectors.detach()[:: 1 + len(vectors) // _N_SAMPLED]
-            mean.lerp_(sample.mean(dim=0), rate)
-            spread.lerp_((sample - mean).square_().mean(dim=0).sqrt(), rate)
-        scale = 1 / (spread + 0.05)
-        return torch.addcmul(-mean * scale, vectors, scale).clamp_(-_LIMIT, _LIMIT)
-
-
 class EntityRanker(nn.Module):
     def __init__(
         self, width: int, n_labels: int, hidden_width: int, pair_width: int, dropout: float
     ) -> None:
         super().__init__()
-        self.dropout, self.standardise = _Dropout(dropout), _Standardiser(width)
+        self.dropout, self.standardise = Dropout(dropout), Standardiser(width)
         self.n_slices = _N_SLICES if width % _N_SLICES == 0 else 1
         self.widths = [pair_width, hidden_width, hidden_width]
         n_own = sum(MENTION_SIZES)
@@ -132,13 +99,13 @@ class EntityRanker(nn.Module):
         if len(owners):
             inputs = [
                 self.dropout(query.index_select(0, owners) * key),
-                3
+                COSINE_WEIGHT
                 * self._cosines(encoded.unit, batch.mentions.index_select(0, owners), batch.known),
                 _one_hot(batch.link_features, LINK_SIZES, query),
             ]
             hidden = self.compare(torch.cat(inputs, dim=1)) + as_asking.index_select(0, owners)
             hidden = nn.functional.silu(hidden + as_known)
-            weights = self.weigh(hidden).clamp(max=_MAX_LOGIT).exp()
+            weights = self.weigh(hidden).clamp(max=MAX_LOGIT).exp()
             pooled = pooled.index_add(0, owners, torch.cat([weights * hidden, weights], dim=1))
         total = 1 + pooled[:, -1:]
         inputs = [pooled[:, :-1] / total, total.log(), _one_hot(batch.features, ENTITY_SIZES, own)]

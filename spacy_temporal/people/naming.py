@@ -76,6 +76,7 @@ def given_forms(word: str) -> frozenset[str]:
     return frozenset({word, CLIPPED.get(word, word), *_nicknames().canonicals_of(word)})
 
 
+@lru_cache(maxsize=4096)
 def is_given_name(word: str) -> bool:
     return bool(_nicknames().nicknames_of(word) or _nicknames().canonicals_of(word))
 
@@ -140,10 +141,11 @@ def compare(first: Name, second: Name) -> int:
     return SHARES if is_alike else UNRELATED
 
 
-def index_words(name: Name) -> list[str]:
+@lru_cache(maxsize=4096)
+def index_words(name: Name) -> tuple[str, ...]:
     """Return the words under which to look for a name's other forms."""
     forms = {form for word in name.words if len(word) > 1 for form in given_forms(word)}
-    return [*sorted(forms), *name.initials]
+    return *sorted(forms), *name.initials
 
 
 def fullest_forms(names: Iterable[Name]) -> dict[Name, Name]:

@@ -74,7 +74,7 @@ def settle_members(entity_of: dict[Mention, Entity]) -> None:
     entities = dict.fromkeys(entity_of.values())
     _add_families(entities)
     for entity in entities:
-        if WE in entity.forms and not (entity.names or entity.is_singular):
+        if entity.forms[WE] and not (entity.names or entity.is_singular):
             entity_of.update(_part_by_company(entity))
 
 

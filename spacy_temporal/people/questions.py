@@ -4,7 +4,8 @@ A question has a link from the mention to each of a few of the entity's own.
 """
 
 from collections.abc import Iterable
-from itertools import islice
+from copy import copy
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy
@@ -14,7 +15,7 @@ from torch import Tensor
 
 from .cast import PERSON, VESSEL
 from .entity import Entity
-from .features import ENTITY_SIZES, KNOWN_MEMBER, MEMBER, NEW, entity_features, role_of
+from .features import ENTITY_SIZES, KNOWN_MEMBER, MEMBER, NEW, entity_features
 from .memory import Memory
 from .mentions import NAME, NOUN, PAIR, Mention
 from .survey import Survey
@@ -34,7 +35,7 @@ _BOUNDS = (
 )
 _FAR = 256
 _BUCKETS = numpy.array([numpy.searchsorted(own, numpy.arange(-1, _FAR + 1)) for own in _BOUNDS])
-_DISTANCES = numpy.arange(len(_BOUNDS))
+_DISTANCES, _NEAR = numpy.arange(len(_BOUNDS)), numpy.arange(_FAR + 2)
 # Which columns of `_facts` are asked to be equal: the mention's, and the earlier one's.
 _VOICE, _WORD, _WORDS, _ROLE, _HEAD, _PARENT, _VERB, _ABOVE, _TOP = range(5, 14)
 _OWN = [_VOICE, _WORD, _WORDS, _ROLE, _PARENT, _HEAD, _VERB, _ABOVE, _VERB, _TOP]
@@ -48,6 +49,9 @@ class Batch(NamedTuple):
     owners: Tensor  # For each link, its question.
     known: Tensor  # For each link, the entity's mention.
     link_features: Tensor
+
+
+Arrays = tuple[numpy.ndarray, ...]  # A batch's fields, before they are tensors.
 
 
 def tokens_of(mentions: Iterable[Mention]) -> list[tuple[int, int]]:
@@ -88,7 +92,7 @@ def _facts(survey: Survey, kept: list[Mention]) -> numpy.ndarray:
     for n, mention in enumerate(kept):
         at, name = mention.at, mention.name
         word = name.words[-1] if name and name.words else mention.noun or mention.form
-        alike = survey.voice[at], word, name or mention.span.text.lower(), role_of(mention)
+        alike = survey.voice[at], word, name or mention.span.text.lower(), mention.role
         rows.append(
             [
                 *(at, survey.sentence[at], n, survey.paragraph[at], survey.turn_of(mention)),
@@ -100,26 +104,37 @@ def _facts(survey: Survey, kept: list[Mention]) -> numpy.ndarray:
 
 
 class Questions:
-    """Gathers questions until `take` is called."""
+    """Gathers questions until they are taken."""
 
     def __init__(self, memory: Memory, kept: list[Mention]) -> None:
-        self.memory, self.facts = memory, _facts(memory.survey, kept)
+        self.memory, facts = memory, _facts(memory.survey, kept)
+        self._own, self._other = (facts[:, [*_DISTANCES, *each]] for each in (_OWN, _OTHER))
         self.index = {mention: n for n, mention in enumerate(kept)}
-        self.rows: list[list[int]] = []  # Each question's mention, and then its features.
-        self.links: list[tuple[int, int, int]] = []  # Its question, its other end, and its rank.
+        self.mentions: list[int] = []
+        self._rows: list[list[int]] = []  # Each question's features.
+        self._links: list[int] = []  # For each link: its question, its other end, and its rank.
+
+    def another(self) -> "Questions":
+        """Return one about the same mentions, with no questions yet."""
+        other = copy(self)
+        other.mentions, other._rows, other._links = [], [], []
+        return other
 
     def _add(self, mention: Mention, entities: list[Entity], features: list[list[int]]) -> None:
-        index = self.index
-        for entity, row in zip(entities, features, strict=True):
-            latest, n = entity.mentions[: -_N_LATEST - 1 : -1], len(self.rows)
-            self.links += ((n, index[other], rank) for rank, other in enumerate(latest))
+        index, links = self.index, self._links
+        for n, entity in enumerate(entities, len(self._rows)):
+            latest = entity.mentions[: -_N_LATEST - 1 : -1]
+            for rank, other in enumerate(latest):
+                links += n, index[other], rank
             if entity.anchor and entity.anchor not in latest:
-                self.links.append((n, index[entity.anchor], _N_LATEST))
-            self.rows.append([index[mention], *row])
+                links += n, index[entity.anchor], _N_LATEST
+        self._rows += features
+        self.mentions += [index[mention]] * len(entities)
 
     def ask_link(self, mention: Mention, options: list[Entity]) -> None:
         """Add a question for someone new, and then one for each option."""
-        self.rows.append([self.index[mention], *_NEW_ROW])
+        self.mentions.append(self.index[mention])
+        self._rows.append(_NEW_ROW)
         self._add(mention, options, entity_features(self.memory, mention, options))
 
     def ask_members(self, mention: Mention, group: Entity | None, people: list[Entity]) -> None:
@@ -128,16 +143,16 @@ class Questions:
             row[0] = KNOWN_MEMBER if group and person in group.members else MEMBER
         self._add(mention, people, rows)
 
-    def take(self, device: torch.device | str = "cpu") -> Batch:
-        rows = numpy.array(self.rows, numpy.int64).reshape(-1, 1 + len(ENTITY_SIZES))
-        owners, known, ranks = numpy.array(self.links, numpy.int64).reshape(-1, 3).T
-        self.rows, self.links = [], []
-        own, other = self.facts[rows[owners, 0]], self.facts[known]
-        gaps = (own - other)[:, : len(_BOUNDS)].clip(-1, _FAR)
-        features = [
-            ranks[:, None],
-            _BUCKETS[_DISTANCES, gaps + 1],
-            own[:, _OWN] == other[:, _OTHER],
-        ]
-        arrays = rows[:, 0], rows[:, 1:], owners, known, numpy.hstack(features)
-        return Batch(*(torch.from_numpy(each).to(device) for each in arrays))
+    def take_arrays(self) -> Arrays:
+        mentions = numpy.array(self.mentions, numpy.int64)
+        rows = numpy.frombuffer(bytes(chain.from_iterable(self._rows)), numpy.uint8)
+        owners, known, ranks = numpy.array(self._links, numpy.int64).reshape(-1, 3).T
+        self.mentions, self._rows, self._links = [], [], []
+        gaps = self._own[mentions[owners]] - self._other[known]
+        # `take` clips to the table's ends, which is where the buckets stop.
+        distances = _BUCKETS[_DISTANCES, _NEAR.take(gaps[:, : len(_BOUNDS)] + 1, mode="clip")]
+        links = numpy.concatenate([ranks[:, None], distances, gaps[:, len(_BOUNDS) :] == 0], 1)
+        return mentions, rows.reshape(-1, len(ENTITY_SIZES)).astype("int64"), owners, known, links
+
+    def take(self) -> Batch:
+        return Batch(*map(torch.from_numpy, self.take_arrays()))

@@ -31,7 +31,7 @@ def is_break(token: Token) -> bool:
 def _opening_mark(token: Token) -> str | None:
     """Return the mark that opens a quotation. The tokenizer leaves some inside a word."""
     text = token.text
-    if token.i + 1 == len(token.doc):
+    if text.isalnum() or token.i + 1 == len(token.doc):
         return None
     if text not in _CLOSERS:
         stuck = _STUCK_OPENER.search(text)

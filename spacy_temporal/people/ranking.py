@@ -1,13 +1,16 @@
 """Read a Doc's mentions in order, and let the network choose an entity for each."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy
 import torch
-from scipy.special import expit
+from spacy.util import minibatch
 from torch import Tensor
 
 from .cast import GROUP, KINDS
+from .choosing import Chooser
 from .entity import Entity
 from .features import mention_features
 from .gold import GENERIC, PARTICULAR
@@ -25,24 +28,32 @@ _VOTING_TOKENS = 1500
 _MIN_MEMBER = 0.6  # A false member would share all the group's journeys.
 
 
-def _inputs(
+class _Reading(NamedTuple):
+    """What the network makes of some mentions alone. Each tensor has a row for each."""
+
+    vectors: Tensor
+    features: Tensor
+    hidden: Tensor
+    logits: Tensor
+
+
+def _read(
     network: EntityRanker, survey: Survey, mentions: list[Mention], states: Tensor, generic: bool
-) -> tuple[Tensor, Tensor]:
+) -> _Reading:
     custom = GENERIC if generic else PARTICULAR
-    features = [mention_features(survey, mention, custom) for mention in mentions]
-    vectors = network.gather(states, torch.tensor(tokens_of(mentions), device=states.device))
-    return vectors, torch.tensor(features, device=vectors.device)
+    rows = [mention_features(survey, mention, custom) for mention in mentions]
+    tokens, features = (
+        torch.from_numpy(numpy.array(each, "int64")) for each in (tokens_of(mentions), rows)
+    )
+    vectors = network.gather(states, tokens.to(states.device))
+    return _Reading(vectors, features, *network.kinds(vectors, features))
 
 
 def _find_kinds(
-    network: EntityRanker, survey: Survey, states: Tensor, generic: bool
+    survey: Survey, beliefs: list[list[float]]
 ) -> tuple[dict[Mention, str], set[Mention]]:
     """Return the kind of each mention that may mean someone, and those that are doubtful."""
-    mentions, beliefs = survey.mentions, []
-    for start in range(0, len(mentions), _MENTIONS_AT_ONCE):
-        part = mentions[start : start + _MENTIONS_AT_ONCE]
-        logits = network.kinds(*_inputs(network, survey, part, states, generic))[1]
-        beliefs += logits[:, :N_KINDS].softmax(dim=1).tolist()
+    mentions = survey.mentions
     by_name = defaultdict(list)
     for mention, belief in zip(mentions, beliefs, strict=True):
         if mention.name:
@@ -66,29 +77,21 @@ def _find_kinds(
     return kinds, doubtful
 
 
-class _Judge:
-    """Puts questions to the network. Those about members wait, and go with the next choice."""
+class _Roll:
+    """Asks who is in each group. No choice hangs on the answers, so the questions can wait."""
 
     def __init__(self, network: EntityRanker, encoded: Encoded, asked: Questions) -> None:
         self.network, self.encoded, self.asked = network, encoded, asked
         self.waiting: list[tuple[Entity, Entity, int]] = []
         self.votes: dict[tuple[Entity, Entity, int], list[tuple[float, int]]] = defaultdict(list)
 
-    def _answer(self) -> numpy.ndarray:
-        batch = self.asked.take(self.encoded.unit.device)
-        scores = self.network(self.encoded, batch).cpu().numpy()
-        n_waiting = len(self.waiting)
-        for (group, person, at), belief in zip(self.waiting, expit(scores), strict=False):
+    def _answer(self) -> None:
+        beliefs = self.network(self.encoded, self.asked.take()).sigmoid().tolist()
+        for (group, person, at), belief in zip(self.waiting, beliefs, strict=True):
             self.votes[group, person, at // _VOTING_TOKENS].append((belief, at))
         self.waiting = []
-        return scores[n_waiting:]
 
-    def score(self, mention: Mention, options: list[Entity]) -> numpy.ndarray:
-        """Return a score for someone new, and then one for each option."""
-        self.asked.ask_link(mention, options)
-        return self._answer()
-
-    def ask_members(self, mention: Mention, group: Entity, people: list[Entity]) -> None:
+    def ask(self, mention: Mention, group: Entity, people: list[Entity]) -> None:
         if people:
             self.asked.ask_members(mention, group, people)
             self.waiting += ((group, person, mention.at) for person in people)
@@ -103,47 +106,61 @@ class _Judge:
                 group.admit(person, max(own)[1])
 
 
-def _encode(
-    network: EntityRanker, survey: Survey, mentions: list[Mention], states: Tensor, generic: bool
-) -> tuple[Encoded, list[float]]:
-    """Return the mentions' rows, and each one's chance of "she". A book's are made in parts."""
+def _encode(network: EntityRanker, readings: Iterable[_Reading], n_rows: int) -> Encoded:
+    """A book's rows are made in parts."""
     whole: list[Tensor] = []
-    genders = []
-    for start in range(0, len(mentions), _MENTIONS_AT_ONCE):
-        own = slice(start, start + _MENTIONS_AT_ONCE)
-        vectors, features = _inputs(network, survey, mentions[own], states, generic)
-        hidden, logits = network.kinds(vectors, features)
+    end = 0
+    for vectors, features, hidden, _ in readings:
         parts = network.encode(vectors, features, hidden)
-        whole = whole or [part.new_empty(len(mentions), *part.shape[1:]) for part in parts]
+        if len(vectors) == n_rows:
+            return parts
+        whole = whole or [part.new_empty(n_rows, *part.shape[1:]) for part in parts]
         for target, part in zip(whole, parts, strict=True):
-            target[own] = part
-        genders += logits[:, N_KINDS].sigmoid().tolist()
-    return Encoded(*whole), genders
+            target[end : end + len(part)] = part
+        end += len(vectors)
+    return Encoded(*whole)
 
 
 def join_by_network(
     network: EntityRanker, survey: Survey, states: Tensor, generic: bool = False
 ) -> tuple[Memory, dict[Mention, str]]:
     """Return the entities, and each mention's kind."""
-    kinds, doubtful = _find_kinds(network, survey, states, generic)
+
+    def read(mentions: list[Mention]) -> Iterator[_Reading]:
+        parts = minibatch(mentions, _MENTIONS_AT_ONCE)
+        return (_read(network, survey, part, states, generic) for part in parts)
+
+    beliefs: list[list[float]] = []
+    genders: list[float] = []
+    for last in read(survey.mentions):
+        beliefs += last.logits[:, :N_KINDS].softmax(dim=1).tolist()
+        genders += last.logits[:, N_KINDS].sigmoid().tolist()
+    kinds, doubtful = _find_kinds(survey, beliefs)
     kept = list(kinds)
     memory = Memory(survey, kept)
     if not kept:
         return memory, kinds
-    encoded, genders = _encode(network, survey, kept, states, generic)
-    traits = Traits(kinds, dict(zip(kept, genders, strict=True)))
-    judge = _Judge(network, encoded, Questions(memory, kept))
+    readings = read(kept)
+    if len(beliefs) <= _MENTIONS_AT_ONCE:  # One reading holds them all.
+        rows = torch.tensor([n for n, each in enumerate(survey.mentions) if each in kinds])
+        readings = iter([_Reading(*(each.index_select(0, rows) for each in last))])
+    encoded = _encode(network, readings, len(kept))
+    traits = Traits(kinds, dict(zip(survey.mentions, genders, strict=True)))
+    chooser, asked = Chooser(network, encoded), Questions(memory, kept)
+    roll = _Roll(network, encoded, asked.another())
     for mention in survey.in_reading_order(kept):
         entity = memory.settled(mention)
         if entity is None and (options := possible(memory, mention, traits)):
             entity = evident(memory, mention, options, traits)
             if entity is None:
-                scores = judge.score(mention, options)
+                asked.ask_link(mention, options)
+                scores = chooser.scores(asked.take_arrays())
                 scores[1:] += subject_bonuses(memory, mention, options, traits)
-                entity = [None, *options][scores.argmax()]
+                entity = [None, *options][best := scores.argmax()]
+                memory.chances[mention] = 1 / float(numpy.exp(scores - scores[best]).sum())
         entity = entity or Entity()
-        judge.ask_members(mention, entity, companions(memory, mention, kinds[mention], entity))
+        roll.ask(mention, entity, companions(memory, mention, kinds[mention], entity))
         memory.add(mention, entity)
-    judge.add_members()
+    roll.add_members()
     memory.forget(doubtful)
     return memory, kinds

@@ -34,7 +34,7 @@ def is_closing_i(token: Token) -> bool:
 
 
 def _is_name_word(token: Token) -> bool:
-    if not token.text[0].isupper() or token.lower_ in ("the", "a", *GREETINGS):
+    if token.lower_ in ("the", "a", *GREETINGS):
         return False
     if token.lower_ in ("thanks", "regards", "cheers", "yours") or is_closing_i(token):
         return False
@@ -105,7 +105,7 @@ def _continues(name: Span, token: Token) -> bool:
 def name_spans(doc: Doc) -> list[Span]:
     names: list[Span] = []
     common = common_words(doc)
-    for token in (each for each in doc if each.i not in common and _is_name_word(each)):
+    for token in (t for t in doc if t.text[0].isupper() and t.i not in common and _is_name_word(t)):
         is_near = names and token.i - names[-1].end <= 2 and len(names[-1]) < _MAX_WORDS
         if is_near and _continues(names[-1], token):
             names[-1] = doc[names[-1].start : token.i + 1]

@@ -3,16 +3,15 @@
 import re
 from bisect import bisect
 from functools import cached_property
-from itertools import accumulate
 
 from spacy.tokens import Doc, Span, Token
 
-from ..annotations.sentences import sentence_numbers
+from ..annotations.sentences import paragraph_numbers, sentence_numbers
 from ..grammar.lexicon import BEING, is_a
 from .mentions import NAME, NOUN, PAIR, Mention, find_mentions
 from .naming import Name, fullest_forms, read_name
 from .parties import listed_members
-from .quotations import Quotation, find_quotations, is_break
+from .quotations import Quotation, find_quotations
 from .reports import find_reports
 from .transcripts import find_turns
 from .words import FIRST, WE, YOU
@@ -26,14 +25,14 @@ class Survey:
     def __init__(self, doc: Doc) -> None:
         self.doc, self.mentions = doc, find_mentions(doc)
         self.sentence = sentence_numbers(doc)
-        self.paragraph = list(accumulate(map(is_break, doc)))
+        self.paragraph = paragraph_numbers(doc)
         self.quotations = find_quotations(doc)
         self.quoted = [False] * len(doc)
         for quotation in self.quotations:
             self.quoted[quotation.span.start : quotation.span.end] = [True] * len(quotation.span)
         self.stretches = find_stretches(doc, self.mentions, self.quoted)
-        self.voice: list[Voice] = [each for each in self.stretches for _ in each.span]
-        self.stretch = [each for each in self.stretches for _ in each.span]
+        self.stretch = [each for each in self.stretches for _ in range(len(each.span))]
+        self.voice: list[Voice] = [*self.stretch]
         turns = [each for each in find_turns(doc, self.mentions) if not self._is_signed(each)]
         for turn in turns:
             self.quoted[turn.span.start : turn.span.end] = [True] * len(turn.span)
@@ -42,8 +41,10 @@ class Survey:
             self.voice[quotation.span.start : quotation.span.end] = [
                 quotation.opening or quotation
             ] * len(quotation.span)
-        self._at = {m.head.i: m for m in self.mentions if m.form != PAIR}
-        self._at |= {token.i: m for m in self.mentions if m.form == NAME for token in m.span}
+        self._at = {m.at: m for m in self.mentions if m.form != PAIR}
+        names = (m for m in self.mentions if m.form == NAME)
+        self._at |= {i: m for m in names for i in range(m.span.start, m.span.end)}
+        self._apposed = {m: self._find_apposed(m) for m in self.mentions if m.form in (NAME, NOUN)}
         self._beside = {part: m.parts for m in self.mentions for part in m.parts}
         self.listed_in = dict(listed_members(self.mentions))
         turns = [each for each in self.quotations if each.opening is None]
@@ -90,11 +91,16 @@ class Survey:
 
     def apposed(self, mention: Mention) -> Mention | None:
         """Return the name beside "her son" in "her son, Tom", or that noun beside the name."""
+        return self._apposed.get(mention)
+
+    def _find_apposed(self, mention: Mention) -> Mention | None:
         head = mention.head
-        near = [child for child in head.rights if child.dep_ == "appos"][:1]
+        near = (
+            [child for child in head.rights if child.dep_ == "appos"][:1] if head.n_rights else []
+        )
         near += [head.head] * (head.dep_ in ("appos", "compound", "nmod"))
         beside = mention.span.start - 1 if mention.form == NAME else head.i + 1
-        if 0 <= beside < len(self.doc) and is_a(self.doc[min(beside, head.i)], BEING):
+        if beside in self._at and is_a(self.doc[min(beside, head.i)], BEING):
             near.append(self.doc[beside])  # "her friend Tom", whatever the parse
         for other in filter(None, map(self.at, near)):
             noun = other if mention.form == NAME else mention

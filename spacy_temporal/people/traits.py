@@ -96,11 +96,6 @@ def evident(
     )
 
 
-def _is_main_subject(mention: Mention) -> bool:
-    head = mention.head.head if mention.head.dep_ == "appos" else mention.head
-    return head.dep_.startswith("nsubj") and head.head.dep_ == "ROOT"
-
-
 def subject_bonuses(
     memory: Memory, mention: Mention, options: list[Entity], traits: Traits
 ) -> list[float]:
@@ -114,9 +109,9 @@ def subject_bonuses(
         subjects = [
             each
             for each in entity.mentions[-4:]
-            if _is_main_subject(each)
-            and survey.sentence[each.head.i] == survey.sentence[at] - 1
-            and survey.voice[each.head.i] is survey.voice[at]
+            if each.is_main_subject
+            and survey.sentence[each.at] == survey.sentence[at] - 1
+            and survey.voice[each.at] is survey.voice[at]
         ]
         if not subjects or not traits.is_person(entity) or entity.forms[FIRST]:
             return 0.0
@@ -125,5 +120,5 @@ def subject_bonuses(
         has_acted = survey.year_of_deed(subjects[0]) and not entity.has_died
         return _AFTER_DEED if has_acted else _AFTER_SUBJECT
 
-    is_asked = mention.form in (HE, SHE) and _is_main_subject(mention)
-    return [bonus(entity) if is_asked else 0.0 for entity in options]
+    is_asked = mention.form in (HE, SHE) and mention.is_main_subject
+    return list(map(bonus, options)) if is_asked else [0.0] * len(options)

@@ -30,6 +30,7 @@ BONDS = (
     "listed", "distance", "beyond 400 km", "holds", "is held", "same country", "same state", "gap",
     "unlisted", "unlisted, gap",
 )  # fmt: skip
+_OTHER_WAY = [0, 1, 2, 4, 3, 5, 6, 7, 8, 9]  # "Holds" and "is held" change places.
 
 
 @dataclass
@@ -142,65 +143,70 @@ def _neighbours(names: Sequence[Name]) -> dict[tuple[int, int], int]:
     return {(a, b): gap for (a, b), gap in gaps.items() if firsts[a] != firsts[b]}
 
 
-class _Table:
-    """A name's entries, by column."""
+def _runs(lengths: numpy.ndarray) -> tuple[numpy.ndarray, numpy.ndarray]:
+    """Lay runs of these lengths end to end, and return each item's run and its place in it."""
+    runs = numpy.repeat(numpy.arange(len(lengths)), lengths)
+    return runs, numpy.arange(len(runs)) - (numpy.cumsum(lengths) - lengths)[runs]
 
-    def __init__(self, name: Name) -> None:
-        self.entries = entries = [match.entry for match in name.matches]
-        points = [(entry.lat, entry.lon, entry.radius_km) for entry in entries]
-        self.lats, self.lons, self.radii = numpy.array(points).reshape(-1, 3).T
-        self.countries = numpy.array([entry.country or "" for entry in entries])
-        codes = (entry.inside.partition(" ")[0] for entry in entries)
-        self.states = numpy.array([code if "." in code else "" for code in codes])
 
-    def holds(self, other: "_Table") -> numpy.ndarray:
-        found = numpy.zeros((len(self.entries), len(other.entries)), dtype=bool)
-        for row, entry in enumerate(self.entries):
-            if entry.code:
-                found[row] = list(map(entry.holds, other.entries))
+def _relations(
+    entries: list[Entry], a: numpy.ndarray, b: numpy.ndarray
+) -> tuple[numpy.ndarray, numpy.ndarray]:
+    """Say which pairs of entries are near enough for a bond, and give those the bond's middle."""
+    points = [(entry.lat, entry.lon, entry.radius_km, bool(entry.code)) for entry in entries]
+    lats, lons, radii, is_coded = numpy.array(points).reshape(-1, 4).T
+
+    def holds(outer: numpy.ndarray, inner: numpy.ndarray) -> numpy.ndarray:
+        found = is_coded[outer] > 0
+        pairs = zip(outer[found].tolist(), inner[found].tolist(), strict=True)
+        found[found] = [entries[m].holds(entries[n]) for m, n in pairs]
         return found
 
+    def share(codes: list[str | None]) -> numpy.ndarray:
+        numbers = {code: n for n, code in enumerate(codes, 1) if code}
+        own = numpy.array([numbers.get(code or "", 0) for code in codes], int)
+        return (own[a] == own[b]) & (own[a] > 0)
 
-def _bonds(a: _Table, b: _Table, gap: int) -> Iterator[tuple[numpy.ndarray, numpy.ndarray]]:
-    """Yield the bonds by which `a` gains from `b`, and their ends; then the other way round."""
-    holds, is_held = a.holds(b), b.holds(a).T
-    distances = kilometres(a.lats[:, None], a.lons[:, None], b.lats, b.lons) * ~(holds | is_held)
-    spread = numpy.maximum(distances, numpy.maximum(a.radii[:, None], b.radii))
-    country, state = (
-        (own[:, None] == other) & (other != "")
-        for own, other in ((a.countries, b.countries), (a.states, b.states))
-    )
-    rows, columns = numpy.nonzero((distances < _FAR_KM) | country)
-    far, log_gap = numpy.log((spread + 30) / 400), log1p(gap / 70)
-    for ends, nested, n_own, n_other in (
-        ((rows, columns), (holds, is_held), len(a.entries), len(b.entries)),
-        ((columns, rows), (is_held, holds), len(b.entries), len(a.entries)),
-    ):
-        bonds = numpy.zeros((len(rows) + n_other, len(BONDS)), dtype="float32")
-        for column, values in enumerate((far, far.clip(0), *nested, country, state), 1):
-            bonds[: len(rows), column] = values[rows, columns]
-        bonds[: len(rows), [0, -3]] = bonds[len(rows) :, -2:] = 1, log_gap
-        unlisted = numpy.full(n_other, n_own), numpy.arange(n_other)
-        yield bonds, numpy.hstack([ends, unlisted]).T
+    nested = holds(a, b), holds(b, a)
+    distances = kilometres(lats[a], lons[a], lats[b], lons[b]) * ~(nested[0] | nested[1])
+    far = numpy.log((numpy.maximum(distances, numpy.maximum(radii[a], radii[b])) + 30) / 400)
+    states = (entry.inside.partition(" ")[0] for entry in entries)
+    country = share([entry.country for entry in entries])
+    state = share([code if "." in code else None for code in states])
+    is_bound = (distances < _FAR_KM) | country
+    return is_bound, numpy.stack([far, far.clip(0), *nested, country, state], axis=1)[is_bound]
+
+
+def _bonds(names: Sequence[Name], sizes: numpy.ndarray) -> tuple[numpy.ndarray, ...]:
+    """Return an `Evidence`'s last four fields. `sizes` counts each name's candidates."""
+    neighbours = _neighbours(names)
+    sides = numpy.array(list(neighbours), int).reshape(-1, 2)
+    gaps = numpy.log1p(numpy.array(list(neighbours.values())) / 70)
+    # Side 2n and side 2n + 1 are one pair of neighbours. Each side has a run of slots.
+    owners = sides.ravel()
+    pairs, places = _runs(sizes[owners])
+    candidates = (numpy.cumsum(sizes) - sizes)[owners][pairs] + places
+    firsts, n_listed = numpy.cumsum(sizes[owners]) - sizes[owners], sizes[owners] - 1
+    pair, place = _runs(n_listed[::2] * n_listed[1::2])
+    row, column = numpy.divmod(place, n_listed[1::2][pair])
+    ends = numpy.stack([firsts[::2][pair] + row, firsts[1::2][pair] + column], axis=1)
+    entries = [match.entry for name in names for match in name.matches]
+    is_bound, middles = _relations(entries, *(candidates[ends] - sides[pair]).T)
+    listed = numpy.zeros((len(middles), len(BONDS)), "float32")
+    listed[:, 0], listed[:, 1:-3], listed[:, -3] = 1, middles, gaps[pair[is_bound]]
+    # The last slot of a side, for an unlisted place, gains from each listed one of the other side.
+    giving, given = _runs(n_listed)
+    unlisted = numpy.zeros((len(giving), len(BONDS)), "float32")
+    unlisted[:, -2], unlisted[:, -1] = 1, gaps[giving // 2]
+    last = numpy.stack([(firsts + n_listed)[giving ^ 1], firsts[giving] + given], axis=1)
+    bonds = numpy.concatenate([listed, listed[:, _OTHER_WAY], unlisted])
+    return candidates, pairs, bonds, numpy.concatenate([ends[is_bound], ends[is_bound, ::-1], last])
 
 
 def gather_evidence(names: Sequence[Name]) -> Evidence:
-    sizes = [len(name.matches) + 1 for name in names]
-    starts = numpy.cumsum([0, *sizes])
-    barred = numpy.zeros(starts[-1], dtype=bool)
-    barred[starts[1:] - 1] = [name.is_certain for name in names]
-    tables = list(map(_Table, names))
-    candidates: list[int] = []
-    pairs: list[int] = []
-    bonds, ends = [numpy.zeros((0, len(BONDS)), "float32")], [numpy.zeros((0, 2), int)]
-    for (a, b), gap in _neighbours(names).items():
-        slots = len(candidates), len(candidates) + sizes[a]
-        found = _bonds(tables[a], tables[b], gap)
-        for n, first, (own, own_ends) in zip((a, b), (slots, slots[::-1]), found, strict=True):
-            candidates += range(starts[n], starts[n + 1])
-            pairs += [first[0]] * sizes[n]
-            bonds.append(own)
-            ends.append(own_ends + first)
+    sizes = numpy.array([len(name.matches) + 1 for name in names], int)
+    barred = numpy.zeros(sizes.sum(), dtype=bool)
+    barred[sizes.cumsum() - 1] = [name.is_certain for name in names]
     # Where the gazetteer lacks a text's other names, it may lack this one too.
     n_unlisted = sum(not name.n_bearers for name in names)
     shares = ((n_unlisted - (not name.n_bearers) + 0.5) / (len(names) + 1) for name in names)
@@ -209,8 +215,5 @@ def gather_evidence(names: Sequence[Name]) -> Evidence:
         numpy.array(rows, dtype="float32").reshape(-1, len(TRAITS)),
         barred,
         numpy.repeat(numpy.arange(len(names)), sizes),
-        numpy.array(candidates, dtype=int),
-        numpy.array(pairs, dtype=int),
-        numpy.concatenate(bonds),
-        numpy.concatenate(ends),
+        *_bonds(names, sizes),
     )

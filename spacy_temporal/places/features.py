@@ -1,16 +1,16 @@
 """What the network is told of each word and each pair of mentions, besides the encoder's states."""
 
 import zlib
-from bisect import bisect
 from collections import Counter, deque
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate, islice
 from typing import NamedTuple
 
 import numpy
 from spacy.tokens import Doc, Span, Token
 
-from ..annotations.sentences import sentence_numbers
+from ..annotations.sentences import paragraph_numbers, sentence_numbers
 from ..grammar.lexicon import PLACE, is_a
 from .gazetteer.entries import KINDS, Entry, Rank, name_key
 from .gazetteer.index import Gazetteer
@@ -30,12 +30,14 @@ _MAX_DEPTH = 8
 _DETERMINERS = ("the", "a", "an", "this", "that", "these")
 
 
+@lru_cache(maxsize=1 << 15)
 def _hashed(cue: object) -> int:
     return zlib.crc32(repr(cue).encode()) % N_BUCKETS
 
 
 def _scale(number: int) -> int:
-    return min(abs(number).bit_length(), 8) * (1 if number > 0 else -1)
+    bits = number.bit_length() if -128 < number < 128 else 8
+    return bits if number > 0 else -bits
 
 
 def _best(gazetteer: Gazetteer, name: str) -> Entry | None:
@@ -45,15 +47,15 @@ def _best(gazetteer: Gazetteer, name: str) -> Entry | None:
 def word_cues(doc: Doc, gazetteer: Gazetteer) -> numpy.ndarray:
     """Return (n_tokens, n_cues): its tags, and what the lexicon and the gazetteer say."""
     known = numpy.zeros((len(doc), 2), dtype="uint64")
-    for token in doc:
-        known[token.i, 0] = is_a(token, PLACE)
-        for end in range(token.i + 1, min(token.i + _MAX_NAME_WORDS, len(doc)) + 1):
-            if not token.text[0].isupper():
-                break
-            is_name = doc[end - 1].text[0].isupper() and not doc[end - 1].is_stop
-            if is_name and (entry := _best(gazetteer, doc[token.i : end].text)):
-                size = len(str(entry.population)) + 20 * min(end - token.i, 2)
-                known[token.i : end, 1] = 100 * size + KINDS.index(entry.kind)
+    words = list(doc)
+    known[:, 0] = [is_a(word, PLACE) for word in words]
+    capitals = {word.i: word for word in words if word.text[0].isupper()}
+    for start in capitals:
+        for end in range(start + 1, start + _MAX_NAME_WORDS + 1):
+            is_name = end - 1 in capitals and not capitals[end - 1].is_stop
+            if is_name and (entry := _best(gazetteer, doc[start:end].text)):
+                size = len(str(entry.population)) + 20 * min(end - start, 2)
+                known[start:end, 1] = 100 * size + KINDS.index(entry.kind)
     columns = numpy.hstack([doc.to_array(_ATTRIBUTES).reshape(len(doc), -1), known])
     salts = numpy.arange(columns.shape[1]) * 677
     return ((columns % numpy.uint64(N_BUCKETS - 3)).astype(int) + salts) % N_BUCKETS
@@ -164,18 +166,16 @@ def _between(a: Span, b: Span) -> str | None:
     return a.doc[start:end].text.lower() if end - start <= 2 else None
 
 
-def _paragraph_numbers(mentions: list[Mention]) -> list[int]:
-    doc = mentions[0].span.doc if mentions else ()
-    breaks = [token.i for token in doc if token.is_space and token.text.count("\n") > 1]
-    return [bisect(breaks, each.span.start) for each in mentions]
-
-
 def find_options(mentions: list[Mention], gazetteer: Gazetteer) -> Iterator[list[Option]]:
     """Yield the options of each mention. The mentions must be in text order."""
     facts = [_facts(mention, gazetteer) for mention in mentions]
     counts = Counter(each.key for each in facts)
-    sentences = sentence_numbers(mentions[0].span.doc) if mentions else []
-    paragraphs = _paragraph_numbers(mentions)
+    starts = [each.span.start for each in mentions]
+    sentences, paragraphs = (
+        [numbers[start] for start in starts]
+        for count in (sentence_numbers, paragraph_numbers)
+        for numbers in [count(mentions[0].span.doc) if mentions else []]
+    )
     n_names = list(accumulate(each.is_named for each in mentions))
     last_ending: dict[str, int] = {}
     headings: deque[int] = deque(maxlen=2)
@@ -187,6 +187,7 @@ def find_options(mentions: list[Mention], gazetteer: Gazetteer) -> Iterator[list
         near |= {m for m in in_mind if m is not None and not mention.is_named}
         near = {*near, *headings, last_ending.get(own.last, n)} - {n}
         last_ending[own.last] = n
+        looks_back = mention.looks_back
         kind, form = own.entry and own.entry.kind, _hashed(own.form)
         alone = own.form, own.last, kind, (own.form, own.before), (own.form, bool(headings))
         options = [Option(None, [_hashed(("none", cue)) for cue in alone])]
@@ -197,8 +198,8 @@ def find_options(mentions: list[Mention], gazetteer: Gazetteer) -> Iterator[list
             likeness = own.key == other.key, own.last == other.last, bool(own.words & other.words)
             cues = (
                 m - n if m > n - 5 else _scale(m - n) - 5,
-                _scale(sentences[span.start] - sentences[mention.span.start]),
-                _scale(span.start - mention.span.start),
+                _scale(sentences[m] - sentences[n]),
+                _scale(starts[m] - starts[n]),
                 (m > n, _between(mention.span, span)),
                 (likeness, other.form == "name"),
                 (kind, other_kind, holds),
@@ -220,7 +221,7 @@ def find_options(mentions: list[Mention], gazetteer: Gazetteer) -> Iterator[list
                 hashed += map(
                     _hashed, ((own.last, other_kind), sorts, (sorts, other.key == keys[2]))
                 )
-                hashed.append(_hashed((own.last in other.words, mention.looks_back, sorts[2])))
+                hashed.append(_hashed((own.last in other.words, looks_back, sorts[2])))
             options.append(Option(m, hashed))
         if mention.is_named:
             story.add(n, own)

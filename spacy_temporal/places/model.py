@@ -1,7 +1,7 @@
 """A tagger of mentions, and a scorer of which mention each one repeats or lies in."""
 
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import numpy
 import torch
@@ -45,8 +45,9 @@ class PlaceNetwork(nn.Module):
 
     def read(self, states: Tensor) -> Tensor:
         """Narrow the states. One dropout mask serves all words, since drawing them is slow."""
-        mask = self.dropout(states.new_ones(1, states.shape[1]))
-        return nn.functional.gelu(self.project(states * mask))
+        if self.training:
+            states = states * self.dropout(states.new_ones(1, states.shape[1]))
+        return nn.functional.gelu(self.project(states))
 
     def tag(self, words: Tensor, cues: numpy.ndarray) -> Tensor:
         """Return (n_words, n_tags), from what `read` gave and `word_cues`."""
@@ -61,13 +62,16 @@ class PlaceNetwork(nn.Module):
 
     def link(self, choosers: Tensor, chosen: Tensor, options: list[list[Option]]) -> Tensor:
         """Return (n_choosers, N_OPTIONS, 2): the logits for "is the same", and for "lies in"."""
-        tensor = partial(torch.tensor, device=choosers.device)
+
+        def tensor(numbers: list[int]) -> Tensor:  # Many times quicker than `torch.tensor`.
+            return torch.from_numpy(numpy.array(numbers, "int64")).to(choosers.device)
+
         flat = [option for own in options for option in own]
         owners = tensor([row for row, own in enumerate(options) for _ in own])
         mention = choosers[owners]
-        option = chosen[[0 if each.mention is None else each.mention + 1 for each in flat]]
+        option = chosen[tensor([0 if each.mention is None else each.mention + 1 for each in flat])]
         offsets = tensor([0, *accumulate(len(each.cues) for each in flat[:-1])])
-        cues = self.pair_cues(tensor([cue for each in flat for cue in each.cues]), offsets)
+        cues = self.pair_cues(tensor([*chain.from_iterable(each.cues for each in flat)]), offsets)
         scores = self.links(torch.cat([mention, option, mention * option, cues], dim=1))
         logits = scores.new_full((len(options), N_OPTIONS, 2), IMPOSSIBLE)
         logits[owners, tensor([n for own in options for n in range(len(own))])] = scores

@@ -45,15 +45,12 @@ def _agreed(doc: Doc, names: numpy.ndarray) -> numpy.ndarray:
 
     "We went to Lydia" is doubtful alone, but not in a text that also has "Lydia laughed".
     """
-    capitals = [False, *(token.text[0].isupper() and token.pos_ == "PROPN" for token in doc), False]
+    words = [token for token in doc if token.text[0].isupper()]
+    proper = {word.i for word in words if word.pos_ == "PROPN"}
     alike = defaultdict(list)
-    for token in doc:
-        if (
-            token.text[0].isupper()
-            and not (capitals[token.i] or capitals[token.i + 2])
-            and not token.is_stop
-        ):
-            alike[token.lower].append(token.i)
+    for word in words:
+        if not (word.i - 1 in proper or word.i + 1 in proper or word.is_stop):
+            alike[word.lower].append(word.i)
     names = names.copy()
     for own in alike.values():
         if len(own) > 1:
@@ -129,7 +126,7 @@ class PlaceTagger(Head):
                     self.network.tag(words, word_cues(doc, gazetteer)).softmax(dim=1).cpu().numpy()
                 )
                 mentions = list(_decode(doc, beliefs))
-            if mentions:
+            if len(mentions) > 1:
                 self._link(mentions, words, gazetteer)
         return mentions
 

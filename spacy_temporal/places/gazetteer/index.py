@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from difflib import SequenceMatcher
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
@@ -28,6 +28,7 @@ _CHOSEN_ROWS = 5000
 _SAME_PLACE_KM = 25
 # People. A smaller place must be spelt as it is listed. A larger one's every name may be misspelt.
 _KNOWN_BY_SOUND, _ALL_KNOWN_BY_SOUND = 1000, 100_000
+_MAX_REMEMBERED = 10_000
 _MIN_LIKENESS, _MAX_BY_SOUND = 0.75, 8
 _FIND = f"""
     SELECT entries.*, rank FROM names JOIN entries ON entries.rowid = entry WHERE key = ?
@@ -140,9 +141,14 @@ def index_file(file: str) -> Path:
 
 
 class Gazetteer:
-    def __init__(self, built_in: sqlite3.Connection, own: sqlite3.Connection | None = None) -> None:
-        self._built_in, self._own = built_in, own
-        self._found: dict[str, list[Match]] = {}
+    def __init__(
+        self,
+        built_in: sqlite3.Connection,
+        own: sqlite3.Connection | None = None,
+        found: dict[str, list[Match]] | None = None,
+    ) -> None:
+        """`found` holds the answers so far from these same indexes."""
+        self._built_in, self._own, self._found = built_in, own, {} if found is None else found
         n_rows = own.execute("SELECT max(rowid) FROM entries").fetchone()[0] if own else None
         self.has_chosen = n_rows is not None and n_rows <= _CHOSEN_ROWS
 
@@ -183,12 +189,21 @@ def _same(a: Entry, b: Entry) -> bool:
     return a.kind == b.kind and bool(kilometres(a.lat, a.lon, b.lat, b.lon) < reach)
 
 
+@lru_cache(maxsize=2)
+def _remembered(*paths: Path) -> list[dict[str, list[Match]]]:
+    """Return a box for these indexes' answers, since Docs that come together share many names."""
+    return [{}]
+
+
 @contextmanager
 def open_gazetteer(file: str | None = None) -> Iterator[Gazetteer]:
     """Open the built-in gazetteer, and the user's. That is quick enough to do for each Doc."""
     paths = [_index(_versions(), _read_built_in), *([index_file(file)] if file else [])]
+    if len((box := _remembered(*paths))[0]) > _MAX_REMEMBERED:
+        box[0] = {}  # Another thread may still be reading the old one.
     with ExitStack() as stack:
-        addresses = (f"{path.resolve().as_uri()}?immutable=1" for path in paths)
-        yield Gazetteer(
-            *(stack.enter_context(closing(sqlite3.connect(each, uri=True))) for each in addresses)
+        addresses = (f"{path.absolute().as_uri()}?immutable=1" for path in paths)
+        built_in, *own = (
+            stack.enter_context(closing(sqlite3.connect(a, uri=True))) for a in addresses
         )
+        yield Gazetteer(built_in, own[0] if own else None, box[0])

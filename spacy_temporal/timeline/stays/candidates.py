@@ -4,17 +4,18 @@ import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 import numpy
 from spacy.tokens import Doc, Span
 
 from ...annotations.people import Person, person_key, writers_by_token
-from ...annotations.sentences import sentence_numbers
+from ...annotations.sentences import paragraph_numbers, sentence_numbers
 from ...annotations.structure import get_sections
 from .sites import ARRIVAL, Site, bucket, is_proper
 from .statements import stated_role
-from .ties import Layout, Mention, Tie, distance, is_subject, make_tie
+from .ties import NO_TIE, Layout, Mention, Tie, distance, is_subject, make_tie
 
 _REACH = 500  # Tokens on either side within which someone must be mentioned.
 _SECTION_REACH = 1200  # The same under a heading, within its section.
@@ -66,6 +67,10 @@ def _is_a_move(site: Site) -> bool:
     return site.is_dateline or (is_proper(site.span) and stated_role(site) == ARRIVAL)
 
 
+def _acts_in(section: Span, mentions: list[Mention]) -> bool:
+    return any(m.is_a_subject and section.start <= m.at < section.end for m in mentions)
+
+
 def _counted(doc: Doc, marks: Iterable[int]) -> list[int]:
     return numpy.bincount([*marks, len(doc)]).cumsum().tolist()
 
@@ -80,15 +85,16 @@ class Company:
         places = {site.place for site in sites}
         self._proper = {place for place in places if any(map(is_proper, place.mentions))}
         self._writers, self._sentence = writers_by_token(doc), sentence_numbers(doc)
+        words = [word.lower_ for word in doc]
         self._layout = Layout(
             self._sentence,
-            _counted(doc, (word.i for word in doc if word.is_space and word.text.count("\n") > 1)),
+            paragraph_numbers(doc),
             _counted(doc, (section.span.start for section in get_sections(doc))),
             _counted(doc, (site.span.start for site in sites)),
             _counted(doc, (site.span.start for site in sites if _is_a_move(site))),
-            _counted(doc, (word.i for word in doc if word.text == ";")),
+            _counted(doc, (i for i, word in enumerate(words) if word == ";")),
             {self._sentence[site.span.start] for site in sites},
-            {self._sentence[each.i] for each in doc if each.lower_ in _FIRST_PERSON},
+            {self._sentence[i] for i, word in enumerate(words) if word in _FIRST_PERSON},
         )
         self._members = {
             group: list(filter(None, map(self._by_key.get, map(person_key, group.members))))
@@ -96,8 +102,8 @@ class Company:
         }
         spans = ((span, each) for each in people for span in each.mentions)
         mentions = (Mention.of(span, each) for span, each in spans if not _is_greeted(span))
-        self._mentions = sorted(mentions, key=lambda mention: mention.head.i)
-        self._heads = [mention.head.i for mention in self._mentions]
+        self._mentions = sorted(mentions, key=attrgetter("at"))
+        self._heads = [mention.at for mention in self._mentions]
 
     def _writer_at(self, word: int) -> Person | None:
         reference = self._writers[word]
@@ -112,21 +118,17 @@ class Company:
         end = max(at + _REACH, min(site.heading.end, at + _SECTION_REACH) if site.heading else 0)
         near = ((distance(m, site, self._sentence), m) for m in self._between(at - _REACH, end))
         mentions: dict[Person, list[Mention]] = defaultdict(list)
-        weights: Counter[Person] = Counter()
-        for gap, mention in sorted(near, key=lambda pair: pair[0]):
+        weights: dict[Person, int] = defaultdict(int)
+        for gap, mention in sorted(near, key=itemgetter(0)):
+            weight = 10_000 * (1 + mention.is_a_subject) // int(100 + gap)
             for person in (mention.person, *self._members[mention.person]):
                 mentions[person].append(mention)
-                weights[person] += 10_000 * (1 + mention.is_a_subject) // int(100 + gap)
-        return mentions, weights
+                weights[person] += weight
+        return mentions, Counter(weights)
 
     def _beside(self, mentions: list[Mention], site: Site) -> tuple[Mention, ...]:
-        sentence = self._sentence[site.span.start]
-        return tuple(each for each in mentions if self._sentence[each.head.i] == sentence)
-
-    def _is_at_hand(self, mentions: list[Mention], site: Site) -> bool:
-        if site.is_dateline and (section := site.heading):
-            return any(m.is_a_subject and section.start <= m.head.i < section.end for m in mentions)
-        return bool(self._beside(mentions, site))
+        numbers, own = self._sentence, self._sentence[site.span.start]
+        return tuple([each for each in mentions if numbers[each.at] == own])
 
     def _is_home(self, site: Site) -> bool | None:
         """Say whether the place is that of the last dateline, if there has been one."""
@@ -149,14 +151,21 @@ class Company:
         ]
         is_writers = site.is_subjectless and not any(is_subject(m, site) for m in nearest.values())
         is_peopled = bool(self._beside([*nearest.values()], site))
-        is_home, found = self._is_home(site), []
+        is_home, found, heaviest = self._is_home(site), [], max([1, *weights.values()])
+        ties: dict[tuple[int, bool], Tie] = {}  # A group's serve each of its members.
+
+        def tie(mention: Mention, person: Person) -> Tie:
+            if (key := (id(mention), mention.person is person)) not in ties:
+                ties[key] = make_tie(mention, key[1], site, self._layout)
+            return ties[key]
+
         for person in dict.fromkeys(chosen):
             every = mentions.get(person, [])
             through = next(iter(every), None)
             own = next((each for each in every if each.person is person), None)
             does_it = is_subject(through, site) or (person is writer and is_writers)
             kind = person.kind, person is writer, person is writer or person in self._named
-            n_shared = sum(each.person is not person for each in every)
+            n_shared = len([each for each in every if each.person is not person])
             cues = (
                 (role, does_it, own is through),
                 kind,
@@ -164,24 +173,26 @@ class Company:
                 (kind[2], min(ranks[id(through)], 9) if through else None),
                 (kind[0], min(salience.get(person, 6), 6), writer is None),
                 (kind, bucket(weights[person] // 100)),
-                (kind[1], 5 * weights[person] // max([1, *weights.values()]), writer is None),
+                (kind[1], 5 * weights[person] // heaviest, writer is None),
                 (kind[1], bucket(n_shared), site.heading is not None),
                 (kind[1], is_peopled, is_writers, min(salience.get(person, 2), 2)),
                 (kind, is_home, site.heading is not None),
             )
             tied = {id(each): each for each in filter(None, (through, own, *every[:_N_TIES]))}
-            first: list[Mention | None] = [*islice(tied.values(), _N_TIES)] or [None]
+            beside = self._beside(every, site)
             candidate = Candidate(
                 person,
                 own.span if own else None,
                 through.span if through else None,
                 person is writer,
                 person in self._named,
-                self._is_at_hand(every, site),
+                _acts_in(site.heading, every)
+                if site.is_dateline and site.heading
+                else bool(beside),
                 every,
-                self._beside(every, site),
+                beside,
                 role if does_it else None,
-                tuple(make_tie(each, person, site, self._layout) for each in first),
+                tuple(tie(each, person) for each in islice(tied.values(), _N_TIES)) or (NO_TIE,),
                 cues,
             )
             found.append(candidate)

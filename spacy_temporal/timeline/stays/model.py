@@ -7,7 +7,8 @@ from spacy.util import registry
 from torch import Tensor, nn
 
 from ...heads.model import Tok2Vec, head_model
-from .reading import Dropout, Reader, Wording
+from ...heads.parts import Dropout
+from .reading import Reader, Wording
 from .sites import ABSENCE, LABELS, NONE
 
 ARCHITECTURE = "spacy_temporal.SightingClassifier.v1"

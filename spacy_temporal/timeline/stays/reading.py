@@ -2,7 +2,8 @@
 
 import zlib
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy
@@ -10,6 +11,7 @@ import torch
 from spacy.tokens import Token
 from torch import Tensor, nn
 
+from ...heads.parts import Dropout
 from .scenes import Pair, Scene
 from .sites import Site
 
@@ -33,13 +35,27 @@ class Wording(NamedTuple):
     tie_cues: Tensor
 
 
-@lru_cache(maxsize=1 << 15)
-def _bucket(salt: str, number: int, cue: object) -> int:
-    return zlib.crc32(f"{salt}{number}{cue}".encode()) % _N_BUCKETS
+class _Buckets(dict[object, int]):
+    """The buckets of one cue's values, each hashed when it is first met."""
+
+    def __init__(self, salt: str) -> None:
+        self._salt = salt
+
+    def __missing__(self, cue: object) -> int:
+        if len(self) > _N_BUCKETS:
+            self.clear()
+        return self.setdefault(cue, zlib.crc32(f"{self._salt}{cue}".encode()) % _N_BUCKETS)
 
 
-def _hashed(cues: Sequence[object], salt: str) -> list[int]:
-    return [_bucket(salt, n, cue) for n, cue in enumerate(cues)]
+@cache
+def _buckets(salt: str, n_cues: int) -> list[_Buckets]:
+    return [_Buckets(f"{salt}{n}") for n in range(n_cues)]
+
+
+def _hashed(rows: Sequence[Sequence[object]], salt: str) -> numpy.ndarray:
+    columns = zip(_buckets(salt, len(rows[0])), zip(*rows, strict=True), strict=True)
+    found = chain.from_iterable(map(buckets.__getitem__, cues) for buckets, cues in columns)
+    return numpy.fromiter(found, "int64").reshape(-1, len(rows)).T
 
 
 def _site_words(site: Site) -> list[Token | None]:
@@ -78,16 +94,18 @@ def find_wording(scene: Scene) -> Wording:
     questions = {question: n for n, question in enumerate(last_seen)}
     columns = (
         [numbered(_site_words(site)) for site in every.values()],
-        [_hashed(site.cues, "site") for site in every.values()],
+        _hashed([site.cues for site in every.values()], "site"),
         sites,
         neighbours,
-        [_hashed(_pair_cues(pair), "pair") for pair in scene],
+        _hashed(list(map(_pair_cues, scene)), "pair"),
         [questions[pair.question] for pair in scene],
         [row for row, _ in ties],
         [numbered(tie.words) for _, tie in ties],
-        [_hashed(tie.cues, "tie") for _, tie in ties],
+        _hashed([tie.cues for _, tie in ties], "tie"),
     )
-    return Wording(*(torch.from_numpy(numpy.array(each, "int64")) for each in ([*rows], *columns)))
+    return Wording(
+        *(torch.from_numpy(numpy.array(each, "int64", order="C")) for each in ([*rows], *columns))
+    )
 
 
 def _gather(rows: Tensor, index: Tensor) -> Tensor:
@@ -100,15 +118,6 @@ def _strongest(rows: Tensor, owners: Tensor, n_owners: int) -> Tensor:
     empty = rows.new_zeros(n_owners, rows.shape[1])
     index = owners[:, None].expand_as(rows)
     return empty.scatter_reduce(0, index, rows, "amax")
-
-
-class Dropout(nn.Dropout):
-    """The same, but it draws its mask several times quicker on a CPU."""
-
-    def forward(self, values: Tensor) -> Tensor:
-        if not self.training:
-            return values
-        return values * torch.rand_like(values).ge_(self.p).div_(1 - self.p)
 
 
 class Reader(nn.Module):
@@ -132,6 +141,8 @@ class Reader(nn.Module):
         self.output = nn.Linear(hidden_width, n_labels)
 
     def _embed(self, cues: Tensor) -> Tensor:
+        if not self.training:
+            return self.cues(cues)
         kept = self.drop(torch.ones_like(cues, dtype=self.cues.weight.dtype))
         return self.cues(cues, per_sample_weights=kept)
 

@@ -1,6 +1,7 @@
 """The stretches of a Doc, each about as long as a labelled passage, that are judged one by one."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from spacy.tokens import Doc
@@ -86,11 +87,17 @@ class Survey:
 
     def __init__(self, doc: Doc) -> None:
         people, places = people_and_places(doc)
-        self.sites = list(find_sites(doc, places))
-        self.company = Company(doc, people, self.sites)
-        self.nesting = Nesting(get_places(doc))
+        self.sites = list(find_sites(doc, places)) if people and places else []
+        self.doc, self.people = doc, people
+
+    @cached_property
+    def nesting(self) -> Nesting:
+        return Nesting(get_places(self.doc))
 
     def scenes(self) -> Iterator[Scene]:
+        if not self.sites:
+            return
+        company = Company(self.doc, self.people, self.sites)
         for run in _cut(self.sites):
-            if scene := [p for site in run for p in _pairs(site, self.company.candidates(site))]:
+            if scene := [p for site in run for p in _pairs(site, company.candidates(site))]:
                 yield scene

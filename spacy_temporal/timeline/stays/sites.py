@@ -2,7 +2,6 @@
 
 import bisect
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, Token
@@ -64,19 +63,24 @@ class Site(NamedTuple):
 
 
 def bucket(number: int) -> int:
-    return abs(number).bit_length() * (1 if number >= 0 else -1)
+    return number.bit_length() if number >= 0 else -number.bit_length()
 
 
 def climb(token: Token) -> list[Token]:
-    return [token, *islice(token.ancestors, _MAX_CLIMB)]
+    line = [token]
+    while len(line) <= _MAX_CLIMB and (head := line[-1].head).i != line[-1].i:
+        line.append(head)
+    return line
 
 
 def first_partner(word: Token) -> Token:
+    if word.dep_ not in ("conj", "appos"):
+        return word
     return next((each for each in climb(word) if each.dep_ not in ("conj", "appos")), word)
 
 
 def is_proper(span: Span) -> bool:
-    return span[-1].text[0].isupper() and span[-1].pos_ not in ("PRON", "ADV")
+    return (last := span[-1]).text[0].isupper() and last.pos_ not in ("PRON", "ADV")
 
 
 def _is_an_hour(word: Token) -> bool:

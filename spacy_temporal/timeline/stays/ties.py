@@ -19,6 +19,8 @@ class Mention(NamedTuple):
     span: Span
     person: Person
     head: Token
+    at: int  # The head's index.
+    word: str  # The pronoun, or else the head's tag.
     partner: Token  # "Ann" for "Tom" in "Ann and Tom left", and otherwise the head.
     is_a_subject: bool
     governor: Token  # "letter" in "a letter from Ann".
@@ -37,7 +39,19 @@ class Mention(NamedTuple):
         verb = clauses.governing_verb(governor)
         tag = verb.tag_ if verb else None
         part = link, clauses.lemma(governor), sense_of(governor), tag, sense_of(verb)
-        return cls(span, person, head, partner, link.startswith("nsubj"), governor, verb, part)
+        word = head.lower_ if head.pos_ == "PRON" else head.tag_
+        return cls(
+            span,
+            person,
+            head,
+            head.i,
+            word,
+            partner,
+            link.startswith("nsubj"),
+            governor,
+            verb,
+            part,
+        )
 
 
 class Layout(NamedTuple):
@@ -74,12 +88,12 @@ def is_subject(mention: Mention | None, site: Site) -> bool:
         return False
     if site.subject is None:  # In "On 6 July Moller left", a parser takes the name for the date's.
         return mention.span.end == site.verb.i and site.verb.tag_ == "VBD"
-    return site.subject.i in (mention.partner.i, mention.head.i)
+    return site.subject.i in (mention.partner.i, mention.at)
 
 
 def distance(mention: Mention, site: Site, sentence: Sequence[int]) -> float:
     """Grammar counts in the sentence itself. Elsewhere an earlier subject is nearest."""
-    word, at = mention.head.i, site.span.start
+    word, at = mention.at, site.span.start
     if sentence[word] != sentence[at]:
         if site.heading is not None:
             return 20 + (word - at if word > at else _BEFORE_A_HEADING + at - word)
@@ -89,42 +103,44 @@ def distance(mention: Mention, site: Site, sentence: Sequence[int]) -> float:
     return len(_path(mention.head, site) or site.line) + abs(word - at) / 100
 
 
-def make_tie(mention: Mention | None, person: Person, site: Site, layout: Layout) -> Tie:
-    """The mention may be of the person's group or ship."""
-    if mention is None:
-        return Tie((None, None, None), (None,) * _N_CUES)
-    head, partner, at = mention.head, mention.partner, site.span.start
-    apart, paragraphs, sections, sites, moves, stops = (
-        bucket(counts[head.i] - counts[at]) for counts in layout[:6]
-    )
-    sentence = layout.sentences[head.i]
-    setting = apart == 0 or (sentence in layout.placed, sentence in layout.witnessed)
-    path = None if apart else _path(head, site)
+NO_TIE = Tie((None, None, None), (None,) * _N_CUES)
+
+
+def make_tie(mention: Mention, is_own: bool, site: Site, layout: Layout) -> Tie:
+    """Unless `is_own`, the mention is of the person's group or ship."""
+    head, partner, i, at = mention.head, mention.partner, mention.at, site.span.start
+    apart, paragraphs, sections, sites, moves, stops = [
+        bucket(counts[i] - counts[at]) for counts in layout[:6]
+    ]
+    sentence, is_beside, role = layout.sentences[i], apart == 0, site.roles.get(i)
+    setting = is_beside or (sentence in layout.placed, sentence in layout.witnessed)
+    path = _path(head, site) if is_beside else None
     turn = path.index("^") if path else 0
-    is_under = site.heading is not None and site.heading.start <= head.i < site.heading.end
+    heading, subject = site.heading, site.subject
+    is_under = heading is not None and heading.start <= i < heading.end
     link, word, sense, tag, verb_sense = mention.part
     cues = (
-        (mention.person is person, mention.person.kind, is_subject(mention, site)),
+        (is_own, mention.person.kind, is_subject(mention, site)),
         (apart, partner.dep_),
-        bucket(head.i - at),
-        (site.roles.get(head.i), site.roles.get(site.line[0].i)),
-        (site.roles.get(head.i), head.dep_, apart == 0),
+        bucket(i - at),
+        (role, site.roles.get(site.line[0].i)),
+        (role, head.dep_, is_beside),
         path if path and len(path) <= _LONGEST_PATH else bool(path),
         path and path[:turn][-3:],
         path and path[turn:][:3],
-        (head == site.subject, partner == site.subject, site.subject and site.subject.dep_),
-        (head.lower_ if head.pos_ == "PRON" else head.tag_, apart == 0),
-        (link, apart == 0),
-        (is_under, site.span.start <= head.i < site.span.end, head.head == site.governor),
+        (head == subject, partner == subject, subject and subject.dep_),
+        (mention.word, is_beside),
+        (link, is_beside),
+        (is_under, at <= i < site.span.end, is_beside and head.head == site.governor),
         (link, word),
         (link, tag, mention.verb == site.verb),
-        (paragraphs, site.heading is not None),
+        (paragraphs, heading is not None),
         (sections, site.is_dateline),
-        (sites, apart == 0),
+        (sites, is_beside),
         (moves, apart > 0, site.is_dateline),
-        (sense, link, apart == 0),
+        (sense, link, is_beside),
         (verb_sense, setting),
         (setting, tag, moves == 0),
-        apart == 0 and (stops, mention.is_a_subject),
+        is_beside and (stops, mention.is_a_subject),
     )
     return Tie((head, mention.governor, mention.verb), cues)
