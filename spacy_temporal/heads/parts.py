@@ -8,22 +8,37 @@ from torch import Tensor, nn
 _ROWS_AT_ONCE = 1024
 _MOMENTUM, _N_SAMPLED = 0.01, 200
 _LIMIT = 4.0  # In standard deviations.
+_BLOCK = 96  # A multiple of every kernel's tile, so that no row is at an edge.
 
 
-def map_rows(function: Callable[[Tensor], Tensor], rows: Tensor) -> Tensor:
-    """Apply a function of each row to a few rows at a time.
+def map_rows(function: Callable[[Tensor], Tensor], rows: Tensor, n: int = _ROWS_AT_ONCE) -> Tensor:
+    """Narrow a book's states `n` at a time, without ever holding them all in single precision.
 
     The results go straight into one tensor. Kept apart, each would settle in the gap that its
     input had left, and the allocator could reuse none of the gaps.
     """
-    first = function(rows[:_ROWS_AT_ONCE])
-    if len(rows) <= _ROWS_AT_ONCE:
+    first = function(rows[:n])
+    if len(rows) <= n:
         return first
     results = first.new_empty(len(rows), *first.shape[1:])
-    results[:_ROWS_AT_ONCE] = first
-    for start in range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE):
-        results[start : start + _ROWS_AT_ONCE] = function(rows[start : start + _ROWS_AT_ONCE])
+    results[:n] = first
+    for start in range(n, len(rows), n):
+        results[start : start + n] = function(rows[start : start + n])
     return results
+
+
+def map_blocks(function: Callable[[Tensor], Tensor], rows: Tensor) -> Tensor:
+    """As `map_rows`, for rows of many Docs. No row's last bits depend on the other rows.
+
+    A product's rounding depends on its shape, so on one CPU thread each is given the same shape.
+    """
+
+    def padded(block: Tensor) -> Tensor:
+        if len(block) == _BLOCK:
+            return function(block)
+        return function(nn.functional.pad(block, [0, 0, 0, _BLOCK - len(block)]))[: len(block)]
+
+    return map_rows(padded, rows, _BLOCK) if rows.is_cpu else map_rows(function, rows)
 
 
 class Dropout(nn.Dropout):

@@ -15,11 +15,12 @@ from ..errors import TemporalError
 from ..heads.pipe import Head
 from ..pretrained.finding import find_model
 from ..pretrained.loading import pipes_of
+from ..pretrained.pipe import RECOGNIZER, RULER
 from .folders import check_replaceable, replacing
 
 # What `load` puts before a model's components, from en_core_web_sm or the user's pipeline.
 _ENGLISH = "sentencizer senter tok2vec tagger parser attribute_ruler lemmatizer ner".split()
-_NOT_STORED = {"paragraph_breaks", *_ENGLISH, "distiller"}  # The distiller only teaches.
+_NOT_STORED = {"paragraph_breaks", *_ENGLISH, RECOGNIZER, RULER, "distiller"}  # It only teaches.
 
 Found = dict[str, tuple[dict[str, Any], Path | None]]  # Each component's settings and folder.
 

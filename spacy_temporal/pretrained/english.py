@@ -15,6 +15,7 @@ from tqdm import tqdm
 
 from ..errors import TemporalError
 from ..home import home_folder
+from .pipe import RECOGNIZER, RULER
 from .stretches import ARCHITECTURE
 
 NAME, VERSION = "en_core_web_sm", "3.8.0"
@@ -22,6 +23,8 @@ _RELEASE = f"{NAME}-{VERSION}"
 _SETTINGS = {
     "components.tok2vec.model.@architectures": ARCHITECTURE,
     "components.ner.model.tok2vec.@architectures": ARCHITECTURE,
+    "components.ner.factory": RECOGNIZER,
+    "components.attribute_ruler.factory": RULER,
     "nlp.batch_size": 16,  # While it parses a larger batch, the encoder's threads run dry.
 }
 _CONDA_CLIENTS = ("micromamba", "mamba", "conda")

@@ -11,6 +11,7 @@ from spacy.util import registry
 from thinc.api import Model
 
 from ..encoder.saving import token_batches
+from .products import use_torch_products
 
 ARCHITECTURE = "spacy_temporal.Tok2VecInStretches.v1"
 _TOKENS_AT_ONCE = 1000
@@ -19,7 +20,7 @@ _TOKENS_AT_ONCE = 1000
 @registry.architectures(ARCHITECTURE)
 def build_in_stretches(embed: Model, encode: Model) -> Model:
     """`spacy.Tok2Vec.v2`, with its weights and its results, for a `MaxoutWindowEncoder`."""
-    whole = build_Tok2Vec_model(embed, encode)
+    whole = use_torch_products(build_Tok2Vec_model(embed, encode))
     dims = {name: whole.maybe_get_dim(name) for name in whole.dim_names}
     refs: dict[str, Model | None] = {name: whole.get_ref(name) for name in whole.ref_names}
     return Model(whole.name, _forward, init=whole.init, dims=dims, layers=whole.layers, refs=refs)
