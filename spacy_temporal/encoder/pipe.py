@@ -226,6 +226,10 @@ class TemporalEncoder(FilesPipe):
         readers = {reader.name for reader in self._readers} - set(self._nlp.disabled)
         for doc, values in zip(docs, scores, strict=True):
             put_states(doc, States(values, network.layers, self, set(readers), bool(network.int8)))
+        if len(scores) == 1:  # No later Doc of the batch would keep the other cores busy.
+            for reader in self._readers:
+                if reader.name in readers and hasattr(reader, "begin_early"):
+                    reader.begin_early(doc)
 
     def update(
         self,

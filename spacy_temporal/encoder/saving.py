@@ -59,10 +59,11 @@ class FilesPipe(TrainablePipe):
         batches: Iterable[list[Doc]],
         start: Callable[[list[Doc], Crew], Finish],
         n_tokens_ahead: int,
+        is_urgent: bool = False,
     ) -> Iterator[Doc]:
         """Finish a batch only once this many later tokens are begun, to keep the crew busy."""
         begun: deque[tuple[list[Doc], Finish]] = deque()
-        with closing(Crew()) as crew:
+        with closing(Crew(is_urgent=is_urgent)) as crew:
             for docs in batches:
                 is_long = _n_tokens(docs) > _LONG_TOKENS
                 while begun and is_long:

@@ -26,6 +26,7 @@ class States:
     waiting: set[str] = field(default_factory=set)  # The heads that have yet to read them.
     is_int8: bool = False  # Whether they were made so.
     gradient: Any = None  # Where heads add theirs. None unless the encoder is being tuned.
+    begun: dict[str, Any] = field(default_factory=dict)  # Heads' work on them, before their turn.
 
 
 _STATES: "WeakKeyDictionary[Doc, States]" = WeakKeyDictionary()

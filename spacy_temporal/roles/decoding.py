@@ -1,48 +1,58 @@
-"""From tag scores to roles that cannot overlap each other or their predicate."""
+"""From tag scores to roles that cannot overlap each other or their predicate.
 
-from itertools import pairwise
-from typing import NamedTuple
+It takes many predicates' words end to end, and keeps to what TorchScript can run.
+"""
 
-import numpy
-
-
-class Run(NamedTuple):
-    start: int
-    end: int
-    label: int
-    score: float  # The probability of its least likely tag.
+import torch
+from torch import Tensor
 
 
-def best_tags(scores: numpy.ndarray) -> list[int]:
-    """Find, by Viterbi, the best tags in which an inside tag only follows its own label's tags."""
-    tags: list[int] = scores.argmax(axis=1).tolist()
-    if all(tag % 2 or tag in (0, last, last + 1) for last, tag in pairwise([0, *tags])):
-        return tags  # Each word's own best nearly always keeps the rule.
-    n_words, n_tags = scores.shape
-    insides = numpy.arange(2, n_tags, 2)
-    best = scores[0].copy()
-    best[insides] = -numpy.inf
-    origins = numpy.zeros((n_words, n_tags), dtype="int64")
-    for position in range(1, n_words):
-        origins[position] = best.argmax()
-        origins[position, insides] = insides - (best[insides - 1] >= best[insides])
-        best = best[origins[position]] + scores[position]
-    tags = [int(best.argmax())]
-    for position in range(n_words - 1, 0, -1):
-        tags.append(int(origins[position, tags[-1]]))
-    return tags[::-1]
+def _viterbi(rows: list[Tensor]) -> Tensor:
+    scores = torch.nn.utils.rnn.pad_sequence(rows, batch_first=False)
+    # Past its end a row scores 0 everywhere. Ties go to the first tag, which may follow any.
+    best = scores[0].clone()
+    best[:, 2::2] = -torch.inf
+    begins = torch.arange(1, best.shape[1], 2)
+    origins: list[Tensor] = []
+    for own in scores[1:].unbind():
+        origin = best.argmax(dim=1, keepdim=True).repeat(1, best.shape[1])
+        origin[:, 2::2] = begins + (best[:, 2::2] > best[:, 1::2])
+        best = best.gather(1, origin).add_(own)
+        origins.append(origin)
+    tags = [best.argmax(dim=1, keepdim=True)]
+    while len(origins) > 0:
+        tags.append(origins.pop().gather(1, tags[-1]))
+    found = torch.cat(tags, dim=1).flip(1)
+    return torch.cat([found[n, : len(row)] for n, row in enumerate(rows)])
 
 
-def decode_roles(log_probabilities: numpy.ndarray, predicate: int) -> list[Run]:
-    """Return one predicate's roles, from (n_words, n_tags) in the layout of `bio_tags`."""
-    scores = log_probabilities.copy()
-    scores[predicate, 1:] = -numpy.inf
-    runs: list[Run] = []
-    tags = best_tags(scores)
-    probabilities = numpy.exp(scores[numpy.arange(len(tags)), tags]).tolist()
-    for position, (tag, probability) in enumerate(zip(tags, probabilities, strict=True)):
-        if tag % 2:
-            runs.append(Run(position, position + 1, tag // 2, probability))
-        elif tag:
-            runs[-1] = runs[-1]._replace(end=position + 1, score=min(runs[-1].score, probability))
-    return runs
+def best_tags(scores: Tensor, lengths: Tensor) -> Tensor:
+    """Find each row's best tags in which an inside tag only follows its own label's tags."""
+    tags = scores.max(dim=1)[1]
+    lasts = tags.roll(1).index_fill_(0, lengths.cumsum(0) - lengths, 0)
+    is_stray = (tags % 2 == 0) & (tags != 0) & (tags != lasts) & (tags != lasts + 1)
+    if bool(is_stray.any()):  # Each word's own best nearly always keeps the rule.
+        owners = torch.repeat_interleave(lengths)
+        faulty = torch.zeros_like(lengths).index_add_(0, owners, is_stray.long()) > 0
+        sizes: list[int] = lengths[faulty].tolist()
+        tags[faulty[owners]] = _viterbi(list(scores[faulty[owners]].split(sizes)))
+    return tags
+
+
+def decode_roles(scores: Tensor, lengths: Tensor, positions: Tensor, threshold: float) -> Tensor:
+    """Return a row for each role: its predicate, its first word, its last word and its label.
+
+    `scores` are log probabilities in the layout of `bio_tags`, and are changed. No tag of a role
+    is less likely than `threshold`.
+    """
+    predicates = lengths.cumsum(0) - lengths + positions
+    scores[:, 1:].index_fill_(0, predicates, -torch.inf)
+    tags = best_tags(scores, lengths)
+    is_inside, is_begin = (tags % 2 == 0) & (tags != 0), tags % 2 == 1
+    firsts = is_begin.nonzero()[:, 0]
+    lasts = ((tags != 0) & ~is_inside.roll(-1)).nonzero()[:, 0]
+    is_weak = scores.gather(1, tags[:, None])[:, 0] < torch.tensor(threshold).log()
+    n_weak = is_weak.cumsum(0)
+    is_sure = (n_weak[lasts] == n_weak[firsts]) & ~is_weak[firsts]
+    owners = predicates.repeat_interleave(lengths)[firsts]
+    return torch.stack([owners, firsts, lasts, tags[firsts] // 2], dim=1)[is_sure]

@@ -1,18 +1,14 @@
 """Find the frames of many Docs in shared batches, and of a long Doc a stretch at a time."""
 
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 
 import torch
-from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 from torch import Tensor
 
-from ..annotations.given import given_spans
-from ..annotations.sentences import sentence_words
-from ..annotations.storage import PREDICATES, Frame
+from ..encoder.kernels import scripted
 from ..encoder.saving import token_batches
 from ..encoder.threads import Crew, one_thread
 from .decoding import decode_roles
@@ -24,20 +20,22 @@ _SENTENCES_AT_ONCE = 64
 _TAGS_AT_ONCE = 3000
 _TOKENS_AT_ONCE = 2000
 
+Roles = dict[int, list[tuple[int, int, int]]]  # Each predicate's: start, end and label.
+
 
 @dataclass
 class Reading:
-    """A Doc, its states, and the frames found so far."""
+    """All that the roles of a Doc depend on. It holds no Doc, so any thread may work on it."""
 
-    doc: Doc
-    states: Tensor
-    frames: list[Frame] = field(default_factory=list)
+    sentences: list[list[int]]
+    given: set[int] | None  # The user's predicates.
+    states: Tensor = field(compare=False)
 
 
 @dataclass
 class _Stretch:
-    reading: Reading
-    given: dict[int, Span] | None  # The user's predicates.
+    owner: int
+    given: set[int] | None
     sentences: list[list[int]]
     states: Tensor
 
@@ -51,15 +49,12 @@ class _Stretch:
 
 @dataclass
 class _Asked:
-    stretch: _Stretch
+    owner: int
     shift: int  # From the Doc's tokens to the batch's.
     query: Query
 
     def __len__(self) -> int:
         return len(self.query.words)
-
-
-Rated = list[tuple[list[_Asked], Tensor]]  # Groups of queries, with their tags' scores.
 
 
 def find_queries(sentences: list[list[int]], predicates: set[int]) -> Iterator[Query]:
@@ -70,13 +65,10 @@ def find_queries(sentences: list[list[int]], predicates: set[int]) -> Iterator[Q
                 yield Query(words[start : position + _REACH_WORDS + 1], position - start)
 
 
-def _stretches(readings: Sequence[Reading]) -> Iterator[_Stretch]:
-    for reading in readings:
-        verbs = given_spans(reading.doc, PREDICATES)
-        given = None if verbs is None else {span.start: span for span in verbs}
-        for sentences in minibatch(sentence_words(reading.doc), _SENTENCES_AT_ONCE):
-            states = reading.states[sentences[0][0] : sentences[-1][-1] + 1]
-            yield _Stretch(reading, given, sentences, states)
+def _stretches(owner: int, reading: Reading) -> Iterator[_Stretch]:
+    for sentences in minibatch(reading.sentences, _SENTENCES_AT_ONCE):
+        states = reading.states[sentences[0][0] : sentences[-1][-1] + 1]
+        yield _Stretch(owner, reading.given, sentences, states)
 
 
 def _ask(network: RoleNetwork, batch: list[_Stretch]) -> tuple[Tensor, list[_Asked]]:
@@ -93,57 +85,56 @@ def _ask(network: RoleNetwork, batch: list[_Stretch]) -> tuple[Tensor, list[_Ask
     asked: list[_Asked] = []
     for each, shift, sentences in zip(batch, shifts, shifted, strict=True):
         predicates = found if each.given is None else {start + shift for start in each.given}
-        asked += (_Asked(each, shift, query) for query in find_queries(sentences, predicates))
+        asked += (_Asked(each.owner, shift, query) for query in find_queries(sentences, predicates))
     return parts, asked
 
 
-def _rate(network: RoleNetwork, batch: list[_Stretch]) -> Rated:
-    """Do the arithmetic. It touches no Doc, so any thread may."""
+@cache
+def _decoder() -> Callable[..., Tensor]:
+    return scripted(decode_roles)
+
+
+def _find(
+    network: RoleNetwork, decode: Callable[..., Tensor], batch: list[_Stretch], threshold: float
+) -> dict[int, Roles]:
+    """Return the roles of each owner's stretches, with few steps that need the GIL."""
+    found: dict[int, Roles] = {each.owner: {} for each in batch}
     # Fused steps would round differently.
     with torch.no_grad(), torch.jit.optimized_execution(False), one_thread():
         parts, asked = _ask(network, batch)
-        return [
-            (group, network.rate(parts, *join_queries([each.query for each in group])))
-            for group in token_batches(sorted(asked, key=len), _TAGS_AT_ONCE)
-        ]
+        for group in token_batches(sorted(asked, key=len), _TAGS_AT_ONCE):
+            words, lengths, positions = join_queries([each.query for each in group])
+            scores = network.rate(parts, words, lengths, positions)
+            tokens: list[int] = []
+            roles = {}
+            for owner, shift, (own, position) in ((a.owner, a.shift, a.query) for a in group):
+                roles[len(tokens) + position] = found[owner].setdefault(own[position] - shift, [])
+                tokens += [word - shift for word in own]
+            for verb, first, last, label in decode(scores, lengths, positions, threshold).tolist():
+                roles[verb].append((tokens[first], tokens[last] + 1, label))
+    return found
 
 
-def _add_frames(rated: Rated, labels: Sequence[str], threshold: float) -> None:
-    for group, log_probabilities in rated:
-        scores = log_probabilities.numpy()
-        for each in group:
-            stretch, shift, (words, position) = each.stretch, each.shift, each.query
-            doc, verb = stretch.reading.doc, words[position] - shift
-            own, scores = scores[: len(words)], scores[len(words) :]
-            roles = [
-                Span(doc, words[start] - shift, words[end - 1] + 1 - shift, labels[label])
-                for start, end, label, score in decode_roles(own, position)
-                if score >= threshold
-            ]
-            predicate = (stretch.given or {}).get(verb) or Span(doc, verb, verb + 1, "V")
-            stretch.reading.frames.append(Frame(predicate, roles))
-
-
-def start_frames(
-    network: RoleNetwork,
-    readings: Sequence[Reading],
-    labels: Sequence[str],
-    threshold: float,
-    crew: Crew,
-) -> Callable[[], list[list[Frame]]]:
-    """Begin to find each reading's frames, with the roles that score `threshold`."""
+def start_roles(
+    network: RoleNetwork, readings: Sequence[Reading], threshold: float, crew: Crew
+) -> Callable[[], list[Roles]]:
+    """Begin to find each reading's predicates, with the roles that score `threshold`."""
     is_int8 = not isinstance(network.tags, torch.nn.Linear)
-    works: deque[Callable[[], Rated]] = deque()
+    stretches = [list(_stretches(*each)) for each in enumerate(readings)]
     # In float32 on a CPU, the last bits would depend on the batch.
-    is_shared = is_int8 or network.distance.weight.is_cuda
-    for together in [readings] if is_shared else [[each] for each in readings]:
-        for batch in token_batches(_stretches(together), _TOKENS_AT_ONCE):
-            work = partial(_rate, network, batch)
+    if is_int8 or network.distance.weight.is_cuda:
+        stretches = [[each for own in stretches for each in own]]
+    works: list[Callable[[], dict[int, Roles]]] = []
+    for together in stretches:
+        for batch in token_batches(together, _TOKENS_AT_ONCE):
+            work = partial(_find, network, _decoder(), batch, float(threshold))
             works.append(crew.start(work) if is_int8 else work)
 
-    def finish() -> list[list[Frame]]:
-        while works:
-            _add_frames(works.popleft()(), labels, threshold)
-        return [sorted(each.frames, key=lambda frame: frame.predicate.start) for each in readings]
+    def finish() -> list[Roles]:
+        found: list[Roles] = [{} for _ in readings]
+        for work in works:
+            for owner, roles in work().items():
+                found[owner] |= roles
+        return found
 
     return finish

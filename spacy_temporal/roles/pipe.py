@@ -1,9 +1,10 @@
 """The `semantic_roles` component."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
+from functools import partial
 from typing import Any
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, finalize
 
 import torch
 from spacy.language import Language
@@ -13,19 +14,23 @@ from spacy.util import registry
 from thinc.api import Model
 from torch import Tensor, nn
 
+from ..annotations.given import given_spans
 from ..annotations.sentences import sentence_words
 from ..annotations.storage import PREDICATES, Frame, get_frames, set_frames
 from ..annotations.tasks import ENCODER, Task, declare
 from ..encoder.saving import token_batches
 from ..encoder.states import get_states
 from ..encoder.threads import Crew
+from ..errors import TemporalError
 from ..heads.model import LISTENER_CONFIG
 from ..heads.pipe import BATCH_TOKENS, Head, Scorer, align
 from ..heads.tagger import bio_tags
-from .finding import Reading, find_queries, start_frames
+from .finding import Reading, Roles, find_queries, start_roles
 from .int8 import fits_int8, round_network
 from .model import Query, RoleNetwork
 from .scorer import score_roles
+
+_EARLY_TOKENS = 100  # Fewer are not worth handing to another thread.
 
 # Outside the heads, which must stay fit to pickle. Each has the version that it was made from.
 _ROUNDED: "WeakKeyDictionary[RoleNetwork, tuple[int, RoleNetwork]]" = WeakKeyDictionary()
@@ -94,19 +99,55 @@ class RoleLabeller(Head):
             _ROUNDED[network] = self._shim.n_changes, round_network(network)
         return _ROUNDED[network][1]
 
-    def _start(self, docs: list[Doc], crew: Crew) -> Callable[[], list[list[Frame]]]:
-        readings = [Reading(doc, self.read_states(doc)) for doc in docs]
-        network = self._inference_network(docs[0])
-        return start_frames(network, readings, self.labels, self.threshold, crew)
+    def _reading(self, doc: Doc) -> Reading:
+        states, verbs = self.read_states(doc), given_spans(doc, PREDICATES)
+        given = None if verbs is None else {span.start for span in verbs}
+        return Reading(sentence_words(doc), given, states)
+
+    def begin_early(self, doc: Doc) -> None:
+        """Have the other cores read a lone Doc, while the heads before this one run."""
+        crew, states = Crew(is_urgent=True), get_states(doc)
+        if crew.n_helpers and states.is_int8 and len(doc) >= _EARLY_TOKENS:
+            finalize(states, crew.close)
+            with suppress(TemporalError):  # It is raised again in this head's turn.
+                if not self.network.training:
+                    asked = self._inference_network(doc), [self._reading(doc)], self.threshold
+                    states.begun[self.name] = asked, start_roles(*asked, crew)
+
+    def _start(self, docs: list[Doc], crew: Crew) -> Callable[[], list[Roles]]:
+        readings = list(map(self._reading, docs))
+        asked = self._inference_network(docs[0]), readings, self.threshold
+        begun = get_states(docs[0]).begun.pop(self.name, None) if self._listens else None
+        # A component in between may have changed the sentences, or named the predicates.
+        return begun[1] if begun and begun[0] == asked else start_roles(*asked, crew)
+
+    def _frames(self, docs: list[Doc], finish: Callable[[], list[Roles]]) -> list[list[Frame]]:
+        labels, frames = self.labels, []
+        for doc, found in zip(docs, finish(), strict=True):
+            given = {span.start: span for span in given_spans(doc, PREDICATES) or ()}
+            frames.append(
+                [
+                    Frame(
+                        given.get(verb) or Span(doc, verb, verb + 1, "V"),
+                        [Span(doc, start, end, labels[label]) for start, end, label in found[verb]],
+                    )
+                    for verb in sorted(found)
+                ]
+            )
+        return frames
+
+    def _start_frames(self, docs: list[Doc], crew: Crew) -> Callable[[], list[list[Frame]]]:
+        return partial(self._frames, docs, self._start(docs, crew))
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Frame]]:
         docs = list(docs)
-        with closing(Crew()) as crew:
-            return self._start(docs, crew)() if docs else []
+        with closing(Crew(is_urgent=True)) as crew:
+            return self._start_frames(docs, crew)() if docs else []
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1) -> Iterator[Doc]:
         """In int8, other threads read the next batch while the later heads read the last."""
-        return self.pipe_ahead(token_batches(stream, BATCH_TOKENS), self._start, n_tokens_ahead=1)
+        batches = token_batches(stream, BATCH_TOKENS)
+        return self.pipe_ahead(batches, self._start_frames, n_tokens_ahead=1, is_urgent=True)
 
     def annotate(self, doc: Doc, prediction: list[Frame]) -> None:
         set_frames(doc, prediction)

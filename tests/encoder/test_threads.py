@@ -42,11 +42,23 @@ def test_work_goes_on_unasked_and_stops_at_closing(set_threads):
         crew.start(lambda: (begun.set(), closed.wait(60)))
         crew.start(lambda: done.append("second"))
         assert begun.wait(60)
+    drained = threading.Event()
+    Crew().start(drained.set)
     closed.set()
-    for thread in threading.enumerate():
-        if thread.name.startswith("temporal"):
-            thread.join(60)
+    assert drained.wait(60)
     assert not done
+
+
+def test_urgent_work_goes_first(set_threads):
+    set_threads(2)
+    begun, queued, drained, done = *(threading.Event() for _ in range(3)), []
+    Crew().start(lambda: (begun.set(), queued.wait(60)))
+    assert begun.wait(60)
+    Crew().start(lambda: (done.append("other"), drained.set()))
+    Crew(is_urgent=True).start(lambda: done.append("urgent"))
+    queued.set()
+    assert drained.wait(60)
+    assert done == ["urgent", "other"]
 
 
 @pytest.mark.skipif(not int8.is_quicker(), reason="Int8 is not used on this CPU.")
@@ -62,3 +74,18 @@ def test_results_do_not_depend_on_the_threads(fast, set_threads):
         set_threads(n_threads)
         results.append([doc._.temporal.to_json() for doc in fast.pipe(texts)])
     assert results[0] == results[1]
+
+
+@pytest.mark.slow
+def test_roles_begun_early_still_heed_predicates_named_later(fast, set_threads):
+    text, frames = " ".join([tiny.TEXT] * 10), []
+    for n_threads in (1, 2):
+        set_threads(n_threads)
+        doc = fast.make_doc(text)
+        for name, component in fast.pipeline:
+            if name == "semantic_roles":
+                doc.spans["predicates"] = [doc[t.i : t.i + 1] for t in doc if t.pos_ == "VERB"][:1]
+            doc = component(doc)
+        frames.append(doc._.temporal.to_json()["frames"])
+    assert len(frames[0]) == 1
+    assert frames[0] == frames[1]
