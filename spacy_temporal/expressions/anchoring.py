@@ -4,12 +4,13 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta, weekday
 
 from ..grammar.clauses import FUTURE, PAST
-from .expression import WEEK_OF, Expression
+from .expression import WEEK_OF, WEEKEND, Expression
 from .holidays import holiday_in
 from .values import days_of
 
@@ -155,9 +156,11 @@ def _shifted(expression: Expression, anchor: Anchor, amount: int, unit: str) -> 
 
 
 def _date_value(expression: Expression, anchor: Anchor | None, direction: int) -> str | None:
-    if expression.period == WEEK_OF:
+    is_weekend = expression.period == WEEKEND and expression.day
+    if expression.period == WEEK_OF or is_weekend:
         days = days_of(_date_value(replace(expression, period=None), anchor, direction))
-        return _week_value(days[0]) if days and days[0] == days[1] else None
+        week = _week_value(days[0]) if days and days[0] == days[1] else None
+        return f"{week}-{WEEKEND}" if week and is_weekend else week
     if expression.year is not None:
         return _in_year(expression, expression.year)
     if anchor is None:
@@ -186,6 +189,7 @@ def _added(value: str | None, amount: int, unit: str) -> str | None:
     return (days[0] + amount * _STEPS[unit]).isoformat()
 
 
+@lru_cache(maxsize=4096)
 def resolve(expression: Expression, anchor: Anchor | None, direction: int) -> str | None:
     """Return the value, or None if the date is impossible or the anchor says too little.
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Self
 
 WEEK_OF = "W"  # The period of "the week of 6 March".
+WEEKEND = "WE"
 
 
 @dataclass(frozen=True)

@@ -182,7 +182,10 @@ _RULES: list[tuple[str, Callable[[Match], Expression]]] = [
     ),
     (rf"\b{MONTH}(?![a-z])", lambda m: Expression(month=month_number(m[0]))),
     (rf"\b(?:{WEEKDAY}|{SHORT_WEEKDAY})", lambda m: Expression(weekday=weekday_number(m[0]))),
-    (rf"\b{SEASON}\b", lambda m: Expression(period=SEASONS[m[0]])),
+    (
+        rf"\b{SEASON}\b(?! (?:olympics|paralympics|games))",
+        lambda m: Expression(period=SEASONS[m[0]]),
+    ),
     (r"\bweekend\b", lambda m: Expression(period="WE")),
     (rf"\b{PART}\b", lambda m: Expression(clock=PARTS_OF_DAY[m[0]])),
     (r"(?<![\d.,$])\b([12]\d{3}|[1-9]\d\d)\b(?![.,]\d)|'(\d\d)\b", lambda m: _year(m[1] or m[2])),

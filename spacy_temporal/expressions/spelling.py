@@ -29,7 +29,16 @@ _SPOKEN_CLOCK = re.compile(rf"\b({HOUR})[ -](?={MINUTES} ?{AM_PM})")
 _EARLY_IN_YEAR = r"(?:jan|feb|mar)[a-z]*\.?"
 _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\bto (day|morrow|night)\b", r"to\1"),
-    (r"\[\d*\]?", ""),  # A footnote's mark.
+    (r"\[\d*\]?|\]|> ", ""),  # A footnote's mark, an editor's bracket, or a mail's quoting.
+    (r"\btmrw?\b", "tomorrow"),
+    (r"\btdy\b", "today"),
+    (r"\bnite\b", "night"),
+    (r"\b(this|last) (year|night)s$(?<!last years)", r"\1 \2"),  # With its apostrophe lost.
+    (rf"\b(1?\d)([0-5]\d)(?={AM_PM})", r"\1:\2"),
+    (r"\b(\d\d?)(?=(?:day|week|month|year|hour|hr|min)s\b)", r"\1 "),
+    (rf"^1/2 (?={UNIT})", "0.5 "),
+    (rf"({UNIT}s?) after that$", r"\1 later"),
+    (r"^(?:the )?(\d\d?th),? at (.*)", r"\2 the \1"),
     (r"\b(?:the )?night before last\b", "day before yesterday night"),
     (r"(?<=\dth) of the month$", ""),
     (rf"^(.*\b{UNIT}s?) since$", r"\1 ago"),
@@ -63,7 +72,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"(\d(?:th)? {MONTH},? )1 (\d{{3}})$", r"\g<1>1\2"),  # As scans break a year.
     (r"\bfy ?'?(\d\d)\b", r"fiscal '\1"),
     (r"\bfy ?(?=\d{4})|\b(?:financial|fiscal) year (?=\d{4})", "fiscal "),
-    (r"\bweek (?:commencing|beginning|starting)(?: on)?|\bw/c", "week of"),
+    (r"\bweek(end)? (?:commencing|beginning|starting)(?: on)?|\bw/c", r"week\1 of"),
     *CLOCK_REWRITES,
     (r"\bhalf an? (?=hour|day|year|decade|century|minute)", "0.5 "),
     (r"\b(?:a|1) quarter of an hour", "15 minutes"),
@@ -86,7 +95,6 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(several|few|many) \d*00\b", r"\1"),
     (r"(?<=\d)\+(?!\d)", ""),
     (r"^the (?:fiscal |full |calendar )?(year|month|week)$", r"rest of the \1"),
-    (rf"^recent {UNIT}s\b.*", "recently"),
     (r"\blatest (?=(?:fiscal )?year)", "last "),
     (rf"\b(several|few) ({UNIT})\b", r"\1 \2s"),
     (r"\blatest (?=quarter)", "last "),

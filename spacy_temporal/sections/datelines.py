@@ -14,7 +14,8 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _LEAD = re.compile(
     r"[ >#\"'\u201c\u2018(\[|]*(?P<bullet>[-+\u2022\u2013\u00b7] +|(?:No\. )?\(?\d{1,3}[.)] +"
     r"(?=.{0,12}\d|On |[A-Z][a-z]+day))?[ \[]*"
-    r"(?:(?:Dated?|Started|Entry)\b:? *|(?i:day) \d{1,3} *[-:,\u2013] *|(?:Early|Late|Mid)[ -])?"
+    r"(?:(?:Dated?|Started|Entry)\b:? *|P\. ?S\.[ :\u2014-]*"
+    r"|(?i:day) \d{1,3} *[-:,\u2013] *|(?:Early|Late|Mid)[ -])?"
 )
 _ARTICLE = re.compile(r"(?:[Tt]he|ye) +")
 _STOP = re.compile(r" *(?:\)? *[.:\]|\u2014\u2013]|--|- |\) *[,-]?(?= *$)|\(|, *$|\)? *$)")
@@ -38,6 +39,9 @@ _SPEAKER = re.compile(
 )
 _NUMBERED = re.compile(r" *\(?\d{1,3}[.)] +(?:On|At [\w .:]{3,20} on) +(?:the +)?")
 _LOGGED = re.compile(rf"{MILITARY}(?= +[A-Z]| *[-:\u2013])")
+_DAY_NUMBER = re.compile(
+    r" *(?P<stamp>(?i:day) (?P<number>\d{1,3}))(?= *(?:$|[-:,.(\u2013\u2014]))"
+)
 _BRACKET = re.compile(r"\[(?=[A-Z]|\d\d?\w{0,2} [A-Z])")
 _TITLED = re.compile(r" *(?:\d{1,3}\.|(?i:chapter)\b)")
 _WRAPPED_WIDTH, _SHORT_LINE = 55, 80
@@ -110,6 +114,7 @@ class _Finder:
         self.lines = [Line(each.start(), each[0].rstrip()) for each in _LINE.finditer(text)]
         self.length, self.day_first = len(text), day_first
         self.last_dated = -2  # The number of the line that last opened with a date.
+        self.day_number: int | None = None  # That of the last heading, if it is "Day 3".
         # Where each line's paragraph ends, and where its run of lines that open with ">" does.
         self.paragraph_ends, self.quote_ends = [self.length], [self.length]
         for _, line in reversed(list(pairwise(self.lines))):
@@ -125,9 +130,23 @@ class _Finder:
             found, n_lines = self._headers(number)
             if not found and self.lines[number].text:
                 found = self._reply(number) or self._numbered(number) or self._dated(number)
+                found = self._counted(number, found)
             if found:
                 yield found
             number += n_lines
+
+    def _counted(self, number: int, dated: Dateline | None) -> Dateline | None:
+        """A bare "Day 3" counts on from the numbered day before it."""
+        line, before = self.lines[number], self.day_number
+        match = _DAY_NUMBER.match(line.text)
+        match = None if match and self._continues(number) else match
+        if match or dated:
+            self.day_number = int(match["number"]) if match else None
+        if dated or not match or before is None or int(match["number"]) <= before:
+            return dated
+        step = Expression(shift=(int(match["number"]) - before, "D"))
+        stamp = _moved(Stamp(*match.span("stamp"), step, False), line)
+        return Dateline(line.start, "entry", stamp, is_sure=False)
 
     def _filled(self, numbers: range) -> list[Line]:
         return [self.lines[n] for n in numbers if 0 <= n < len(self.lines) and self.lines[n].text]

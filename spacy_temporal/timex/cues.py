@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
+from spacy.attrs import ORTH
 from spacy.tokens import Doc, Span
 
 from ..expressions.expression import Expression
@@ -34,12 +35,19 @@ def gap_between(own: Days, other: Days) -> int:
     return gap_size(max(0, (own[0] - other[1]).days) + min(0, (own[1] - other[0]).days))
 
 
-def enclosures(doc: Doc) -> list[str]:
+def spellings(doc: Doc) -> list[str]:
+    """Return each token's text, several times quicker than the Tokens do."""
+    strings = doc.vocab.strings
+    return [strings[key] for key in doc.to_array(ORTH).tolist()]
+
+
+def enclosures(words: list[str]) -> list[str]:
     """Return the quotation mark or bracket that each token is inside, if any."""
     found, inside = [], ""
-    for token in doc:
-        mark = token.text
-        if mark.count("\n") > 1:
+    for mark in words:
+        if mark.isalnum():
+            pass
+        elif mark.count("\n") > 1:
             inside = ""
         elif mark == '"':
             inside = "" if inside == '"' else '"'
@@ -56,12 +64,8 @@ def enclosure_numbers(inside: list[str]) -> list[int]:
     return [0, *accumulate(int(old != new) for old, new in pairwise(inside))]
 
 
-def paragraph_numbers(doc: Doc) -> list[int]:
-    numbers, number = [], 0
-    for token in doc:
-        number += token.is_space and token.text.count("\n") > 1
-        numbers.append(number)
-    return numbers
+def paragraph_numbers(words: list[str]) -> list[int]:
+    return list(accumulate([int(word.isspace() and word.count("\n") > 1) for word in words]))
 
 
 def shape_of(expression: Expression) -> str:

@@ -12,7 +12,7 @@ from ..expressions.expression import Expression
 from ..expressions.parsing import parse
 from ..expressions.words import PART, UNIT
 from .patterns import PREPOSITION, RANGE_END, is_line_apart, pattern_spans
-from .reading import RANGE_LINK, TimeReader
+from .reading import DASHES, RANGE_LINK, TimeReader, short_end
 
 _ZONE = re.compile(r"(UTC|GMT|[A-Z][DS]T|local|hours|hrs)$")
 _JOINT = re.compile(
@@ -28,6 +28,9 @@ _LABELS = set(
 _STREET = re.compile(
     r"(?:[A-Z][\w.]* ){1,3}(?:Road|Rd|Street|St|Avenue|Ave|Lane|Drive|Boulevard|Blvd|Way|Place)\b"
 )
+_OF_NO_YEAR = re.compile(
+    r"of (?!(?:the |this |that |last |next )?(?:fiscal |same )?(?:year|\d{4}))"
+)
 _PERIOD = re.compile(rf"{UNIT}|{PART}|eve|holiday|season|time|period|break|vacation")
 # Forms that are more often fractions, scores, lengths or ranks, unless these words lead them.
 _AMBIGUOUS = {
@@ -35,7 +38,8 @@ _AMBIGUOUS = {
     r"\d:\d\d:\d\d": "at by until",
     r"[Ss]econd|[Dd]ay|[Yy]ear": "",
 }
-_YEAR_RANGE = re.compile(r"\d{4}[-\u2013]\d{4}")
+_QUOTES = ('"', "''", "``", "\u201c", "\u201d")
+_TITLE_WORD = re.compile(r"(?:Minute|Hour|Week|Month|Year|Centur)")
 _TITLES = {"mr", "mrs", "ms", "miss", "dr", "aunt", "uncle"}
 
 
@@ -50,11 +54,22 @@ def _is_code(span: Span) -> bool:
     return bool(is_led or is_address or re.match(r" \d{4}\b|-\d{3,}-", after))
 
 
+def _is_title(span: Span) -> bool:
+    """Say whether the words are in the name of a show or a book, such as "This Week"."""
+    edges = (span.doc[max(0, span.start - 3) : span.start], span.doc[span.end : span.end + 2])
+    is_quoted = any(token.text in _QUOTES for edge in edges for token in edge)
+    return is_quoted and not span[-1].is_sent_start and bool(_TITLE_WORD.match(span[-1].text))
+
+
 def _is_false(span: Span, expression: Expression) -> bool:
     """Say whether the words only look like a time: a name, a verb, a score or a serial number."""
     doc = span.doc
     before = doc[span.start - 1].lower_ if span.start else ""
     after = doc[span.end] if span.end < len(doc) else None
+    if _is_title(span):
+        return True
+    if expression.period in ("H1", "H2") and not (expression.year or expression.shift):
+        return bool(_OF_NO_YEAR.match(doc[span.end : span.end + 4].text))
     if expression.month and expression == Expression(month=expression.month) and len(span) == 1:
         is_in_name = after is not None and after.pos_ == "PROPN" and span[0].ent_type_ == "PERSON"
         is_acting = span[0].dep_ in ("dobj", "dative") or span[0].tag_ == "MD"
@@ -109,9 +124,12 @@ def _range_ends(doc: Doc, span: Span, expression: Expression) -> Iterator[Span]:
         return
     options = []
     if span.start >= 2 and RANGE_LINK.fullmatch(doc[span.start - 1].text):
-        options.append(doc[span.start - 2 : span.start - 1])
+        is_label = span.start > 2 and doc[span.start - 3].lower_ in (*_LABELS, "day")
+        options += [] if is_label else [doc[span.start - 2 : span.start - 1]]
     if span.end + 1 < len(doc) and RANGE_LINK.fullmatch(doc[span.end].text):
         options += (doc[span.end + 1 : span.end + 1 + n] for n in (3, 1))
+        if short_end(expression, doc[span.end].text, doc[span.end + 1].text):
+            yield options[-1]
     for option in options:
         other = parse(option.text) if RANGE_END.fullmatch(option.text) else None
         counts = option.end < len(doc) and doc[option.end].pos_ in ("NOUN", "ADJ", "NUM")
@@ -142,6 +160,20 @@ def _joined(first: Span, second: Span, reader: TimeReader) -> bool:
     return is_day and one.joined(other) is not None
 
 
+def _range_dash(span: Span) -> int | None:
+    """TimeML has a time for each end of "1915-17" and "6-7 May". Return the token between them."""
+    dashes = [token.i for token in span[1:-1] if token.text in DASHES]
+    found = parse(span.text) if len(dashes) == 1 else None
+    if not (found and found.until) or found.clock or found.weekday:
+        return None
+    first, last = (
+        parse(each.text)
+        for each in (span.doc[span.start : dashes[0]], span.doc[dashes[0] + 1 : span.end])
+    )
+    is_plain = span[0].like_num or (first and first.month)
+    return dashes[0] if is_plain and first and last and not first.period else None
+
+
 def find_times(doc: Doc, tagged: Iterable[Span]) -> list[Span]:
     """Return the time expressions in text order, with no label and no overlap."""
     headings = {
@@ -156,8 +188,8 @@ def find_times(doc: Doc, tagged: Iterable[Span]) -> list[Span]:
     times: list[Span] = []
     for span in filter_spans(free):
         start = times.pop().start if times and _joined(times[-1], span, reader) else span.start
-        if len(span) == 3 and _YEAR_RANGE.fullmatch(span.text):  # TimeML has a time for each end.
-            times += [doc[start : span.start + 1], span[2:]]
+        if dash := _range_dash(doc[start : span.end]):
+            times += [doc[start:dash], doc[dash + 1 : span.end]]
         else:
             times.append(doc[start : span.end])
     return in_text_order([*times, *(doc[span.start : span.end] for span in headings.values())])

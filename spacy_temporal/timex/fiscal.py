@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import date
+from functools import cached_property
 
 from dateutil.relativedelta import relativedelta
 from spacy.tokens import Doc, Span
@@ -34,14 +35,17 @@ class FiscalYear:
     """Knows when the year starts, if the text says so."""
 
     def __init__(self, doc: Doc) -> None:
-        self._months_early = None
-        if match := _DECLARED.search(doc.text):
-            first_month = month_number(match["month"].lower()) + bool(match["end"])
-            self._months_early = (13 - first_month) % 12
+        self._doc = doc
+
+    @cached_property
+    def _months_early(self) -> int:
+        if not (match := _DECLARED.search(self._doc.text)):
+            return 0
+        return (13 - month_number(match["month"].lower()) - bool(match["end"])) % 12
 
     def value(self, span: Span, value: str | None) -> str | None:
         """Return a fiscal period as calendar months, and any other value as it is."""
-        if not (self._months_early and (days := _fiscal_days(span, value))):
+        if not ((days := _fiscal_days(span, value)) and self._months_early):
             return value
         first, last = days
         return value_of(

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import cached_property
 
 from spacy.tokens import Doc, Span
 
@@ -13,6 +14,7 @@ from ..expressions.text import days_come_first
 RANGE_LINK = re.compile(
     r"\s*(to|through|thru|and|or|until|till|[-\u2013\u2014/])\s*", re.IGNORECASE
 )
+DASHES = ("-", "\u2013", "\u2014")
 _HEDGE = r"(?:about|around|approximately|roughly|exactly)"
 _SURELY_CLOCK = re.compile(
     rf"\b(?:at|about|until|by) 0\d[0-5]\d\b|\b{MILITARY} ?(?:hrs\b|local time|{ZONE})",
@@ -23,6 +25,7 @@ _NEAR = re.compile(rf"\b(?:{_HEDGE}|by|until|till|from|to|between|and|before|aft
 _YEAR_AFTER = re.compile(r"(?:\),?|, [a-z]+,|\([^\W\d]+\),?)\s+(1\d{3}|20\d\d)[,.;]")
 _YEAR_REACH_WORDS = 7
 _APPOSING = {",", "(", "was", "is", "being", ", being"}
+_FIGURES = re.compile(r"\d[^\w\s:]\d")
 _HOUR = re.compile(rf"({MILITARY})(?: hours)?|(\d\d?)\.([0-5]\d)")
 
 
@@ -38,18 +41,36 @@ def _is_story_weekday(span: Span, found: Expression) -> bool:
     return is_definite and span.root.dep_ not in ("compound", "nmod", "poss")
 
 
+def _is_indefinite(span: Span, found: Expression) -> bool:
+    """ "On a Sunday" and "one fine spring morning" do not say which."""
+    is_some_day = found.weekday or (found.period and found.clock)
+    if not is_some_day or found != Expression(
+        weekday=found.weekday, period=found.period, clock=found.clock
+    ):
+        return False
+    return any(each.lower_ in ("a", "one") for each in span.root.lefts)
+
+
 class TimeReader:
     def __init__(self, doc: Doc, day_first: bool) -> None:
-        text = doc.text
-        self.day_first = days_come_first(text, day_first)
-        self._has_military_clock = bool(_SURELY_CLOCK.search(text))
+        self._doc, self._day_first = doc, day_first
+
+    @cached_property
+    def _days_come_first(self) -> bool:
+        return days_come_first(self._doc.text, self._day_first)
+
+    @cached_property
+    def _has_military_clock(self) -> bool:
+        return bool(_SURELY_CLOCK.search(self._doc.text))
 
     def read(self, span: Span) -> Expression | None:
         text = span.text
         if (match := _HOUR.fullmatch(text)) and self._is_clock(span):
             text = f"{match[1]} hrs" if match[1] else f"{match[2]}:{match[3]}"
-        found = parse(text, self.day_first)
+        found = parse(text, bool(_FIGURES.search(text)) and self._days_come_first)
         found = found and _with_year_after(span, found)
+        if found and _is_indefinite(span, found):
+            return Expression()
         if found and _is_story_weekday(span, found):
             found = replace(found, in_story=True)
         if found and found.clock and not found.zone and found.clock[0].isdigit():
@@ -63,8 +84,9 @@ class TimeReader:
         """In "at 1845" it is. In "about 1409", only if the text writes other times that way."""
         before = words_before(span, 2)
         is_recent_year = span.text.startswith(("19", "20"))
-        is_near = self._has_military_clock and not is_recent_year and _NEAR.search(before)
-        return bool(_AT.search(before) or is_near)
+        is_near = not is_recent_year and _NEAR.search(before) and self._has_military_clock
+        is_in_name = is_recent_year and span.doc[span.end : span.end + 1].text.istitle()
+        return bool(_AT.search(before) or is_near) and not is_in_name  # "At 2014 Berlinale".
 
 
 def _with_year_after(span: Span, found: Expression) -> Expression:
@@ -80,6 +102,15 @@ def _names_a_day(found: Expression) -> bool:
     return bool(found.shift and found.shift[1] == "D") or bool(found.plus and found.weekday)
 
 
+def short_end(first: Expression, link: str, last: str) -> int | None:
+    """Return the year that the "17" of "1915-17" stands for."""
+    is_year = first.year and first.year > 1000 and first == Expression(year=first.year)
+    if not (first.year and is_year and link.strip() in DASHES and re.fullmatch(r"\d\d", last)):
+        return None
+    year = first.year // 100 * 100 + int(last)
+    return year if year > first.year else None
+
+
 def share_parts(spans: list[Span], expressions: list[Expression]) -> list[Expression]:
     """Complete each end of a range from the other: "March and August 2018", "July 6 to 17"."""
     shared = list(expressions)
@@ -93,6 +124,8 @@ def share_parts(spans: list[Span], expressions: list[Expression]) -> list[Expres
             shared[index] = replace(first, year=second.year)  # "May and June in 1981".
         if not RANGE_LINK.fullmatch(between) or first.shift or first.fixed or first.side:
             continue
+        if year := short_end(first, between, spans[index + 1].text):
+            second = Expression(year=year)
         if first.day and second.day:
             month = first.month or second.month
             first, second = (

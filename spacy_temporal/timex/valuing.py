@@ -30,6 +30,8 @@ class Reading(NamedTuple):
 def with_rule_values(doc: Doc, spans: Iterable[Span], day_first: bool) -> list[Reading]:
     """Read the spans, which are in text order. A span's own `kb_id` stays its value."""
     spans, reader = list(spans), TimeReader(doc, day_first)
+    if not spans:
+        return []
     expressions = share_parts(spans, [reader.read(span) or Expression() for span in spans])
     sentence, sections, fiscal = sentence_numbers(doc), SectionIndex(doc), FiscalYear(doc)
     story = Story(doc, expressions, [sentence[span.start] for span in spans])

@@ -45,6 +45,12 @@ def window(when):
             "packed",
             "1862-04-07",
         ),
+        ("Day 1: 4 June 2019\nWe packed.\n\nDay 3\nWe crossed the pass.", "crossed", "2019-06-06"),
+        (
+            "Bath, June 4, 1870.\n\nDear Ida, all is well.\n\nP.S. 6th. We sail.",
+            "sail",
+            "1870-06-06",
+        ),
         (CHAT, "mended", "2021-03-02"),
         (
             "Fine.\n\nOn 1 Feb 2022 at 09:30, Li Wu wrote:\n> It leaked yesterday.",

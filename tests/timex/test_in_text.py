@@ -34,7 +34,7 @@ TODAY = "2022-03-09"
         ("The storm was expected to arrive on Tuesday.", ["2022-03-08"]),
         ("The storm is forecast to arrive on Saturday.", ["2022-03-12"]),
         ("The board raised the fee, effective May 1.", ["2022-05-01"]),
-        ("Prices rose in recent years.", ["PAST_REF"]),
+        ("Prices rose in recent years.", ["PXY"]),
         ("They were trapped for hours.", ["PTXH"]),
         ("She won the marathon in 2:21:40.", []),
         (
@@ -75,6 +75,21 @@ TODAY = "2022-03-09"
         ("The mail came yesterday (March 7).", ["2022-03-07", "2022-03-07"]),
         ("I met her the other evening.", ["PAST_REF"]),
         ("The siege of 1779-1783 failed.", ["1779", "1783"]),
+        (
+            "The war of 1812-14 ended, and we met on 3-5 May 1820.",
+            ["1812", "1814", "1820-05-03", "1820-05-05"],
+        ),
+        (
+            "We left on 2 May 1850. On the 4th at midnight it sank.",
+            ["1850-05-02", "1850-05-04T24:00"],
+        ),
+        ("At six in the morning of June 3rd, 1850, we rose.", ["1850-06-03T06:00"]),
+        ("We camped on the weekend of 12 February.", ["2022-W06-WE"]),
+        ("She was born on a Friday in May 1901.", [None, "1901-05"]),
+        ("He wed in May 1901. He died two months after that.", ["1901-05", "1901-07"]),
+        ("Ring me tmrw at 915am. I waited 3hrs.", ["2022-03-10T09:15", "PT3H"]),
+        ('She appeared on "48 Hours" on Monday.', ["2022-03-07"]),
+        ("> The boiler in the flat upstairs broke down again last\n> Friday.", ["2022-03-04"]),
         ("They may march to room 1914 with Mrs May.", []),
     ],
 )

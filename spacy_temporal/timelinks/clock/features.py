@@ -23,6 +23,7 @@ from ...timex.cues import (
     gap_size,
     hashed,
     paragraph_numbers,
+    spellings,
     time_cues,
 )
 from ..attachment import attach_times, signal_of
@@ -97,8 +98,9 @@ def _jumps(marks: list[Mark]) -> Iterator[tuple[int, list[object]]]:
 class _Describer:
     def __init__(self, doc: Doc) -> None:
         self.doc, self.options = doc, Options(doc)
-        self.sentence, self.paragraph = sentence_numbers(doc), paragraph_numbers(doc)
-        self.enclosure, self.attached = enclosures(doc), attach_times(doc, by_roles=False)
+        words = spellings(doc)
+        self.sentence, self.paragraph = sentence_numbers(doc), paragraph_numbers(words)
+        self.enclosure, self.attached = enclosures(words), attach_times(doc, by_roles=False)
         self.is_undated = numpy.zeros(len(doc), dtype=int)  # "Some days later", "for a week".
         self.undated: dict[int, str] = {}
         self.beliefs = {doubt.time.start: doubt.score for doubt in get_doubts(doc)}

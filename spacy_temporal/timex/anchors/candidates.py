@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from ..cues import (
     gap_size,
     paragraph_numbers,
     shape_of,
+    spellings,
     time_cues,
 )
 from ..story import direction_of
@@ -46,7 +48,7 @@ class Question(NamedTuple):
     is_retold: bool  # It is in a quotation, in a story of long ago.
 
 
-def _values_from(expression: Expression, anchor: Anchor) -> Iterator[tuple[str, str | None]]:
+def _ways_from(expression: Expression, anchor: Anchor) -> Iterator[tuple[str, str | None]]:
     """Yield each way to count from the anchor, with the value that it gives."""
     if expression.is_bare_clock:
         yield "same", resolve(expression, anchor, PAST)
@@ -68,6 +70,19 @@ def _values_from(expression: Expression, anchor: Anchor) -> Iterator[tuple[str, 
         yield str(amount), resolve(moved, anchor, PAST) if expression != Expression() else None
 
 
+@lru_cache(maxsize=4096)
+def _values_from(expression: Expression, source: str | None) -> dict[str, list[str]]:
+    """Return each value that can be counted from a date, with the ways that give it."""
+    found: dict[str, list[str]] = {}
+    if anchor := Anchor.from_value(source):
+        for way, value in _ways_from(expression, anchor):
+            if value:
+                found.setdefault(value, []).append(way)
+        if expression.shift == (-1, "Y") and "-Q" in (source or ""):
+            found.setdefault(f"{anchor.year - 1:04}{(source or '')[4:7]}", []).append("quarter")
+    return found
+
+
 def _family(expression: Expression) -> str:
     """Name the expressions that choose their anchors alike."""
     if expression.in_story or expression.is_bare_clock:
@@ -77,6 +92,7 @@ def _family(expression: Expression) -> str:
     return next((part for part in ("month", "day", "weekday") if getattr(expression, part)), "")
 
 
+@lru_cache(maxsize=4096)
 def _gap(value: str | None, other: str | None) -> int | None:
     own, others = days_of(value), days_of(other)
     return gap_between(own, others) if own and others else None
@@ -113,14 +129,15 @@ class Questioner:
 
     def __init__(self, doc: Doc, readings: list[Reading]) -> None:
         self._readings, self._written = readings, doc._.document_date
-        self._sections, self._enclosure = SectionIndex(doc), enclosures(doc)
-        self._sentence, self._paragraph = sentence_numbers(doc), paragraph_numbers(doc)
+        words = spellings(doc)
+        self._sections, self._enclosure = SectionIndex(doc), enclosures(words)
+        self._sentence, self._paragraph = sentence_numbers(doc), paragraph_numbers(words)
         self._is_aside = [aside_of(span, self._enclosure[span.start]) for span, *_ in readings]
         self._dated: list[tuple[int, str]] = []  # Each reading's number and value.
         self._last_settled: str | None = None
         self._chapters = chapter_ranges(readings)
         self._n_lapses = [0, *accumulate(map(_is_lapse, readings))]
-        self._n_nights = [0, *accumulate(token.lower_ in _NIGHT for token in doc)]
+        self._n_nights = [0, *accumulate([word.lower() in _NIGHT for word in words])]
         self._n_edges = enclosure_numbers(self._enclosure)
         self._by_words: dict[str, str | None] = {}
         self._next_settled: list[str | None] = [None]
@@ -210,12 +227,8 @@ class Questioner:
             options["PRESENT_REF"].append("present")
         described: dict[str | None, int] = {}
         for name, other, source in sources:
-            anchor = Anchor.from_value(source)
-            ways = [each for each in _values_from(expression, anchor) if each[1]] if anchor else []
-            if anchor and expression.shift == (-1, "Y") and "-Q" in (source or ""):
-                ways.append(("quarter", f"{anchor.year - 1:04}{(source or '')[4:7]}"))
-            for value in dict.fromkeys(value for _, value in ways):
-                options[value] += [name, *((name, way) for way, own in ways if own == value)]
+            for value, ways in _values_from(expression, source).items():
+                options[value] += [name, *((name, way) for way in ways)]
                 if other is not None and value not in described:
                     options[value] += self._source_cues(number, other)
                     described[value] = other

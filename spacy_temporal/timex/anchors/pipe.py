@@ -114,7 +114,12 @@ class TimeAnchors(Head):
 
     def predict_doc(self, doc: Doc, states: Tensor) -> tuple[list[Reading], list[Doubt]]:
         readings = _readings(doc)
-        questioner, doubts = Questioner(doc, readings), Doubts(doc)
+        doubts = Doubts(doc)
+        if all(reading.is_settled for reading in readings):
+            for number, reading in enumerate(readings):
+                doubts.note_settled(number, reading)
+            return readings, doubts.found()
+        questioner = Questioner(doc, readings)
         for number, reading in enumerate(readings):
             if reading.is_settled:
                 doubts.note_settled(number, reading)
