@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from spacy.tokens import Doc, Span
 
-from .tables import ends, read_spans
+from .tables import ends, read_spans, write_spans
 
 _FOUND = "{}_as_found"  # The whole group, if a component found it.
 _FILLED = "{}_as_filled"  # The spans whose `kb_id` a component supplied.
@@ -34,11 +34,11 @@ def given_spans(doc: Doc, key: str) -> list[Span] | None:
 def put_spans(doc: Doc, key: str, spans: list[Span]) -> None:
     """Store a component's spans: those that it found, or the user's with their values filled."""
     given = given_spans(doc, key)
-    doc.spans[key] = spans
+    write_spans(doc, key, spans)
     for name in (_FOUND, _FILLED):
         doc.spans.pop(name.format(key), None)
     if given is None:
-        doc.spans[_FOUND.format(key)] = spans
+        write_spans(doc, _FOUND.format(key), spans)
     else:
         theirs = {ends(span) for span in given if span.kb_id}
         doc.spans[_FILLED.format(key)] = [s for s in spans if s.kb_id and ends(s) not in theirs]

@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Span
 
 from . import storage, structure, whens
 from .entries import get_entries
@@ -28,6 +27,7 @@ from .results import (
     Whereabout,
 )
 from .sentences import sentence_numbers, sentence_words
+from .sharing import SharingView, part
 from .stays import MENTIONS, get_stays
 from .tables import ends, read_spans, text_of
 
@@ -36,17 +36,14 @@ def _starts(spans: Iterable[Span]) -> tuple[int, ...]:
     return tuple(span.start_char for span in spans)
 
 
-class Parts:
+class Parts(SharingView):
     """A part whose component did not run is empty."""
 
-    def __init__(self, doc: Doc) -> None:
-        self.doc = doc
-
-    @cached_property
+    @part
     def pages(self) -> list[Page]:
         return [Page(span, span.kb_id_) for span in read_spans(self.doc, structure.PAGES)]
 
-    @cached_property
+    @part
     def sections(self) -> list[Section]:
         authors, places = (
             {ends(section): other for section, other in table.read(self.doc)}
@@ -63,11 +60,11 @@ class Parts:
             for span, when, kind in structure.get_sections(self.doc)
         ]
 
-    @cached_property
+    @part
     def people(self) -> list[Person]:
         return list(self._people.values())
 
-    @cached_property
+    @part
     def places(self) -> list[Place]:
         found = {f"l{n}": place for n, place in enumerate(get_places(self.doc), start=1)}
         ids = {ends(mention): key for key, place in found.items() for mention in place.mentions}
@@ -76,7 +73,7 @@ class Parts:
             for key, p in found.items()
         ]
 
-    @cached_property
+    @part
     def events(self) -> list[Event]:
         """The events in text order."""
         speakers = speakers_by_token(self.doc)
@@ -101,7 +98,7 @@ class Parts:
             for index, span in enumerate(storage.get_events(self.doc), start=1)
         ]
 
-    @cached_property
+    @part
     def times(self) -> list[Time]:
         zones = {ends(span): span.kb_id_ for span in read_spans(self.doc, whens.TIME_ZONES)}
         return [
@@ -109,7 +106,7 @@ class Parts:
             for index, span in enumerate(storage.get_times(self.doc), start=1)
         ]
 
-    @cached_property
+    @part
     def relations(self) -> list[Relation]:
         """The relations of both schemes. Removing an event removes its relations."""
         relations = []
@@ -120,7 +117,7 @@ class Parts:
                     relations.append(Relation(source, target, scheme, link.label, link.score))
         return relations
 
-    @cached_property
+    @part
     def frames(self) -> list[Frame]:
         return [
             Frame(
@@ -131,7 +128,7 @@ class Parts:
             for predicate, roles in storage.get_frames(self.doc)
         ]
 
-    @cached_property
+    @part
     def whereabouts(self) -> list[Whereabout]:
         statuses = {s.start_char: s.label_ for s in read_spans(self.doc, whens.VERB_STATUSES)}
         return [
@@ -147,12 +144,12 @@ class Parts:
             for entity, place, verb, answers in storage.get_whereabouts(self.doc)
         ]
 
-    @cached_property
+    @part
     def timeline(self) -> list[Event]:
         """The events, earliest start first. `order` says which are known to be in order."""
         return list(self._events_on(read_spans(self.doc, whens.TIMELINE)))
 
-    @cached_property
+    @part
     def itineraries(self) -> list[Itinerary]:
         records = {_starts((r.entity, r.place, r.verb)): n for n, r in enumerate(self.whereabouts)}
         mentions = defaultdict(list)
@@ -184,16 +181,16 @@ class Parts:
             for person in [self._person(owner)]
         ]
 
-    @property
+    @part
     def entries(self) -> list[Entry]:
         """The happenings that matter, in the order of the chronology."""
         return self._entries[False]
 
-    @property
+    @part
     def minor_entries(self) -> list[Entry]:
         return self._entries[True]
 
-    @cached_property
+    @part
     def _entries(self) -> dict[bool, list[Entry]]:
         found: dict[bool, list[Entry]] = {False: [], True: []}
         stored = sorted(get_entries(self.doc), key=lambda entry: entry.is_minor)
@@ -227,7 +224,7 @@ class Parts:
     def _events_on(self, spans: Iterable[Span]) -> tuple[Event, ...]:
         return tuple(filter(None, (self._event_on.get(ends(span)) for span in spans)))
 
-    @cached_property
+    @part
     def _people(self) -> dict[PersonKey, Person]:
         found = {person_key(person.reference): person for person in get_people(self.doc)}
         ids = {key: f"p{index}" for index, key in enumerate(found, start=1)}
@@ -242,23 +239,23 @@ class Parts:
             for key, person in found.items()
         }
 
-    @cached_property
+    @part
     def _place_on(self) -> dict[tuple[int, int], Place]:
         return {ends(mention): place for place in self.places for mention in place.mentions}
 
-    @cached_property
+    @part
     def _sentence_at(self) -> list[Span]:
         sentences = [self.doc[words[0] : words[-1] + 1] for words in sentence_words(self.doc)]
         return [(sentences or [self.doc[:]])[number] for number in sentence_numbers(self.doc)]
 
-    @cached_property
+    @part
     def _time_at(self) -> dict[int, Time]:
         return {at: time for time in self.times for at in range(*ends(time.span))}
 
-    @cached_property
+    @part
     def _event_on(self) -> dict[tuple[int, int], Event]:
         return {ends(event.span): event for event in self.events}
 
-    @cached_property
+    @part
     def _event_at(self) -> dict[int, Event]:
         return {at: event for event in self.events for at in range(*ends(event.span))}

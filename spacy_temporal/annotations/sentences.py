@@ -10,8 +10,10 @@ from spacy.tokens import Doc
 from ..errors import TemporalError
 from ..ligatures import mend_words
 from .lines import find_breaks
+from .memo import once_a_doc
 
 
+@once_a_doc
 def _words_and_cuts(doc: Doc) -> tuple[numpy.ndarray, numpy.ndarray]:
     """Return the tokens that are no whitespace, and where among them the sentences part."""
     if len(doc) > 1 and not doc.has_annotation("SENT_START"):
@@ -19,7 +21,6 @@ def _words_and_cuts(doc: Doc) -> tuple[numpy.ndarray, numpy.ndarray]:
             "The Doc has no sentence boundaries. Put a parser, or "
             "nlp.add_pipe('sentencizer', first=True), before the temporal components."
         )
-    # Every head asks, several times, and arrays are many times quicker than Tokens.
     spellings, starts, is_space = doc.to_array([ORTH, SENT_START, IS_SPACE]).reshape(-1, 3).T
     # A bare Vocab, which a Doc may be read into, never sets it.
     if IS_SPACE not in doc.vocab.lex_attr_getters:  # type: ignore[attr-defined]
@@ -29,6 +30,7 @@ def _words_and_cuts(doc: Doc) -> tuple[numpy.ndarray, numpy.ndarray]:
     return words, (owners[1:] != owners[:-1]).nonzero()[0] + 1
 
 
+@once_a_doc
 def sentence_words(doc: Doc) -> list[list[int]]:
     """Return each sentence's token indexes. Whitespace tokens and blank sentences are left out."""
     words, cuts = _words_and_cuts(doc)
@@ -36,6 +38,7 @@ def sentence_words(doc: Doc) -> list[list[int]]:
     return [listed[a:b] for a, b in pairwise([0, *cuts.tolist(), len(listed)]) if a < b]
 
 
+@once_a_doc
 def sentence_numbers(doc: Doc) -> list[int]:
     """Return, for each token, the index of its sentence in `sentence_words`."""
     words, cuts = _words_and_cuts(doc)
@@ -44,6 +47,7 @@ def sentence_numbers(doc: Doc) -> list[int]:
     return is_start.cumsum().tolist()
 
 
+@once_a_doc
 def paragraph_numbers(doc: Doc) -> list[int]:
     """Return, for each token, how many blank lines there have been up to it, itself included."""
     spellings, is_space = doc.to_array([ORTH, IS_SPACE]).reshape(-1, 2).T

@@ -9,12 +9,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import srsly
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..errors import TemporalError
+from .memo import is_at_work, once_a_doc
 
 # As in a DocBin: id, kb_id, label, two token indexes and two character offsets.
 _PACKED_SPAN = ">QQQllll"
@@ -47,13 +49,54 @@ def _realigned(group: SpanGroup) -> Iterator[Span]:
         yield span
 
 
+def _is_aligned(group: SpanGroup) -> bool:
+    with suppress(IndexError):
+        return all(map(_is_on_its_words, group))
+    return False
+
+
+@once_a_doc
+def _are_all_aligned(doc: Doc) -> bool:
+    """If so, they stay so until the tokens change, and so do the spans that are added."""
+    return all(map(_is_aligned, doc.spans.values()))
+
+
 def read_spans(doc: Doc, key: str) -> list[Span]:
     """Return a group's spans. spaCy leaves their token indexes stale when it merges or splits."""
-    with suppress(IndexError):
-        spans = list(doc.spans.get(key, ()))
-        if all(map(_is_on_its_words, spans)):
-            return spans
-    return list(_realigned(doc.spans[key]))
+    if not (group := doc.spans.data.get(key)):
+        return []
+    if (is_at_work(doc) and _are_all_aligned(doc)) or _is_aligned(group):
+        return list(group)
+    return list(_realigned(group))
+
+
+class _Watched(SpanGroup):
+    """Notes the edits that leave its length as it was."""
+
+    is_edited = False
+
+    def __setitem__(self, index: int, span: Span) -> None:
+        self.is_edited = True
+        super().__setitem__(index, span)
+
+    def __delitem__(self, index: int) -> None:
+        self.is_edited = True
+        super().__delitem__(index)
+
+
+def write_spans(doc: Doc, key: str, spans: Iterable[Span]) -> None:
+    doc.spans[key] = _Watched(doc, name=key, spans=spans)
+
+
+def spans_state(doc: Doc) -> list[Any]:
+    """Return what is equal only as long as no span changes. Our own groups need not be read."""
+    state: list[Any] = []
+    for key, group in doc.spans.items():
+        if isinstance(group, _Watched) and not group.is_edited:
+            state.append((key, group, len(group)))
+        else:
+            state.append((key, [(*ends(s), s.label, s.kb_id) for s in read_spans(doc, key)]))
+    return state
 
 
 @dataclass(frozen=True)
@@ -63,7 +106,7 @@ class Table:
     name: str
     columns: tuple[str, ...]
 
-    @property
+    @cached_property
     def keys(self) -> list[str]:
         return [f"{self.name}/{column}" for column in self.columns]
 
@@ -74,7 +117,7 @@ class Table:
     def write(self, doc: Doc, rows: Iterable[Sequence[Span]]) -> None:
         rows = list(rows)
         for index, key in enumerate(self.keys):
-            doc.spans[key] = [row[index] for row in rows]
+            write_spans(doc, key, [row[index] for row in rows])
 
     def read(self, doc: Doc) -> list[Row]:
         columns = [read_spans(doc, key) for key in self.keys]
@@ -100,7 +143,7 @@ class Records:
         return self.name in doc.spans
 
     def write(self, doc: Doc, records: Iterable[Iterable[Span | None]]) -> None:
-        doc.spans[self.name] = [span for record in records for span in record if span is not None]
+        write_spans(doc, self.name, [s for record in records for s in record if s is not None])
 
     def read(self, doc: Doc) -> list[Fields]:
         records: list[Fields] = []

@@ -4,18 +4,18 @@ import datetime
 import html
 import re
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any, ClassVar
 
 from spacy.tokens import Span
 
 from ..errors import TemporalError
 from . import whens
-from .collector import collector_paused
 from .dates import iso_date
+from .memo import at_work
 from .ordering import Ordering
 from .parts import Parts
 from .results import Event, Presence
+from .sharing import forget_last_view, part
 from .tables import ends, read_spans, score_of
 
 FORMAT_VERSION = 1
@@ -95,7 +95,7 @@ class TemporalView(Parts):
             )
         return found
 
-    @cached_property
+    @part
     def _ordering(self) -> Ordering:
         if whens.TIMELINE not in self.doc.spans:
             raise TemporalError("`order` needs the 'timeline' component. Do not disable it.")
@@ -105,7 +105,7 @@ class TemporalView(Parts):
         precedences = ((pair[0], pair[1]) for pair in pairs if len(pair) == 2)
         return Ordering(self.timeline, precedences, gaps)
 
-    @cached_property
+    @part
     def _unordered(self) -> dict[frozenset[str], str]:
         """The near pairs that the classifier read and gave no order."""
         return {
@@ -114,7 +114,7 @@ class TemporalView(Parts):
             if each.scheme == "start" and each.label not in ("BEFORE", "AFTER")
         }
 
-    @cached_property
+    @part
     def _event_named(self) -> dict[str, Event]:
         return {event.id: event for event in self.events}
 
@@ -130,9 +130,12 @@ class TemporalView(Parts):
         attributes = f'title="Chronology" sandbox="{allowed}" style="{style}"'
         return f'<iframe {attributes} srcdoc="{page}"></iframe>'
 
-    @collector_paused()
     def to_json(self) -> dict[str, Any]:
         """Return the whole result as plain data. Offsets count characters, end exclusive."""
+        with at_work(self.doc):
+            lists = {name: [each.to_json() for each in getattr(self, name)] for name in _LISTS}
+            timeline = [event.id for event in self.timeline]
+        forget_last_view()  # Whoever has the JSON has most likely done with the Doc.
         return {
             "format": FORMAT_VERSION,
             "id": self.doc._.document_id,
@@ -141,6 +144,6 @@ class TemporalView(Parts):
             "author": self.doc._.document_author,
             "title": self.doc._.document_title,
             "meta": self.doc._.document_meta or {},
-            **{name: [each.to_json() for each in getattr(self, name)] for name in _LISTS},
-            "timeline": [event.id for event in self.timeline],
+            **lists,
+            "timeline": timeline,
         }

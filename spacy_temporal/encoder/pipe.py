@@ -17,6 +17,7 @@ from spacy.training import Example
 from spacy.util import registry
 from thinc.api import Model, Optimizer, torch2xp, xp2torch
 
+from ..annotations.sharing import forget_last_view
 from ..annotations.tasks import ENCODER, Task, declare
 from ..errors import TemporalError
 from .adapters import set_merged
@@ -189,6 +190,7 @@ class TemporalEncoder(FilesPipe):
         return network
 
     def _start(self, docs: list[Doc], crew: Crew, is_alone: bool = False) -> Callable[[], Arrays]:
+        forget_last_view()  # Or two books would be in memory at once.
         network = self._ready_network()
         pieces = [(split_pieces(doc, network.tokenizer), len(doc)) for doc in docs]
         finish = network.start(pieces, crew, is_alone=is_alone)

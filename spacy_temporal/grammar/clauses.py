@@ -2,6 +2,8 @@
 
 from spacy.tokens import Token
 
+from ..annotations.memo import once_a_token
+
 PAST, PRESENT, FUTURE = -1, 0, 1
 
 WILL = {"will", "shall", "'ll", "\u2019ll", "wo"}
@@ -31,6 +33,7 @@ def governing_verb(token: Token) -> Token | None:
     return next((each for each in (token, *token.ancestors) if is_verb(each)), None)
 
 
+@once_a_token
 def has_subject(verb: Token) -> bool:
     return any(child.dep_.startswith(("nsubj", "csubj", "expl")) for child in verb.children)
 
@@ -43,12 +46,17 @@ def shares_auxiliaries(verb: Token) -> bool:
     return not has_own and (verb.tag_ == verb.head.tag_ or verb.tag_ == "VB")
 
 
-def auxiliaries(verb: Token) -> list[Token]:
+@once_a_token
+def _auxiliaries(verb: Token) -> list[int]:
     while shares_auxiliaries(verb):
         verb = verb.head
     if not (verb.n_lefts or verb.n_rights):  # Many times quicker than `children`.
         return []
-    return [child for child in verb.children if child.dep_ in ("aux", "auxpass")]
+    return [child.i for child in verb.children if child.dep_ in ("aux", "auxpass")]
+
+
+def auxiliaries(verb: Token) -> list[Token]:
+    return list(map(verb.doc.__getitem__, _auxiliaries(verb)))
 
 
 def is_infinitive(verb: Token) -> bool:
@@ -79,6 +87,7 @@ def _own_tense(verb: Token) -> int | None:
     return PAST if verb.tag_ in ("VBD", "VBN") else None
 
 
+@once_a_token
 def tense(token: Token) -> int:
     """Return PAST, PRESENT or FUTURE for the clause that holds the token."""
     verbs = (each for each in (token, *token.ancestors) if is_verb(each))
@@ -100,6 +109,7 @@ def looks_ahead(verb: Token) -> bool:
     return is_active and lemma(verb) in _LOOKING_AHEAD and tense(verb) != FUTURE
 
 
+@once_a_token
 def is_aside(token: Token) -> bool:
     """Say whether the token is in background, such as a relative clause or a bracket."""
     for each in (token, *token.ancestors):

@@ -2,6 +2,7 @@
 
 from spacy.tokens import Token
 
+from ..annotations.memo import once_a_token
 from ..annotations.storage import HAPPENED, HYPOTHETICAL, NEGATED, SCHEDULED
 from . import clauses
 from .clauses import auxiliaries, is_verb, lemma
@@ -43,6 +44,7 @@ def has_until(verb: Token) -> bool:
     return any(each.lower_ in ("until", "till") for each in below if each.dep_ in ("prep", "mark"))
 
 
+@once_a_token
 def is_denied(verb: Token) -> bool:
     for child in verb.children:
         if child.dep_ == "neg" or child.lower_ in ("never", "nor", "almost", "nearly"):
@@ -168,6 +170,7 @@ def _status(token: Token, depth: int) -> str:
     return _verb_status(token, depth) if is_verb(token) else _noun_status(token, depth)
 
 
+@once_a_token
 def status_of(token: Token) -> str:
     """Return happened, scheduled, negated or hypothetical. Reported speech counts as true."""
     root = [token, *token.ancestors][-1]

@@ -1,6 +1,6 @@
 """Small pieces that several heads' networks are built from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 
 import torch
 from torch import Tensor, nn
@@ -9,36 +9,56 @@ _ROWS_AT_ONCE = 1024
 _MOMENTUM, _N_SAMPLED = 0.01, 200
 _LIMIT = 4.0  # In standard deviations.
 _BLOCK = 96  # A multiple of every kernel's tile, so that no row is at an edge.
+_GPU_BLOCK = 8192
 
 
-def map_rows(function: Callable[[Tensor], Tensor], rows: Tensor, n: int = _ROWS_AT_ONCE) -> Tensor:
-    """Narrow a book's states `n` at a time, without ever holding them all in single precision.
+def map_rows(function: Callable[[Tensor], Tensor], rows: Tensor) -> Tensor:
+    """Narrow a book's states a few at a time, without ever holding them all in single precision.
 
     The results go straight into one tensor. Kept apart, each would settle in the gap that its
     input had left, and the allocator could reuse none of the gaps.
     """
-    first = function(rows[:n])
-    if len(rows) <= n:
+    first = function(rows[:_ROWS_AT_ONCE])
+    if len(rows) <= _ROWS_AT_ONCE:
         return first
     results = first.new_empty(len(rows), *first.shape[1:])
-    results[:n] = first
-    for start in range(n, len(rows), n):
-        results[start : start + n] = function(rows[start : start + n])
+    results[:_ROWS_AT_ONCE] = first
+    for start in range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE):
+        results[start : start + _ROWS_AT_ONCE] = function(rows[start : start + _ROWS_AT_ONCE])
     return results
 
 
-def map_blocks(function: Callable[[Tensor], Tensor], rows: Tensor) -> Tensor:
-    """As `map_rows`, for rows of many Docs. No row's last bits depend on the other rows.
+def _blocks(groups: Iterable[Tensor], size: int) -> Iterator[list[Tensor]]:
+    block: list[Tensor] = []
+    room = size
+    for rows in groups:
+        start = 0
+        while len(rows) - start >= room:
+            yield [*block, rows[start : start + room]]
+            block, start, room = [], start + room, size
+        if start < len(rows):
+            block.append(rows[start:])
+            room -= len(rows) - start
+    if block:
+        yield block
+
+
+def map_blocks(function: Callable[[Tensor], Tensor], *groups: Tensor) -> Tensor:
+    """As `map_rows`, for several Docs' rows end to end. No row's last bits depend on the others.
 
     A product's rounding depends on its shape, so on one CPU thread each is given the same shape.
     """
-
-    def padded(block: Tensor) -> Tensor:
-        if len(block) == _BLOCK:
-            return function(block)
-        return function(nn.functional.pad(block, [0, 0, 0, _BLOCK - len(block)]))[: len(block)]
-
-    return map_rows(padded, rows, _BLOCK) if rows.is_cpu else map_rows(function, rows)
+    is_cpu, n_rows, start = groups[0].is_cpu, sum(map(len, groups)), 0
+    results = None
+    for parts in _blocks(groups, _BLOCK if is_cpu else _GPU_BLOCK):
+        n_own = sum(map(len, parts))
+        if is_cpu and n_own < _BLOCK:
+            parts.append(parts[0].new_zeros(_BLOCK - n_own, *parts[0].shape[1:]))
+        done = function(torch.cat(parts) if len(parts) > 1 else parts[0])
+        results = done.new_empty(n_rows, *done.shape[1:]) if results is None else results
+        results[start : start + n_own] = done[:n_own]
+        start += n_own
+    return function(groups[0]) if results is None else results
 
 
 class Dropout(nn.Dropout):

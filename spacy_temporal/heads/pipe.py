@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
+import numpy
 import torch
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -13,7 +15,7 @@ from spacy.training import Example
 from thinc.api import Model, Optimizer, set_dropout_rate, torch2xp, xp2torch
 from torch import Tensor
 
-from ..annotations.collector import collector_paused
+from ..annotations.memo import at_work
 from ..encoder.listener import borrow_states, listens_to_encoder
 from ..encoder.saving import FilesPipe, token_batches
 from ..encoder.shim import NetworkShim
@@ -53,6 +55,8 @@ class Head(FilesPipe):
     widens_states = False
     # Whether each decision needs the last. On a GPU it would wait for a copy back at every step.
     decides_in_turn = False
+    # If so, it supplies `predict_batch` and not `predict_doc`, and multiplies by `map_blocks`.
+    shares_batches = False
     saves_half = False  # A finished model does. A checkpoint must keep every bit.
 
     def __init__(
@@ -78,6 +82,9 @@ class Head(FilesPipe):
         raise NotImplementedError
 
     def predict_doc(self, doc: Doc, states: Tensor) -> Any:
+        raise NotImplementedError
+
+    def predict_batch(self, docs: list[Doc], states: list[Tensor]) -> list[Any]:
         raise NotImplementedError
 
     def annotate(self, doc: Doc, prediction: Any) -> None:
@@ -164,26 +171,48 @@ class Head(FilesPipe):
             self.network.eval()
         borrowed = borrow_states(self.model.layers[0], doc) if self.widens_states and doc else None
         if borrowed is not None:
-            return xp2torch(borrowed)
+            # Thinc's own takes as long as a small head's whole network.
+            is_here = isinstance(borrowed, numpy.ndarray) and self.model.ops.device_type == "cpu"
+            return torch.from_numpy(borrowed) if is_here else xp2torch(borrowed)
         return xp2torch(self.model.predict([doc])[0]) if len(doc) else torch.zeros(0, 0)
 
     def widen(self, states: Tensor) -> Tensor:
         return states.to(next(self.network.parameters()))
 
-    @collector_paused()
     def __call__(self, doc: Doc) -> Doc:
-        return super().__call__(doc)
+        with at_work(doc):
+            return super().__call__(doc)
 
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
+        docs = list(docs)
         with torch.no_grad(), one_thread():  # Their steps are too small to share.
+            if self.shares_batches:
+                return self.predict_batch(docs, list(map(self.read_states, docs)))
             return [self.predict_doc(doc, self.read_states(doc)) for doc in docs]
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1) -> Iterator[Doc]:
         """Read short Docs in a run, while this head's weights are in the processor's cache."""
         for docs in token_batches(stream, BATCH_TOKENS):
             with one_thread():
-                done = list(super().pipe(docs))
+                done = list(self._pipe_batch(docs))
             yield from done
+
+    def _pipe_batch(self, docs: list[Doc]) -> Iterator[Doc]:
+        predictions = None
+        if self.shares_batches and len(docs) > 1:
+            with suppress(Exception):  # The faulty Doc raises it again, alone.
+                predictions = self.predict(docs)
+        if predictions is None:
+            yield from super().pipe(docs)
+            return
+        for doc, prediction in zip(docs, predictions, strict=True):
+            try:
+                with at_work(doc):
+                    self.set_annotations([doc], [prediction])
+            except Exception as error:
+                self.get_error_handler()(self.name, self, [doc], error)
+            else:
+                yield doc
 
     def calibrate(self, examples: Iterable[Example]) -> None:
         """Fit the scores' temperatures on dev examples, whose Docs the encoder has just read."""

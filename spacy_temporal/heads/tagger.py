@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import ClassVar
 
+import numpy
 import torch
 from spacy.tokens import Doc, Span
 from spacy.training import Example
@@ -14,7 +15,7 @@ from ..annotations.given import given_spans, put_spans
 from ..annotations.sentences import sentence_words
 from ..errors import TemporalError
 from .model import LISTENER_CONFIG, Tok2Vec, head_model
-from .parts import map_rows
+from .parts import map_blocks
 from .pipe import Head, align
 
 TAGGER_CONFIG = {"@architectures": "spacy_temporal.SpanTagger.v1", "tok2vec": LISTENER_CONFIG}
@@ -49,7 +50,7 @@ def build_span_tagger(tok2vec: Tok2Vec, hidden_width: int = 128, dropout: float 
 class SpanTagger(Head):
     """Fills `doc.spans[key]`, unless the user has filled it already."""
 
-    widens_states = True
+    widens_states = shares_batches = True
     key: ClassVar[str]
     known_labels: ClassVar[tuple[str, ...]]
 
@@ -76,20 +77,26 @@ class SpanTagger(Head):
         logits = self.network(torch.cat(inputs))
         return nn.functional.cross_entropy(logits, torch.tensor(tags, device=logits.device))
 
-    def predict_doc(self, doc: Doc, states: Tensor) -> list[Span] | None:
-        if given_spans(doc, self.key) is not None:
-            return None
-        sentences = sentence_words(doc)
-        if not sentences:
-            return []
-        logits = map_rows(lambda part: self.network(self.widen(part)), states)
-        probabilities = logits.softmax(dim=1).cpu().numpy()
+    def predict_batch(self, docs: list[Doc], states: list[Tensor]) -> list[list[Span] | None]:
+        found: list[list[Span] | None] = [None] * len(docs)
+        asked = [n for n, doc in enumerate(docs) if given_spans(doc, self.key) is None]
+        rows = [states[n] for n in asked if len(docs[n])]
+        probabilities = numpy.zeros((0, 0))
+        if rows:
+            logits = map_blocks(lambda part: self.network(self.widen(part)), *rows)
+            probabilities = logits.softmax(dim=1).cpu().numpy()
+        for n in asked:
+            own, probabilities = probabilities[: len(docs[n])], probabilities[len(docs[n]) :]
+            found[n] = self._decode(docs[n], own) if len(own) else []
+        return found
+
+    def _decode(self, doc: Doc, probabilities: numpy.ndarray) -> list[Span]:
         is_inside = (probabilities[:, 0] < 0.5).tolist()
         begins, insides = probabilities[:, 1::2], probabilities[:, 2::2]
         # The extent is settled first, with the labels' probabilities summed, so that doubt
         # between two labels does not lose a span.
         runs: list[list[int]] = []
-        for words in sentences:
+        for words in sentence_words(doc):
             is_open = False
             for word in words:
                 is_in = is_inside[word]

@@ -1,5 +1,6 @@
 """Which pairs of events get a relation."""
 
+from bisect import bisect
 from collections.abc import Callable
 from functools import partial
 from itertools import accumulate
@@ -7,6 +8,7 @@ from itertools import accumulate
 from spacy.tokens import Doc, Span
 from spacy.util import registry
 
+from ..annotations.memo import once_a_doc
 from ..annotations.sentences import sentence_numbers, sentence_words
 from ..annotations.storage import get_events
 
@@ -15,25 +17,30 @@ PairFinder = Callable[[Doc], list[tuple[Span, Span]]]
 
 def _is_fragment(doc: Doc, words: list[int]) -> bool:
     """Say whether a parser's sentence is a stray quotation mark, or the rest of the one before."""
-    tokens = [doc[word] for word in words if not doc[word].is_quote]
-    if not any(token.is_alpha for token in tokens):
+    if not any(doc[word].is_alpha for word in words):
         return True
+    first = next(doc[word] for word in words if not doc[word].is_quote)
     follows_stop = any(t.text in (".", "!", "?") for t in doc[max(0, words[0] - 3) : words[0]])
-    return tokens[0].text in (",", ";") or (tokens[0].is_lower and not follows_stop)
+    return first.text in (",", ";") or (first.is_lower and not follows_stop)
+
+
+@once_a_doc
+def _whole_sentences(doc: Doc) -> list[int]:
+    """Number the sentences so that a fragment goes with the one before."""
+    return list(accumulate(not _is_fragment(doc, words) for words in sentence_words(doc)))
 
 
 def nearby_pairs(
     doc: Doc, max_sentences_apart: int, max_events_apart: int
 ) -> list[tuple[Span, Span]]:
-    whole = list(accumulate(not _is_fragment(doc, words) for words in sentence_words(doc)))
+    whole, numbers = _whole_sentences(doc), sentence_numbers(doc)
     events = get_events(doc) if whole else []
-    sentence = [whole[number] for number in sentence_numbers(doc)] if events else []
-    return [
-        (source, target)
-        for index, source in enumerate(events)
-        for target in events[index + 1 : index + 1 + max_events_apart]
-        if sentence[target.start] - sentence[source.start] <= max_sentences_apart
-    ]
+    sentences = [whole[numbers[event.start]] for event in events]
+    pairs = []
+    for index, (source, sentence) in enumerate(zip(events, sentences, strict=True)):
+        end = min(bisect(sentences, sentence + max_sentences_apart), index + 1 + max_events_apart)
+        pairs += [(source, target) for target in events[index + 1 : end]]
+    return pairs
 
 
 @registry.misc("spacy_temporal.nearby_pairs.v1")

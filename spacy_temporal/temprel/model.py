@@ -24,6 +24,16 @@ class PairClassifier(nn.Module):
         """Map (n_pairs, 2, width) to (n_pairs, n_labels)."""
         return self.output(torch.tanh(self.hidden(self.dropout(pairs.flatten(start_dim=1)))))
 
+    def read_events(self, events: Tensor) -> Tensor:
+        """Return what each event adds to the hidden layer, as a pair's first and as its second."""
+        as_first, as_second = self.hidden.weight.chunk(2, dim=1)
+        return torch.stack([events @ as_first.T + self.hidden.bias, events @ as_second.T], dim=1)
+
+    def read_pairs(self, events: Tensor, pairs: Tensor) -> Tensor:
+        """As `forward`, for pairs of rows of `read_events`. An event is in many pairs."""
+        firsts, seconds = (events[:, side].index_select(0, pairs[:, side]) for side in (0, 1))
+        return self.output(firsts.add_(seconds).tanh_())
+
 
 @registry.architectures("spacy_temporal.PairClassifier.v1")
 def build_pair_classifier(
@@ -33,16 +43,30 @@ def build_pair_classifier(
     return head_model("pair-classifier", tok2vec, build)
 
 
-def pair_states(states: Tensor, pairs: Sequence[tuple[Span, Span]]) -> Tensor:
-    """Return (n_pairs, 2, width). An event's state is the mean of its words' states."""
+def event_states(
+    states: Tensor, pairs: Sequence[tuple[Span, Span]]
+) -> tuple[Tensor, list[tuple[int, int]]]:
+    """Return each event's state, the mean of its words', and the two rows of each pair."""
     rows: dict[tuple[int, int], int] = {}
     words: list[int] = []
     offsets: list[int] = []
-    for span in (span for pair in pairs for span in pair):
-        if rows.setdefault((span.start, span.end), len(rows)) == len(offsets):
+
+    def row(span: Span) -> int:
+        number = rows.setdefault((span.start, span.end), len(rows))
+        if number == len(offsets):
             offsets.append(len(words))
-            words += [token.i for token in span if not token.is_space] or [span.start]
+            words.extend([token.i for token in span if not token.is_space] or [span.start])
+        return number
+
+    numbers = [(row(source), row(target)) for source, target in pairs]
     tensor = partial(torch.tensor, device=states.device)
     read = states[tensor(words)].float()  # The states may be a whole book's, in half precision.
-    events = nn.functional.embedding_bag(tensor(range(len(words))), read, tensor(offsets))
-    return events[tensor([[rows[span.start, span.end] for span in pair] for pair in pairs])]
+    if len(words) > len(offsets):
+        read = nn.functional.embedding_bag(tensor(range(len(words))), read, tensor(offsets))
+    return read, numbers
+
+
+def pair_states(states: Tensor, pairs: Sequence[tuple[Span, Span]]) -> Tensor:
+    """Return (n_pairs, 2, width)."""
+    events, numbers = event_states(states, pairs)
+    return events[torch.tensor(numbers, device=states.device)]

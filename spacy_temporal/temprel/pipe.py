@@ -1,8 +1,10 @@
 """The `temprel` component."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
+import numpy
 import torch
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -11,23 +13,27 @@ from spacy.util import minibatch, registry
 from thinc.api import Model, Optimizer
 from torch import Tensor, nn
 
+from ..annotations.memo import at_work
 from ..annotations.storage import EVENTS, SCHEMES, Link, get_links, set_links
 from ..annotations.tasks import DevSet, Task, declare
 from ..errors import TemporalError
 from ..heads.model import LISTENER_CONFIG
+from ..heads.parts import map_blocks
 from ..heads.pipe import Head, Scorer, align
 from .candidates import PairFinder
 from .imitation import Imitation
-from .model import pair_states
+from .model import event_states, pair_states
 from .scorer import score_relations
 
 _PAIRS_AT_ONCE = 2048
+
+Pairs = Sequence[tuple[Span, Span]]
 
 
 class RelationClassifier(Head):
     """Labels pairs of events in one scheme: `start` (MATRES's) or `interval` (TB-Dense's)."""
 
-    widens_states = True
+    widens_states = shares_batches = True
 
     def __init__(
         self,
@@ -116,23 +122,46 @@ class RelationClassifier(Head):
         read = self._read([example], [states])
         return [read] if read else []
 
-    def classify(self, states: Tensor, pairs: Sequence[tuple[Span, Span]]) -> list[Link]:
-        """Label pairs of spans, each in text order, from their Doc's token states."""
-        links = []
-        for batch in minibatch(pairs, _PAIRS_AT_ONCE):
-            logits = self.network(self.widen(pair_states(states, batch))) / self.temperature()
-            scores, best = logits.softmax(dim=1).max(dim=1)
-            for pair, index, score in zip(batch, best.tolist(), scores.tolist(), strict=True):
-                links.append(Link(pair[0], pair[1], self.labels[index], score))
-        return links
+    def classify(self, asked: Sequence[tuple[Tensor, Pairs]]) -> list[list[Link]]:
+        """Label pairs of spans, each in text order, from their Docs' token states."""
+        answers: list[tuple[float, int]] = []
+        events: list[Tensor] = []
+        numbers: list[tuple[int, int]] = []
+        parts = [(states, part) for states, own in asked for part in minibatch(own, _PAIRS_AT_ONCE)]
+        for n_done, part in enumerate(parts, start=1):
+            (own, rows), shift = event_states(*part), sum(map(len, events))
+            events.append(own)
+            numbers += ((first + shift, second + shift) for first, second in rows)
+            if len(numbers) >= _PAIRS_AT_ONCE or n_done == len(parts):
+                answers += self._answers(events, numbers)
+                events, numbers = [], []
+        labels, left = self.labels, iter(answers)
+        return [
+            [Link(a, b, labels[best], score) for (a, b), (score, best) in zip(own, left)]  # noqa: B905
+            for _, own in asked
+        ]
 
-    def predict_doc(self, doc: Doc, states: Tensor) -> list[Link]:
-        if EVENTS not in doc.spans:
+    def _answers(
+        self, events: list[Tensor], pairs: list[tuple[int, int]]
+    ) -> Iterable[tuple[float, int]]:
+        network = self.network
+        read = map_blocks(lambda rows: network.read_events(self.widen(rows)), *events)
+        numbers = torch.from_numpy(numpy.array(pairs, "int64")).to(read.device)
+        logits = map_blocks(partial(network.read_pairs, read), numbers) / self.temperature()
+        scores, best = logits.softmax(dim=1).max(dim=1)
+        return zip(scores.tolist(), best.tolist(), strict=True)
+
+    def predict_batch(self, docs: list[Doc], states: list[Tensor]) -> list[list[Link]]:
+        if not all(EVENTS in doc.spans for doc in docs):
             raise TemporalError(
                 f"'{self.name}' needs events. Put 'event_detector' before it, or set "
                 f"doc.spans['{EVENTS}'] yourself."
             )
-        return self.classify(states, self.candidates(doc))
+        pairs = []
+        for doc in docs:
+            with at_work(doc):
+                pairs.append(self.candidates(doc))
+        return self.classify(list(zip(states, pairs, strict=True)))
 
     def annotate(self, doc: Doc, prediction: list[Link]) -> None:
         set_links(doc, self.scheme, prediction)

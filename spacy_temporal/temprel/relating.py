@@ -6,6 +6,7 @@ from spacy.tokens import Doc, Span
 
 from ..annotations.storage import INVERSES, Link, get_links
 from ..encoder.pipe import TemporalEncoder
+from ..encoder.threads import one_thread
 from ..errors import TemporalError
 from .pipe import RelationClassifier
 
@@ -53,8 +54,8 @@ def _classify(nlp: Language, source: Span, target: Span, scheme: str) -> Link:
             pipe, "listener_map", ()
         ):
             pipe(pair[0].doc)
-    with torch.no_grad():
-        return classifier.classify(classifier.read_states(pair[0].doc), [pair])[0]
+    with torch.no_grad(), one_thread():
+        return classifier.classify([(classifier.read_states(pair[0].doc), [pair])])[0][0]
 
 
 def relate(nlp: Language, a: Span, b: Span, *, scheme: str = "start") -> Link:

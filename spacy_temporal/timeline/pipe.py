@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations.collector import collector_paused
+from ..annotations.memo import at_work
 from ..annotations.stays import MENTIONS, set_stays
 from ..annotations.storage import EVENTS
 from ..annotations.tables import cell
@@ -41,13 +41,17 @@ class Timeline:
         nlp = self.nlp
         return bool(nlp and any(nlp.get_pipe_meta(n).factory == "stays" for n in nlp.pipe_names))
 
-    @collector_paused()
     def __call__(self, doc: Doc) -> Doc:
         if EVENTS not in doc.spans or not (doc.has_annotation("DEP") or doc.text.isspace()):
             raise TemporalError(
                 f"'{self.name}' needs events and a parse. Put 'event_detector' and a pipeline "
                 "such as en_core_web_sm before it, or disable it too."
             )
+        with at_work(doc):
+            self._annotate(doc)
+        return doc
+
+    def _annotate(self, doc: Doc) -> None:
         add_lives(doc)
         add_presences(doc)
         dater = Dater(doc, self.min_link_score)
@@ -61,7 +65,6 @@ class Timeline:
             mentions, stays = find_itineraries(doc, found, verbs)
             MENTIONS.write(doc, (list(map(cell, pair)) for pair in mentions))
             set_stays(doc, stays)
-        return doc
 
 
 @Language.factory(
