@@ -36,14 +36,15 @@ def _columns(states: States, layers: list[int] | None) -> list[int]:
 
 
 def borrow_states(model: Model[Any, Any], doc: Doc) -> Any:
-    """Return a bare listener's output in half precision, and for adjacent layers with no copy."""
+    """Return a bare listener's layers in half precision, and if evenly spaced with no copy."""
     if model.name != LISTENER:
         return None
     states = get_states(doc)
     columns = _columns(states, model.attrs["layers"])
-    if columns != list(range(columns[0], columns[-1] + 1)):
-        return states.values.take(columns, axis=1).reshape(len(doc), -1)
-    return states.values[:, columns[0] : columns[-1] + 1].reshape(len(doc), -1)
+    step = max(1, columns[1] - columns[0]) if len(columns) > 1 else 1
+    if columns != list(range(columns[0], columns[-1] + 1, step)):
+        return states.values.take(columns, axis=1)
+    return states.values[:, columns[0] : columns[-1] + 1 : step]
 
 
 def _forward(

@@ -17,12 +17,14 @@ from torch import Tensor
 
 from ..annotations.memo import at_work
 from ..encoder.listener import borrow_states, listens_to_encoder
+from ..encoder.memory import trim_for
 from ..encoder.saving import FilesPipe, token_batches
 from ..encoder.shim import NetworkShim
 from ..encoder.states import HasDigest, get_states, release_states
 from ..encoder.threads import one_thread
 from ..errors import TemporalError
 from .calibration import fit_temperature
+from .rows import JoinedRows
 
 Scorer = Callable[..., dict[str, Any]]
 Lesson = TypeVar("Lesson")
@@ -173,13 +175,16 @@ class Head(FilesPipe):
         if borrowed is not None:
             # Thinc's own takes as long as a small head's whole network.
             is_here = isinstance(borrowed, numpy.ndarray) and self.model.ops.device_type == "cpu"
-            return torch.from_numpy(borrowed) if is_here else xp2torch(borrowed)
+            layers = torch.from_numpy(borrowed) if is_here else xp2torch(borrowed)
+            is_apart = layers.stride(1) > layers.shape[2] and len(doc) > BATCH_TOKENS
+            return cast(Tensor, JoinedRows(layers)) if is_apart else layers.flatten(1)
         return xp2torch(self.model.predict([doc])[0]) if len(doc) else torch.zeros(0, 0)
 
     def widen(self, states: Tensor) -> Tensor:
         return states.to(next(self.network.parameters()))
 
     def __call__(self, doc: Doc) -> Doc:
+        trim_for(doc)
         with at_work(doc):
             return super().__call__(doc)
 
