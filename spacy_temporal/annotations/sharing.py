@@ -44,6 +44,6 @@ class part(Generic[Value]):
             return self  # type: ignore[return-value]
         if self._name not in (shared := view._shared):
             shared[self._name] = self._build(view)
-        value = shared[self._name]
+        value: Any = shared[self._name]
         view.__dict__[self._name] = value = copy(value) if isinstance(value, list) else value
         return value

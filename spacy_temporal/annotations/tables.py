@@ -77,11 +77,11 @@ class _Watched(SpanGroup):
 
     def __setitem__(self, index: int, span: Span) -> None:
         self.is_edited = True
-        super().__setitem__(index, span)
+        super().__setitem__(index, span)  # type: ignore[misc]
 
     def __delitem__(self, index: int) -> None:
         self.is_edited = True
-        super().__delitem__(index)
+        super().__delitem__(index)  # type: ignore[misc]
 
 
 def write_spans(doc: Doc, key: str, spans: Iterable[Span]) -> None:

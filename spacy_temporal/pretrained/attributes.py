@@ -62,11 +62,11 @@ class TabledRuler(AttributeRuler):
 
     def match(self, doc: Doc) -> list[tuple[int, int, int, int]]:
         if self._table is None or self._table.n_rules != len(self.attrs):
-            self._table = _Table(self.patterns, self.vocab)  # type: ignore[arg-type]
+            self._table = _Table(self.patterns, self.vocab)
         table, strings = self._table, self.vocab.strings
         rest: Any = table.rest(doc, allow_missing=True) if len(table.rest) else ()
         matches = [(int(strings[key]), 0, start, end) for key, start, end in rest]
-        words = doc.to_array(_COLUMNS).reshape(-1, len(_COLUMNS)).tolist()
+        words: Any = doc.to_array(_COLUMNS).reshape(-1, len(_COLUMNS)).tolist()
         for index, (lower, *others) in enumerate(words):
             for number in table[lower if lower in table.spellings else 0, *others]:
                 matches.append((number, 0, index, index + 1))

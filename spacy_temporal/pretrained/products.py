@@ -14,7 +14,7 @@ class _TorchProducts(NumpyOps):
         self, x: Any, y: Any, out: Any = None, trans1: bool = False, trans2: bool = False
     ) -> Any:
         if trans1 or not trans2:  # These are training's.
-            return super().gemm(x, y, out, trans1, trans2)
+            return super().gemm(x, y, out=out, trans1=trans1, trans2=trans2)
         weights = torch.tensor(y).T  # Copies, as a product's rounding may depend on alignment.
         with one_thread():
             result = map_blocks(weights.__rmatmul__, torch.tensor(x)).numpy()

@@ -22,6 +22,7 @@ from spacy_temporal.batch.ray import analyze_dataset
 from spacy_temporal.batch.workers import Workers, analyse_all
 from spacy_temporal.formats.reading.files import list_files, read_records
 from spacy_temporal.formats.reading.records import Options, Record
+from spacy_temporal.heads.tagger import SpanTagger
 
 N_RECORDS = 60
 
@@ -121,6 +122,24 @@ def test_a_document_that_fails_costs_no_other_of_its_batch(arguments, expected, 
     done = invoke(*arguments)
     assert done.stdout.splitlines() == [*expected[:57], *expected[58:]]
     assert "57: This document could not be analysed: ZeroDivisionError" in done.stderr
+
+
+@pytest.mark.parametrize("is_worker", [False, True])
+def test_short_records_reach_the_heads_together(tiny_model, monkeypatch, is_worker):
+    sizes, predict = [], SpanTagger.predict_batch
+
+    def counted(self, docs, states):
+        sizes.append(len(docs))
+        return predict(self, docs, states)
+
+    monkeypatch.setattr(SpanTagger, "predict_batch", counted)
+    records, model = [Record(n, tiny.OTHER) for n in range(8)], analysing.Model(str(tiny_model))
+    if is_worker:  # The job of `--workers` and of Ray.
+        results = analysing.attempt_batch(model, records)
+    else:
+        results = list(analyse_all(records, model, Workers()))
+    assert [result["id"] for result in results] == list(range(8))
+    assert sizes == [8, 8]
 
 
 def test_a_pipe_gets_each_result_before_the_next_record_is_read(tiny_model):

@@ -6,6 +6,7 @@ import numpy
 import pytest
 import spacy
 from spacy.tokens import Span
+from spacy.training import Example
 
 from spacy_temporal.pretrained.english import find_english, load_english
 
@@ -49,3 +50,17 @@ def test_a_users_entities_and_rules_are_kept():
     assert found[0].to_json() == found[1].to_json()
     assert [token.text for token in found[0] if token.lemma_ == "mine"] == ["paid", "Navy"]
     assert found[0][5].ent_type_ == "GPE"
+
+
+def test_it_can_be_trained_saved_and_loaded(tmp_path):
+    nlp, text = load_english(), "We flew the Zork home."
+    nlp.get_pipe("ner").add_label("CRAFT")
+    example = Example.from_dict(nlp.make_doc(text), {"entities": [(12, 16, "CRAFT")]})
+    with nlp.select_pipes(enable="ner"):
+        optimizer = nlp.resume_training()
+        for _ in range(30):
+            nlp.update([example], sgd=optimizer)
+    nlp.to_disk(tmp_path)
+    assert [(each.text, each.label_) for each in spacy.load(tmp_path)(text).ents] == [
+        ("Zork", "CRAFT")
+    ]
