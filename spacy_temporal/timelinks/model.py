@@ -1,7 +1,6 @@
 """Score each event's possible reference times, from token states and the shape of the sentence."""
 
 import bisect
-import zlib
 from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -15,20 +14,18 @@ from ..annotations.sentences import sentence_numbers
 from ..annotations.storage import get_times
 from ..expressions.parsing import parse
 from ..grammar import clauses
+from ..heads.cues import bucket_cues, index_tensor
 from ..heads.model import Tok2Vec, head_model
 from .attachment import signal_of
 
-_N_BACK, _N_AHEAD, _N_LEAD = (
-    6,
-    2,
-    2,
-)  # Times before and after the event, and at the top of the text.
+# Times before and after the event, and at the top of the text.
+_N_BACK, _N_AHEAD, _N_LEAD = 6, 2, 2
 _N_BUCKETS = 4096
 
 
 class Option(NamedTuple):
     time: Span | None  # None is the document's date.
-    cues: list[int]
+    cues: tuple[int, ...]
 
 
 def _bucket(number: int) -> int:
@@ -36,9 +33,9 @@ def _bucket(number: int) -> int:
     return (size if size < 4 else 4 if size < 8 else 5) * (1 if number >= 0 else -1)
 
 
-@lru_cache(maxsize=2**14)
-def _hashed(cue: tuple[int, object]) -> int:
-    return zlib.crc32(repr(cue).encode()) % _N_BUCKETS
+@lru_cache(maxsize=2**12)
+def _crossed(own: tuple[object, ...], apart: object, path: object) -> tuple[int, ...]:
+    return bucket_cues(tuple((cue, apart, path) for cue in own), _N_BUCKETS, 10)
 
 
 def _time_cues(time: Span) -> tuple[object, ...]:
@@ -79,15 +76,15 @@ def find_options(doc: Doc, events: list[Span]) -> Iterator[list[Option]]:
             place = apart, _bucket(index - at), index == 0, path
             same_tense = tenses[index] == tense[0]
             rows.append((time, (*place, same_tense, *described[index])))
-        options = []
-        for found, cues in rows:
-            crossed = [
-                *cues,
-                *((cue, cues[0], cues[3]) for cue in own),
-                (cues[5], cues[0], cues[1]),
-            ]
-            options.append(Option(found, list(map(_hashed, enumerate(crossed)))))
-        yield options
+        yield [
+            Option(
+                found,
+                bucket_cues(cues, _N_BUCKETS)
+                + _crossed(own, cues[0], cues[3])
+                + bucket_cues(((cues[5], cues[0], cues[1]),), _N_BUCKETS, 15),
+            )
+            for found, cues in rows
+        ]
 
 
 class LinkNetwork(nn.Module):
@@ -118,7 +115,7 @@ class LinkNetwork(nn.Module):
         time = read[[row_of[option.time.start] if option.time else 0 for option in flat]]
         owners = tensor([row for row, own in enumerate(options) for _ in own])
         event = self.event(states[[each.root.i for each in events]].to(self.document_date))[owners]
-        cues = self.cues(tensor([option.cues for option in flat]))
+        cues = self.cues(index_tensor([option.cues for option in flat]).to(owners.device))
         scores = self.output(torch.cat([event, time, event * time, cues], dim=1))
         logits = scores.new_full(
             (len(events), 1 + _N_BACK + _N_AHEAD + _N_LEAD, scores.shape[1]), -1e4

@@ -1,8 +1,8 @@
 """A candidate as the neural classifiers read it."""
 
-import zlib
 from typing import NamedTuple
 
+from ...heads.cues import bucket_cues
 from ..candidates.pairs import Candidate
 from ..candidates.phrases import noun_phrase, preposition_of
 
@@ -15,7 +15,7 @@ class Item(NamedTuple):
     words: list[int]  # Rows of the states.
     marks: list[int]  # For each word: 0, or which of the four it belongs to.
     focus: list[int]  # The positions of the entity, the place, the verb and the entity's verb.
-    cues: list[int]
+    cues: tuple[int, ...]
 
 
 def role_cues(candidate: Candidate) -> list[object]:
@@ -56,5 +56,5 @@ def make_item(candidate: Candidate) -> Item:
         words,
         [marks.get(word, 0) for word in words],
         [words.index(word) for word in focus],
-        [zlib.crc32(repr(cue).encode()) % N_CUE_BUCKETS for cue in enumerate(role_cues(candidate))],
+        bucket_cues(tuple(role_cues(candidate)), N_CUE_BUCKETS),
     )

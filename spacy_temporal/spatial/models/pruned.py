@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding, pad
 
 from ...heads.model import Tok2Vec, head_model
+from ...heads.parts import Dropout
 from .scenes import N_SCENE_BUCKETS, N_TRAIT_BUCKETS, Scene
 
 _CUE_WIDTH = 24
@@ -50,18 +51,6 @@ def _join(scenes: Sequence[Scene], device: torch.device) -> _Batch:
     return _Batch(*(torch.from_numpy(numpy.asarray(part, "int64")).to(device) for part in parts))
 
 
-class _Dropout(nn.Dropout):
-    """Draws a byte for each unit. Torch's own masks took a quarter of the training time."""
-
-    def forward(self, units: Tensor) -> Tensor:
-        if not (self.training and self.p):
-            return units
-        size, cut = units.numel(), round(256 * self.p)
-        noise = units.new_empty(size // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
-        kept = noise.view(torch.uint8)[:size].view(units.shape) >= cut
-        return units * kept.to(units).mul_(256 / (256 - cut))
-
-
 class _Standardiser(nn.Module):
     """A few of a transformer's dimensions are so large that they would drown the rest.
 
@@ -96,7 +85,7 @@ class _Reader(nn.Module):
         self.pair = nn.Linear(_N_FOCUS * hidden_width + _CUE_WIDTH, 2 * hidden_width)
         self.findings = nn.Linear(hidden_width, hidden_width)
         self.pooled = nn.Linear(hidden_width, hidden_width)
-        self.dropout = _Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.output = nn.Sequential(nn.GELU(), self.dropout, nn.Linear(hidden_width, n_outputs))
 
     def forward(self, states: Tensor, batch: _Batch) -> Tensor:
@@ -122,7 +111,7 @@ class PrunedNetwork(nn.Module):
     ) -> None:
         super().__init__()
         self.standardise = _Standardiser(width)
-        self.dropout = _Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.readers = nn.ModuleList(
             _Reader(width, n_outputs, hidden_width, dropout) for _ in range(n_readers)
         )

@@ -1,6 +1,5 @@
 """A candidate as `SpatialScenes` reads it: the words that bear on it, and what links them."""
 
-import zlib
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from spacy.tokens import Doc, Token
 from ...annotations.sentences import sentence_numbers
 from ...grammar.clauses import is_verb, lemma, tense
 from ...grammar.status import status_of
+from ...heads.cues import bucket_cues
 from ..candidates.cast import Cast
 from ..candidates.pairs import Candidate
 from ..candidates.phrases import preposition_of
@@ -25,15 +25,10 @@ _SUBJECT_SHARING = {"conj", "xcomp", "advcl", "pcomp", "prep", "acomp", "pobj"}
 
 class Scene(NamedTuple):
     words: list[int]  # Rows of the states, in text order.
-    traits: list[list[int]]  # Each word's, in this pair.
+    traits: list[tuple[int, ...]]  # Each word's, in this pair.
     heads: list[int]  # The position of the nearest of the words above each, or -1.
     focus: list[int]  # The positions of the entity, the place, the verb and the entity's governor.
-    cues: list[int]
-
-
-@lru_cache(maxsize=2**15)
-def _bucket(cue: tuple[int, object], n_buckets: int) -> int:
-    return zlib.crc32(repr(cue).encode()) % n_buckets
+    cues: tuple[int, ...]
 
 
 def _size(gap: int) -> int:
@@ -147,27 +142,31 @@ class SceneReader:
         )
         words = self._choose_words(candidate, focus, to_entity | to_place)
         roles = {
-            i: r.label_ for r in candidate.place.frame.roles for i in words if r.start <= i < r.end
+            i: label
+            for label, start, end in (
+                (r.label_, r.start, r.end) for r in candidate.place.frame.roles
+            )
+            for i in range(start, end)
         }
         places, people = self._sites.places, self._cast.people
         traits = []
+        x, y, clock, governor = focus
         for i in words:
-            word = self._word(i)
             own_traits = (
-                (i == entity.i, i == place.i, i == verb.i, i == own.i),
-                (i in to_entity, i in to_place, self._sentence[i] == self._sentence[verb.i]),
-                (i in people, self._kinship(entity.i, i)),
-                (i in places, i in places and places[i] is places.get(place.i)),
-                word.dep,
+                (i == x, i == y, i == clock, i == governor),
+                (i in to_entity, i in to_place, self._sentence[i] == self._sentence[clock]),
+                (i in people, self._kinship(x, i)),
+                (i in places, i in places and places[i] is places.get(y)),
+                self._word(i).dep,
                 roles.get(i),
             )
-            traits.append([_bucket(each, N_TRAIT_BUCKETS) for each in enumerate(own_traits)])
+            traits.append(bucket_cues(own_traits, N_TRAIT_BUCKETS))
         cues = (
             *role_cues(candidate),
             *self._clock_cues(place.i, verb.i),
             *self._entity_cues(entity, place, verb, own),
         )
-        buckets = [_bucket(cue, N_SCENE_BUCKETS) for cue in enumerate(cues)]
+        buckets = bucket_cues(cues, N_SCENE_BUCKETS)
         at = {word: position for position, word in enumerate(words)}
         heads = [next((at[i] for i in self._word(word).line[1:] if i in at), -1) for word in words]
         return Scene(words, traits, heads, [at[word] for word in focus], buckets)
@@ -178,5 +177,7 @@ class SceneReader:
         words.update(child for word in paths for child in self._word(word).below)
         near = candidate.sentence.near(focus[2], _NEAR_TOKENS)
         words.update(i for i in near if i in self._cast.people or i in self._sites.places)
+        if len(words) <= _MAX_WORDS:
+            return sorted(words)
         ranked = sorted(words, key=lambda i: (min(abs(i - head) for head in focus), i))
         return sorted(ranked[:_MAX_WORDS])

@@ -49,8 +49,8 @@ def _is_named_below(pronoun: Token, person: Person, context: Context) -> bool:
 
 def is_guess(pronoun: Token, context: Context) -> bool:
     """A name is safe if its bearer was just mentioned, and no rival has been a subject since."""
-    kind, person = PRONOUNS.get(pronoun.lower_), context.people.get(pronoun.i)
-    if person is None or kind not in (HE, SHE, THEY):
+    person = context.people.get(pronoun.i)
+    if person is None or (kind := PRONOUNS.get(pronoun.lower_)) not in (HE, SHE, THEY):
         return False
     if _is_named_below(pronoun, person, context):
         return True

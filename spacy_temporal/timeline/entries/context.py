@@ -23,9 +23,9 @@ def _covered(spans: Iterable[Span], skip: int = 0) -> set[int]:
     return {i for span in spans for i in range(span.start + skip, span.end)}
 
 
-def _bracketed(doc: Doc) -> Iterable[Span]:
+def _bracketed(doc: Doc, marks: list[Token]) -> Iterable[Span]:
     opener = None
-    for token in doc:
+    for token in marks:
         if token.text in _OPENERS:
             opener = token
         elif opener is not None and token.text == _OPENERS[opener.text]:
@@ -34,10 +34,10 @@ def _bracketed(doc: Doc) -> Iterable[Span]:
             opener = None
 
 
-def _titles(doc: Doc) -> Iterable[Span]:
+def _titles(doc: Doc, marks: list[Token]) -> Iterable[Span]:
     """Yield short quotations, which are not to be cut."""
     opener = None
-    for token in (each for each in doc if each.text in ('"', "\u201c", "\u201d")):
+    for token in (each for each in marks if each.text in ('"', "\u201c", "\u201d")):
         if opener is not None and token.i - opener.i <= _MAX_TITLE:
             yield doc[opener.i : token.i + 1]
             opener = None
@@ -100,10 +100,11 @@ class Context:
         )
         self.times = _covered(times)
         self.dates = {i: span for span in filter(None, phrases) for i in _covered([span])}
-        self.brackets = {i: span.start for span in _bracketed(doc) for i in _covered([span])}
+        marks = [token for token in doc if token.is_punct]
+        self.brackets = {i: span.start for span in _bracketed(doc, marks) for i in _covered([span])}
         names = [ent for ent in doc.ents if len(ent) < 8 and not any(map(is_verb, ent))]
         self._names = {name.end - 1: name.text for name in names if name.root.pos_ == "PROPN"}
-        whole = [*times, *names, *(mention for mention, _ in mentions), *_titles(doc)]
+        whole = [*times, *names, *(mention for mention, _ in mentions), *_titles(doc, marks)]
         self.unbreakable = _covered(whole, skip=1)  # No row ends just before one of these.
         self._sentences, self._numbers = sentence_words(doc), sentence_numbers(doc)
 
@@ -114,13 +115,15 @@ class Context:
 
     def place_meant(self, word: Token) -> str | None:
         """Return the name of the place that "here", "there" or "where" stands for."""
+        if word.lower_ not in ("here", "there", "where"):
+            return None
         at = word.i
         if word.lower_ == "where":
             at -= 2 if at > 1 and self.doc[at - 1].text == "," else 1
         if word.lower_ == "where" and at not in self.places:
             is_name = at >= 0 and self.is_name(self.doc[at])
             return self._names.get(at, self.doc[at].text) if is_name else None
-        place = self.places.get(at) if word.lower_ in ("here", "there", "where") else None
+        place = self.places.get(at)
         is_known = place is not None and place.name.lower() not in ("here", "there")
         return place.name if place and is_known and not place.name.islower() else None
 

@@ -1,5 +1,6 @@
 """What a reader sees of an event, and of two events that may be one happening."""
 
+import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -90,11 +91,8 @@ def describe_events(doc: Doc, events: list[Span]) -> list[Cues]:
         i: time.label_ or "TIME" for time in get_times(doc) for i in range(time.start, time.end)
     }
     dated = {sentence[i] for i, kind in types.items() if kind in ("DATE", "TIME")}
-    openers, opener = [], 0
-    for token in doc:
-        if token.i and doc[token.i - 1].text.count("\n") > 1:
-            opener = sentence[token.i]
-        openers.append(opener)
+    breaks = [token.i for token in doc[:-1] if token.is_space and token.text.count("\n") > 1]
+    openers = [0, *(sentence[i + 1] for i in breaks)]
     found: list[Cues] = []
     n_before: dict[int, int] = defaultdict(int)
     for event in events:
@@ -119,7 +117,7 @@ def describe_events(doc: Doc, events: list[Span]) -> list[Cues]:
                 next((c.lower_ for c in word.rights if c.dep_ in ("prt", "prep")), ""),
                 "" if word.dep_ == "ROOT" else lemma(word.head),
                 min(n_before[here], 3),
-                min(here - openers[word.i], 3),
+                min(here - openers[bisect.bisect_left(breaks, word.i)], 3),
                 frozenset(t.lower_ for t in nouns),
             )
         )
@@ -140,14 +138,15 @@ def _bucket(number: int) -> int:
 def find_pairs(doc: Doc, events: list[Span], cues: list[Cues]) -> list[Pair]:
     """Pair each event with those just before it, and with the last few that share its stem."""
     sentence, words = sentence_numbers(doc), [event.root for event in events]
-    stems = list(map(stem, words))
+    stems, numbers = list(map(stem, words)), [sentence[word.i] for word in words]
     namesakes: dict[str, list[int]] = defaultdict(list)
     pairs = []
     for n, (word, own) in enumerate(zip(words, cues, strict=True)):
         near = {*range(max(0, n - _N_NEIGHBOURS), n), *namesakes[stems[n]][-_N_NAMESAKES:]}
         for m in sorted(near):
             earlier, other = words[m], cues[m]
-            apart = sentence[word.i] - sentence[earlier.i]
+            apart = numbers[n] - numbers[m]
+            n_shared = len(own.words & other.words)
             down, up = ("", "") if apart else (_link(word, earlier), _link(earlier, word))
             pairs.append(
                 Pair(
@@ -157,8 +156,8 @@ def find_pairs(doc: Doc, events: list[Span], cues: list[Cues]) -> list[Pair]:
                     _bucket(apart),
                     stems[m] == stems[n],
                     down or (up and f"^{up}"),
-                    min(len(own.words & other.words), 3),
-                    min(len(own.words - other.words), len(other.words - own.words), 3),
+                    min(n_shared, 3),
+                    min(len(own.words) - n_shared, len(other.words) - n_shared, 3),
                     own.subject == other.subject,
                     own.status == other.status,
                     (other.tag, own.tag),

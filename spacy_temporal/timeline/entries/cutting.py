@@ -21,7 +21,7 @@ _UNFINISHED = ("ADP", "CCONJ", "SCONJ", "DET", "PART", "AUX", "VERB", "ADJ")
 
 def is_stop(token: Token) -> bool:
     """Say whether this mark ends a clause."""
-    if (text := token.text).isalnum():
+    if token.is_alpha or (text := token.text).isalnum():
         return False
     if text == "-":
         return bool(token.whitespace_ and token.i and token.nbor(-1).whitespace_)

@@ -90,8 +90,9 @@ def _places(verb: Token, subject: Span | None, context: Context) -> Iterator[Wor
         yield _relative(verb, subject, context)
     for child in verb.lefts:
         phrase = verb.doc[child.left_edge.i : child.right_edge.i + 1]
-        own = {word.i for word in phrase}
-        if own & context.places.keys() and not own & (context.times | context.headings):
+        own = range(phrase.start, phrase.end)
+        is_dated = any(i in context.times or i in context.headings for i in own)
+        if not is_dated and any(i in context.places for i in own):
             if child.lower_ in _LOCATING and len(phrase) <= _MAX_PLACE:
                 yield shorten(phrase, context)
             elif child.lower_ in ("here", "there") and child.dep_ == "advmod":
@@ -113,11 +114,8 @@ def circumstances(verb: Token, subject: Span | None, told: Words, context: Conte
     )
     words = next(filter(None, places), [])
     for child in verb.lefts:
-        phrase = verb.doc[child.left_edge.i : child.right_edge.i + 1]
-        if (
-            child.dep_ == "advcl"
-            and phrase[0].lower_ in CONDITIONS
-            and len(phrase) <= _MAX_CONDITION
-        ):
-            words += (word for word in phrase if not word.is_space)
+        if child.dep_ == "advcl" and child.left_edge.lower_ in CONDITIONS:
+            phrase = verb.doc[child.left_edge.i : child.right_edge.i + 1]
+            if len(phrase) <= _MAX_CONDITION:
+                words += (word for word in phrase if not word.is_space)
     return words

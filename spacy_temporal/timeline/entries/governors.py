@@ -18,6 +18,7 @@ from .words import DOUBTING, FALSELY, FINITE, SAYING, UNFOUNDED
 
 _MAX_STEPS = 5
 _REACH = 40
+_FALSE = FALSELY | UNFOUNDED
 _QUANTIFIERS = ("all", "any", "each", "every", "no")
 _UNREAL = {"if", "instead", "never", "not", "than", "unless", "without"}
 _SEQUENCED = {("pcomp", word) for word in ("after", "before", "on", "since", "upon", "while")}
@@ -30,7 +31,7 @@ def is_finite(verb: Token) -> bool:
 
 def withholds(governor: Token) -> bool:
     """Say whether a clause under this word is doubted, denied or unsaid."""
-    is_false = any(lemma(child) in FALSELY | UNFOUNDED for child in governor.children)
+    is_false = any(lemma(child) in _FALSE for child in governor.children)
     is_unsaid = is_verb(governor) and status_of(governor) != HAPPENED
     helpers = [each.lower_ for each in governor.lefts if each.dep_ in ("nsubj", "aux", "neg")]
     if lemma(governor) in SAYING and helpers in (["i", "must"], ["i", "should"], ["i", "may"]):

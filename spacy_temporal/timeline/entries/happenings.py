@@ -21,6 +21,7 @@ from .words import HEARING, SAYING
 _MIN_JOIN, _MIN_SURE_JOIN = 0.5, 0.85
 _MAX_MENTIONS = 30
 _ADDED, _ADDED_DATED = 0.15, 0.5  # For the events that the timeline adds, which no head has seen.
+_CREDITING = SAYING | HEARING
 _ALSO_DEEDS = ("continue", "cry", "respond", "testify")
 _NEWS = 0.5  # With this score, a saying is itself the news.
 
@@ -71,7 +72,7 @@ def _tellings(doc: Doc, scores: list[float], context: Context) -> list[Telling]:
 def _is_mere_saying(telling: Telling, events: set[int], context: Context) -> bool:
     """Say whether the event only credits someone with other events, which have their own rows."""
     verb, score = telling.event.root, telling.score
-    if lemma(verb) not in SAYING | HEARING or not is_verb(verb) or withholds(verb):
+    if lemma(verb) not in _CREDITING or not is_verb(verb) or withholds(verb):
         return False
     if telling.wording.words[-1] == verb and telling.is_own and lemma(verb) not in _ALSO_DEEDS:
         return True  # "Ann wrote:"
@@ -85,13 +86,9 @@ def _is_mere_saying(telling: Telling, events: set[int], context: Context) -> boo
     if not said and lemma(verb) in SAYING:  # It introduces a quotation.
         speakers = {context.speakers.get(i) for i in context.reach(verb)}
         return lemma(verb) == "say" or (len(speakers) > 1 and verb.i not in context.speakers)
-    reach = context.reach(verb)
+    near = events.intersection(context.reach(verb)) - {verb.i}
     after = [each for each in clauses if each.i > verb.i or lemma(verb) == "say"]
-    return any(
-        c.left_edge.i <= i <= c.right_edge.i and i != verb.i
-        for c in after
-        for i in events.intersection(reach)
-    )
+    return any(c.left_edge.i <= i <= c.right_edge.i for c in after for i in near)
 
 
 def _particulars(telling: Telling) -> set[str]:

@@ -1,7 +1,6 @@
 """Score how much each event matters, and whether two events are one happening."""
 
-import zlib
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import torch
@@ -9,12 +8,14 @@ from spacy.tokens import Doc, Span
 from spacy.util import registry
 from torch import Tensor, nn
 
+from ...heads.cues import bucket_cues, index_tensor
 from ...heads.model import Tok2Vec, head_model
+from ...heads.parts import map_rows
 from .cues import Cues, Pair, describe_events, find_pairs
 
 _N_BUCKETS = 8192
 _CUE_WIDTH = 16
-_AT_ONCE = 4096
+_AT_ONCE = 256
 
 
 class Question(NamedTuple):
@@ -26,34 +27,28 @@ class Question(NamedTuple):
     pair_cues: Tensor
 
 
-@lru_cache(maxsize=2**15)
-def _hashed(cue: tuple[int, object]) -> int:
-    return zlib.crc32(repr(cue).encode()) % _N_BUCKETS
-
-
-def _event_cues(cues: Cues) -> list[int]:
+def _event_cues(cues: Cues) -> tuple[int, ...]:
     crossed = (cues.dep, cues.tag), (cues.status, cues.time), (cues.has_place, cues.follower)
-    return list(map(_hashed, enumerate((*cues[:-1], *crossed))))
+    return bucket_cues((*cues[:-1], *crossed), _N_BUCKETS)
 
 
-def _pair_cues(pair: Pair) -> list[int]:
+def _pair_cues(pair: Pair) -> tuple[int, ...]:
     crossed = (
         (pair.same_stem, pair.n_shared, pair.n_unshared),
         (pair.same_stem, pair.tags[0][:1], pair.tags[1][:1]),
         (pair.link, pair.governor),
     )
-    return list(map(_hashed, enumerate((*pair[2:], *crossed), start=100)))
+    return bucket_cues((*pair[2:], *crossed), _N_BUCKETS, 100)
 
 
 def ask(doc: Doc, events: list[Span]) -> Question:
     cues = describe_events(doc, events)
     pairs = find_pairs(doc, events, cues)
-    tensor = partial(torch.tensor, dtype=torch.long)
     return Question(
-        tensor([event.root.i for event in events]),
-        tensor(list(map(_event_cues, cues))),
-        tensor([pair[:2] for pair in pairs]).reshape(-1, 2),
-        tensor(list(map(_pair_cues, pairs))),
+        index_tensor([event.root.i for event in events]),
+        index_tensor(list(map(_event_cues, cues))),
+        index_tensor([pair[:2] for pair in pairs]).reshape(-1, 2),
+        index_tensor(list(map(_pair_cues, pairs))),
     )
 
 
@@ -79,13 +74,13 @@ class EntryNetwork(nn.Module):
         """Return a logit for each event, and one for each pair."""
         like = self.project.weight
         words, cues, pairs, pair_cues = (each.to(like.device) for each in question)
-        read = self.norm(states.index_select(0, words.to(states.device)).to(like))
-        projected = self.project(self.dropout(read) * self.scale).tanh()
+        read = map_rows(lambda own: self.norm(states[own].to(like)), words.to(states.device))
+        projected = map_rows(lambda own: self.project(self.dropout(own) * self.scale), read).tanh()
         own, shared = projected.chunk(2, dim=1)
         matters = self.matters(torch.cat([own, self.cues(cues)], dim=1))[:, 0]
-        read = read - read.mean(dim=0)
-        unit = nn.functional.normalize(read, dim=1)
-        del read  # A book's is large.
+        # In place, since a book's is large. The projection has kept a copy of its own.
+        unit = read.detach().sub_(read.detach().mean(dim=0))
+        unit /= unit.norm(dim=1, keepdim=True).clamp_min(1e-12)
         joins = [matters.new_zeros(0)]
         for start in range(0, len(pairs), _AT_ONCE):
             a, b = pairs[start : start + _AT_ONCE].T

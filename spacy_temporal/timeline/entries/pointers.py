@@ -12,6 +12,7 @@ from .wording import Wording
 _POINTERS = {"this", "that", "these", "those", "one", "another", "which", "such", "others"}
 _DEMONSTRATIVES = {"this", "that", "these", "those", "such"}
 _COMPARING = {"same", "latter", "former", "other"}
+_MAY_POINT = {*PRONOUNS, "it", "its", *_POINTERS, *_COMPARING}
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj", "attr")
 _NOUNS = ("NOUN", "PROPN")
 
@@ -20,8 +21,8 @@ def _is_described(word: Token, words: list[Token]) -> bool:
     return any(child in words and child.dep_ in ("prep", "relcl", "acl") for child in word.rights)
 
 
-def _is_loose(word: Token, words: list[Token], context: Context) -> bool:
-    before = words[: words.index(word)]
+def _is_loose(at: int, words: list[Token], context: Context) -> bool:
+    word, before = words[at], words[:at]
     kind, person = PRONOUNS.get(word.lower_), context.people.get(word.i)
     if person is not None and kind is not None:
         return person.name.lower() in (*PRONOUNS, "one")
@@ -42,7 +43,8 @@ def _is_loose(word: Token, words: list[Token], context: Context) -> bool:
 
 def has_loose_pronoun(wording: Wording, context: Context) -> bool:
     words = wording.words
-    return any(_is_loose(word, words, context) for word in words)
+    suspects = (n for n, w in enumerate(words) if w.lower_ in _MAY_POINT or w.pos_ == "NUM")
+    return any(_is_loose(at, words, context) for at in suspects)
 
 
 def has_guessed_name(wording: Wording, context: Context) -> bool:

@@ -21,11 +21,10 @@ def _needed(verb: Token, context: Context, depth: int = 0) -> Iterator[int]:
     """Yield the heads of the verb's complements, and of theirs."""
     roles = [r for r in context.roles.get(verb.i, ()) if r.start > verb.i]
     heads = [role.root for role in roles if role.label_ in (*CORE_ROLES, "ARGM-PRR")]
-    first_comma = next((w.i for w in verb.doc[verb.i : verb.i + _NEAR] if w.text == ","), None)
     for child in verb.rights:
-        is_before_comma = first_comma is None or child.i < first_comma
-        if is_before_comma and (child.dep_ in COMPLEMENTS or child.dep_ == "ccomp"):
-            heads.append(child)
+        if child.dep_ in COMPLEMENTS or child.dep_ == "ccomp":
+            between = verb.doc[verb.i : min(child.i + 1, verb.i + _NEAR)]
+            heads += [] if any(word.text == "," for word in between) else [child]
     for head in heads:
         if head.i - verb.i <= _NEAR + 6:
             yield head.i
@@ -46,6 +45,7 @@ def _end(word: Token, context: Context) -> int:
     stops = (
         w.i
         for w in word.doc[word.i + 1 : end]
+        if not (w.is_alpha and w.is_lower)
         if (is_stop(w) and w.i not in context.unbreakable and w.i not in context.brackets)
         or (w.is_title and w.i not in context.times and w.nbor(-1).lower_.endswith(".m."))
         or (is_inside and w.text in (")", "]"))

@@ -10,6 +10,7 @@ from .cutting import Words
 from .governors import is_past_participle
 from .words import COMPLETE, CONDITIONS, FALSELY, HEDGES, LINKERS, MOVES
 
+_QUALIFIERS, _OPENERS = HEDGES | FALSELY, CONDITIONS | HEDGES
 _SELF_MOVING = ("appear", "begin", "commence", "die", "end")
 
 
@@ -36,7 +37,7 @@ def verb_group(verb: Token, subject: Span | None, context: Context) -> Words:
         if word.pos_ != "AUX" and word.head not in (verb, *verb.lefts) and not is_hyphenated:
             break
         group.add(word)
-    group.update(w for w in verb.lefts if w.dep_ == "neg" or w.lower_ in HEDGES | FALSELY)
+    group.update(w for w in verb.lefts if w.dep_ == "neg" or w.lower_ in _QUALIFIERS)
     if not any(word.pos_ == "AUX" for word in group):
         group.update(_shared_passive(verb, context))
     first = verb
@@ -56,7 +57,7 @@ def verb_group(verb: Token, subject: Span | None, context: Context) -> Words:
 
 def opening(verb: Token, group: Words) -> Words:
     found = (w for w in verb.lefts if w.dep_ in ("mark", "advmod", "neg", "cc", "preconj"))
-    return [w for w in found if w.lower_ in CONDITIONS | HEDGES and w not in group]
+    return [w for w in found if w.lower_ in _OPENERS and w not in group]
 
 
 def participle(verb: Token, subject: Span, group: Words, context: Context) -> Token | None:

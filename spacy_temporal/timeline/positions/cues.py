@@ -1,7 +1,6 @@
 """What the head sees of each event beside its words: grammar, dates and near relations."""
 
 import math
-import zlib
 from collections import defaultdict
 from statistics import median
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from ...annotations.dates import days_of
 from ...annotations.storage import get_links
 from ...annotations.whens import Dating
 from ...grammar import clauses
+from ...heads.cues import bucket_cues
 from ..instants import Instants
 from ..scheduling import ordinals
 
@@ -34,7 +34,7 @@ class Question(NamedTuple):
     link_scores: Tensor
 
 
-def _cues(dating: Dating, has_date: bool) -> list[int]:
+def _cues(dating: Dating, has_date: bool) -> tuple[int, ...]:
     word, when = dating.event.root, dating.when
     shape = bool(when.earliest), bool(when.latest)
     cues = (
@@ -45,7 +45,7 @@ def _cues(dating: Dating, has_date: bool) -> list[int]:
         (clauses.is_past_perfect(word), clauses.is_aside(word)),
         (when.basis, shape),
     )
-    return [zlib.crc32(repr(each).encode()) % N_BUCKETS for each in enumerate(cues)]
+    return bucket_cues(cues, N_BUCKETS)
 
 
 def _days_ahead(day: float, now: float | None) -> float:

@@ -7,6 +7,7 @@ from spacy.util import registry
 from torch import Tensor, nn
 
 from ...heads.model import Tok2Vec, head_model
+from ...heads.parts import map_rows
 from .cues import N_BUCKETS, N_NUMBERS, Question
 
 _N_ROUNDS = 3
@@ -37,8 +38,12 @@ class PositionNetwork(nn.Module):
     def forward(self, states: Tensor, question: Question) -> Tensor:
         like = self.project.weight
         words, cues, numbers, namesakes, links, scores = (q.to(like.device) for q in question)
-        read = self.dropout(self.norm(states[words.to(states.device)].to(like))) * self.scale
-        hidden = (self.project(read) + self.cues(cues) + self.numbers(numbers.to(like))).tanh()
+
+        def read(own: Tensor) -> Tensor:
+            return self.project(self.dropout(self.norm(states[own].to(like))) * self.scale)
+
+        hidden = map_rows(read, words.to(states.device))
+        hidden = (hidden + self.cues(cues) + self.numbers(numbers.to(like))).tanh()
         hidden = hidden + self.context(hidden)[0]  # A flashback runs over several events.
         offset, step, pooling, yielding = self.output(hidden).T
         # Mentions of one word are often one event.
