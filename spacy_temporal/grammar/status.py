@@ -81,6 +81,11 @@ def _governed(word: Token) -> str | None:
     return next((status for status, words in _GOVERNORS.items() if lemma(word) in words), None)
 
 
+def _is_bare_had(had: Token) -> bool:
+    """Whoever "had to leave" did leave. Whoever "had a train to catch" may not have."""
+    return had.doc[had.i + 1 : had.i + 2].text == "to"
+
+
 def _complement_status(verb: Token, depth: int) -> str:
     """Return the status of an infinitive, a gerund or another verb with no tense of its own."""
     head = verb.head
@@ -101,6 +106,8 @@ def _complement_status(verb: Token, depth: int) -> str:
         above = _status(head, depth + 1) if is_verb(head) else HAPPENED
         is_off = above in (NEGATED, HYPOTHETICAL) or clauses.is_past_perfect(head)
         return HYPOTHETICAL if is_off else SCHEDULED
+    if head.lower_ == "had" and verb.dep_ == "xcomp" and _is_bare_had(head):
+        return HAPPENED if _status(head, depth + 1) == HAPPENED else HYPOTHETICAL
     if governed or (is_infinitive and (is_purpose or lemma(head) not in _IMPLYING)):
         return HYPOTHETICAL
     governor = clauses.governing_verb(head)

@@ -67,3 +67,32 @@ def test_a_past_tense_gains_no_ending(base):
 
 def test_a_kings_numeral_is_not_the_writer(row):
     assert row("In May, Charles I returned to Oxford.", "returned").text.startswith("Charles I ")
+
+
+def test_our_stays_in_the_row_with_the_writers_name_beside_it(base):
+    doc = base.make_doc("We sailed from Leith on 2 May 1931. Our cook deserted at Bergen on 5 May.")
+    doc._.document_author = "Ada Voss"
+    result = base(doc)._.temporal
+    texts = [entry.text for entry in (*result.entries, *result.minor_entries)]
+    assert "Our [Ada Voss's] cook deserted at Bergen" in texts
+
+
+def test_a_row_that_says_when_a_thing_happened_is_kept(row):
+    assert row("The collision occurred at about 4.10pm.", "occurred").score > 0.2
+
+
+def test_a_clause_that_only_measures_another_thing_keeps_its_sentence(row):
+    text = "The inn at Ghent is the worst one that Ada Voss ever saw"
+    assert row(f"{text}.", "saw").text == text
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("Ada Voss had to return to Ghent.", "happened"),
+        ("Ada Voss has to return to Ghent.", "hypothetical"),
+        ("If Ada Voss had to return to Ghent, she would sell the mill.", "hypothetical"),
+    ],
+)
+def test_what_someone_had_to_do_was_done(row, text, status):
+    assert row(text, "return").status == status

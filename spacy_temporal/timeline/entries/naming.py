@@ -22,6 +22,7 @@ _FORMS = {
     THEY: ("they", "them", "their", "theirs", "themselves"),
 }
 _POSSESSIVES = {form for forms in _FORMS.values() for form in forms[2:4]} - {"her"}
+_OTHERS = " and others"
 _RECENT = 80  # Tokens.
 _SPELT_OUT = {"'ll": "will", "'ve": "have", "'re": "are"}
 _COUNTS = ("all", "both", "two", "three", "four", "five")
@@ -63,7 +64,7 @@ class _Namer:
         if " and " not in group.name:
             return group.name
         self.named.append(speaker.kb_id_)
-        return f"{speaker.kb_id_} and others"
+        return speaker.kb_id_ + _OTHERS
 
     def _again(self, word: Token, person: Person) -> str | None:
         """Return a pronoun for someone whom the row has named, if one is clear."""
@@ -102,6 +103,8 @@ class _Namer:
         elif is_known and name[:1].isupper():
             name = name.split(",")[0].split()[-1]
         if word.lower_ in _POSSESSIVES or word.tag_ == "PRP$":
+            if name.endswith(_OTHERS):  # "Ann and others' house" is hardly English.
+                return f"{word.lower_} [{name.removesuffix(_OTHERS)}'s]"
             return f"{name}'" if person.kind == "group" and name.endswith("s") else f"{name}'s"
         return name
 

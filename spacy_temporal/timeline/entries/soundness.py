@@ -9,7 +9,7 @@ from ...grammar.clauses import auxiliaries, is_verb, lemma
 from .context import Context
 from .cutting import is_stop
 from .governors import is_finite
-from .wording import Wording
+from .wording import CLAUSE, Wording
 from .words import DOUBTING, SAYING
 
 _MAX_GAP = 30  # Tokens between a subject and its verb.
@@ -39,10 +39,20 @@ def is_statement(wording: Wording) -> bool:
     return is_whole and words[0].tag_[:1] != "W" and lemma(words[-1]) not in SAYING
 
 
+def is_standard(wording: Wording) -> bool:
+    """Say whether the clause only measures another thing: "the worst that I ever heard"."""
+    verb = wording.head
+    if verb.dep_ != "relcl" or wording.form != CLAUSE:
+        return False
+    return any(child.lower_ == "ever" for child in verb.lefts) or (
+        verb.head.pos_ == "ADJ" and verb.head.i < verb.i and verb.head not in wording.subject
+    )
+
+
 def is_spliced(wording: Wording, context: Context) -> bool:
     """Say whether a row skips a clause after its verb and then goes on."""
-    after = [word for word in wording.rest if word.i >= wording.head.i]
-    gaps = (first.doc[first.i + 1 : second.i] for first, second in pairwise(after))
+    after = [word.i for word in wording.rest if word.i >= wording.head.i]
+    gaps = (context.doc[a + 1 : b] for a, b in pairwise(after) if b > a + 1)
     return any(
         word.pos_ in ("VERB", "AUX") and word.i not in context.brackets
         for gap in gaps
