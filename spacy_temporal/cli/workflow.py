@@ -74,6 +74,19 @@ def teach_whereabouts(
     report(whereabouts.teach_whereabouts(model, corpus))
 
 
+def complete_whereabouts(
+    models: Annotated[list[str], typer.Argument(help="The teachers, whose answers are averaged.")],
+    corpus: Corpus = CORPUS,
+    cache: Cache = None,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Add teachers' whereabouts to the labelled training texts, for the pairs with no label."""
+    from ..training.distil import whereabouts
+
+    use_gpu(gpu_id)
+    report(whereabouts.complete_whereabouts(models, corpus, cache))
+
+
 def train(
     context: typer.Context,
     config: Annotated[Path, typer.Argument(help="A spaCy training config.")],
@@ -212,6 +225,7 @@ COMMANDS: list[Callable[..., None]] = [
     convert_places,
     convert_unlabelled,
     teach_whereabouts,
+    complete_whereabouts,
     extract_knowledge,
     compare_students,
     assemble,

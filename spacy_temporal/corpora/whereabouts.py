@@ -14,6 +14,7 @@ from ..errors import TemporalError
 from ..spatial.questions import INVALID
 from .conllu import Offsets
 from .passages import read_passages
+from .tdg import read_tdg
 from .temporal import mark_span
 from .texts import TEXT_READERS
 
@@ -92,6 +93,17 @@ def read_in_passages(raw: Path, assets: Path) -> Iterator[Passage]:
         if pairs:
             name = f"passages/{passage.id}"
             yield Passage(name, text, passage.split, pairs, passage.date, passage.author)
+
+
+def read_bare(raw: Path, assets: Path) -> Iterator[Passage]:
+    """Yield whole training texts that have no labelled pairs, for a teacher to answer."""
+    labelled = {line["passage"] for line in read_label_lines(assets / "whereabouts/passages.jsonl")}
+    for each in read_passages(raw, assets, "train"):
+        if each.id not in labelled:
+            yield Passage(f"passages/{each.id}", each.text, "bare", [], each.date, each.author)
+    for article in read_tdg(raw):
+        if article.split == "train":
+            yield Passage(f"tdg/{article.name}", article.text, "bare", [], article.date)
 
 
 def read_invented(folder: Path) -> Iterator[Passage]:

@@ -15,12 +15,18 @@ from ..corpora.own import read_own
 from ..corpora.passages import read_passages
 from ..corpora.places import convert_places
 from ..corpora.propbank import convert_propbank
-from ..corpora.ranks import RANKS, convert_ranks
+from ..corpora.ranks import convert_ranks
 from ..corpora.splits import SPLITS, split_own
 from ..corpora.tdg import convert_tdg
 from ..corpora.temporal import convert_temporal
 from ..corpora.unlabelled import read_unlabelled
-from ..corpora.whereabouts import add_labels, read_in_passages, read_invented, read_labelled
+from ..corpora.whereabouts import (
+    add_labels,
+    read_bare,
+    read_in_passages,
+    read_invented,
+    read_labelled,
+)
 from ..corpora.wikiwars import convert_wikiwars
 from ..encoder.pipe import cache_states
 from ..errors import TemporalError
@@ -39,19 +45,13 @@ def _convert_dates(
     return convert_dates(raw, read_passages(raw, assets), news, nlp)
 
 
-def _convert_ranks(
-    raw: Path, nlp: Language, assets: Path
-) -> tuple[dict[str, list[Doc]], Counter[str]]:
-    return convert_ranks(assets / RANKS, read_passages(raw, assets), nlp)
-
-
 def prepare_corpora(raw: Path, assets: Path, corpus: Path) -> dict[str, int]:
     nlp = load_english()
     nlp.select_pipes(disable=["ner"])
     steps = (
         (convert_temporal, raw),
         (convert_narratives, assets / "narratives"),
-        (partial(_convert_ranks, assets=assets), raw),
+        (partial(convert_ranks, assets=assets), raw),
         (convert_propbank, raw),
         (convert_tdg, raw),
         (convert_wikiwars, raw),
@@ -83,13 +83,17 @@ def prepare_unlabelled(raw: Path, corpus: Path) -> dict[str, int]:
 def prepare_whereabouts(
     model: str | Path, raw: Path, assets: Path, corpus: Path, cache: Path | None
 ) -> dict[str, int]:
-    """Write a DocBin for each split of the sentences and passages, and for the invented texts."""
+    """Write a DocBin for each split of the sentences and passages, the invented and bare texts."""
     folder, nlp = assets / "whereabouts", cache_states(load(model), cache)
     sources = {
-        "": [*read_labelled(folder / "labels.jsonl", raw), *read_invented(folder / "invented")],
+        "": [
+            *read_labelled(folder / "labels.jsonl", raw),
+            *read_invented(folder / "invented"),
+            *read_bare(raw, assets),
+        ],
         "passages-": list(read_in_passages(raw, assets)),
     }
-    names = ["invented", *(prefix + split for prefix in sources for split in SPLITS)]
+    names = ["invented", "bare", *(prefix + split for prefix in sources for split in SPLITS)]
     files: dict[str, list[Doc]] = {name: [] for name in names}
     counts: Counter[str] = Counter()
     for prefix, passages in sources.items():
@@ -98,7 +102,7 @@ def prepare_whereabouts(
             counts[f"Whereabouts pairs, {prefix}{passage.split}"] += len(passage.pairs)
     for name, labelled in files.items():
         write_docs(corpus / f"whereabouts/{name}.spacy", labelled)
-    return dict(sorted(counts.items()))
+    return dict(sorted((+counts).items()))
 
 
 def prepare_own(paths: list[str], corpus: Path) -> dict[str, int]:
