@@ -15,6 +15,7 @@ from spacy.tokens import Doc, Token
 
 import spacy_temporal
 from spacy_temporal.annotations.sentences import sentence_numbers
+from spacy_temporal.corpora.examples import make_dated_doc
 from spacy_temporal.corpora.passages import read_passages
 from spacy_temporal.corpora.passages.labels import Passage
 from spacy_temporal.corpora.whereabouts import read_label_lines
@@ -106,7 +107,5 @@ if __name__ == "__main__":
     done = {line["passage"] for line in lines}
     passages = read_passages(Path("work/raw"), Path("assets"), split)
     passages = [passage for passage in passages if passage.id not in done]
-    docs = [nlp.make_doc(passage.text) for passage in passages]
-    for passage, doc in zip(passages, docs, strict=True):
-        doc._.document_date, doc._.document_author = passage.date, passage.author
+    docs = (make_dated_doc(nlp, passage) for passage in passages)
     write_sheets(zip(passages, nlp.pipe(docs), strict=True), split, int(n_pairs))

@@ -1,4 +1,4 @@
-"""The order of distant events: TDDiscourse, NarrativeTime, and the labelled passages."""
+"""The order of distant events: TDDiscourse, NarrativeTime, and our ranked texts."""
 
 import random
 from collections import defaultdict
@@ -11,8 +11,8 @@ from spacy.tokens import Doc, Span
 
 from ..annotations.storage import Link, get_events
 from ..formats.reading.tml import TimeMLDocument, read_timeml
-from .passages.labels import Labels, Passage
-from .ranks import Rank, ranked_links
+from .passages.labels import Labels
+from .ranks import RankedText, ranked_links
 from .temporal import TBDENSE_LABELS, Triple, mark_span, ordered_links, read_rows
 
 _ORDERS = ("BEFORE", "AFTER")
@@ -80,8 +80,8 @@ def orders_by_date(doc: Doc, labels: Labels) -> list[Link]:
     ]
 
 
-def orders_by_rank(doc: Doc, passage: Passage, ranks: list[Rank]) -> list[Link]:
-    return [link for link in ranked_links(doc, passage, ranks) if link.label in _ORDERS]
+def orders_by_rank(doc: Doc, ranked: RankedText) -> list[Link]:
+    return [link for link in ranked_links(doc, ranked.ranks) if link.label in _ORDERS]
 
 
 def sample(links: list[Link]) -> list[Link]:

@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import Protocol
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -85,3 +86,19 @@ def cut_passages(doc: Doc, max_words: int, rng: random.Random) -> Iterator[Span]
             last += 1
         yield doc[start : sentences[last][-1] + 1]
         first = last + 1
+
+
+class Written(Protocol):
+    @property
+    def text(self) -> str: ...
+    @property
+    def date(self) -> str | None: ...
+    @property
+    def author(self) -> str | None: ...
+
+
+def make_dated_doc(nlp: Language, source: Written) -> Doc:
+    """Tokenise a text, and give it the date and the author that a user would."""
+    doc = nlp.make_doc(source.text)
+    doc._.document_date, doc._.document_author = source.date, source.author
+    return doc

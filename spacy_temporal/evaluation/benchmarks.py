@@ -20,7 +20,7 @@ from .running import named, reread
 from .timeline import (
     biography_order_figures,
     distant_figures,
-    passage_order_figures,
+    ranked_order_figures,
     timeline_figures,
 )
 from .times import time_figures
@@ -52,7 +52,7 @@ def evaluate_model(
         figures |= time_figures(nlp, corpus, split)
     if "timeline" in factories:
         figures |= timeline_figures(nlp, corpus, split) | distant_figures(nlp, raw, corpus, split)
-        figures |= passage_order_figures(nlp, raw, assets, split)
+        figures |= ranked_order_figures(nlp, raw, assets, split)
     if "stays" in factories and split == "test":
         figures |= biographical_stay_figures(nlp, raw)
     if "people" in factories:

@@ -119,12 +119,12 @@ def score_passages(
 
 def analyse_passages(model: str, passages: Iterable[Passage], cache: Path | None) -> Iterator[Json]:
     """Run a model on each passage's text, with its date and its author."""
+    from ..corpora.examples import make_dated_doc
     from ..encoder.pipe import cache_states
     from ..pretrained.loading import load
 
     nlp = cache_states(load(model), cache)
     for passage in passages:
-        doc = nlp.make_doc(passage.text)
-        doc._.document_id, doc._.document_date = passage.id, passage.date
-        doc._.document_author = passage.author
+        doc = make_dated_doc(nlp, passage)
+        doc._.document_id = passage.id
         yield nlp(doc)._.temporal.to_json()

@@ -1,5 +1,6 @@
 """Scores for the order that the `timeline` component infers."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -17,9 +18,9 @@ from ..annotations.storage import (
 from ..annotations.tasks import factories_for
 from ..corpora.biographies import read_biographies
 from ..corpora.distant import orders_by_rank, orders_in, read_tddiscourse, timebank_document
-from ..corpora.examples import make_example
+from ..corpora.examples import make_dated_doc, make_example
 from ..corpora.passages import read_passages
-from ..corpora.ranks import RANKS, read_ranks
+from ..corpora.ranks import RANKS, RankedText, ranked_news, ranked_passages
 from ..pretrained.loading import OUR_FACTORIES, pipes_of, unneeded_pipes
 from ..temprel.scorer import score_relations
 from ..timeline.positions.scorer import ORDERS, judge_orders
@@ -62,27 +63,27 @@ def distant_figures(nlp: Language, raw: Path, corpus: Path, split: str) -> dict[
     }
 
 
-def passage_order_figures(nlp: Language, raw: Path, assets: Path, split: str) -> dict[str, Any]:
-    """Score `order` from raw text, on the ranked events that are found. UNKNOWN is wrong."""
-    passages = read_passages(raw, assets, split)
-    ranks = read_ranks(assets / RANKS, passages)
+def _ranked_figures(nlp: Language, texts: Iterable[RankedText], name: str) -> dict[str, Any]:
     is_right: dict[str, list[bool]] = {"BEFORE": [], "AFTER": []}
-    with nlp.select_pipes(disable=unneeded_pipes(nlp, factories_for(["timeline"]))):
-        for passage in (each for each in passages if each.id in ranks):
-            doc = nlp.make_doc(passage.text)
-            doc._.document_date, doc._.document_author = passage.date, passage.author
-            view = nlp(doc)._.temporal
-            for a, b, label, _ in orders_by_rank(view.doc, passage, ranks[passage.id]):
-                is_right[label].append(view.order(a, b) == label)
+    for text in texts:
+        view = nlp(make_dated_doc(nlp, text))._.temporal
+        for a, b, label, _ in orders_by_rank(view.doc, text):
+            is_right[label].append(view.order(a, b) == label)
     told, turned = is_right.values()
     groups = {
-        "Passages' order, accuracy": told + turned,
-        "Passages' order, pairs that are told out of order, accuracy": turned,
-        "Passages' order, baseline: the text's order, accuracy": (
-            [True] * len(told) + [False] * len(turned)
-        ),
+        "accuracy": told + turned,
+        "pairs that are told out of order, accuracy": turned,
+        "baseline: the text's order, accuracy": [True] * len(told) + [False] * len(turned),
     }
-    return {name: fmean(group) for name, group in groups.items() if group}
+    return {f"{name}, {figure}": fmean(group) for figure, group in groups.items() if group}
+
+
+def ranked_order_figures(nlp: Language, raw: Path, assets: Path, split: str) -> dict[str, Any]:
+    """Score `order` from raw text, on the ranked events that are found. UNKNOWN is wrong."""
+    passages = ranked_passages(assets / RANKS, read_passages(raw, assets, split))
+    with nlp.select_pipes(disable=unneeded_pipes(nlp, factories_for(["timeline"]))):
+        figures = _ranked_figures(nlp, passages, "Passages' order")
+        return figures | _ranked_figures(nlp, ranked_news(raw, assets, split), "Wikinews order")
 
 
 def biography_order_figures(nlp: Language, raw: Path, labels: Path) -> dict[str, Any]:

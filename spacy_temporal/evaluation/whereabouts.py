@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from ..annotations.storage import ANCHORS, GIVEN_PAIRS
 from ..annotations.tasks import TASKS, with_prerequisites
-from ..corpora.examples import make_example, read_examples
+from ..corpora.examples import make_dated_doc, make_example, read_examples
 from ..corpora.whereabouts import LabelledPair, Passage, add_labels, read_in_passages, read_labelled
 from ..pretrained.loading import unneeded_pipes
 from ..spatial.questions import INVALID
@@ -44,15 +44,9 @@ def read_whereabouts(nlp: Language, path: Path) -> list[Example]:
 
 def read_upstream(nlp: Language, passages: list[Passage]) -> Iterator[tuple[Passage, Doc]]:
     """Predict each passage's parse, roles, people and places, which a labelled pair starts from."""
-
-    def make_doc(passage: Passage) -> Doc:
-        doc = nlp.make_doc(passage.text)
-        doc._.document_date, doc._.document_author = passage.date, passage.author
-        return doc
-
     needed = with_prerequisites(TASKS["spatial_inference"].uses)
     with nlp.select_pipes(disable=unneeded_pipes(nlp, needed)):
-        docs = nlp.pipe(map(make_doc, passages))
+        docs = nlp.pipe(make_dated_doc(nlp, passage) for passage in passages)
         for passage, doc in zip(tqdm(passages, "Reading texts", mininterval=5), docs, strict=True):
             doc._.document_id = passage.document
             doc.tensor = doc.tensor[:0]

@@ -89,24 +89,24 @@ class Constraints(Generic[Source]):
             rank[event] = place
         return True
 
-    def timeline(self, likely: Sequence[int] | None = None) -> list[int]:
-        """Return the events, earliest first. An undated one stays near its neighbours.
-
-        Those are its neighbours in `likely`, an order of the events, or else in the text.
-        """
-        likely = likely or range(len(self.low))
-        place = {event: n for n, event in enumerate(likely)}
+    def timeline(self) -> list[int]:
+        """Return the events, earliest first. An undated one stays near its neighbours."""
+        windows = list(enumerate(zip(self.low, self.high, strict=True)))
         # Of two windows that open on one day, the one that is just that day comes first.
         days = {
-            n: self.low[event] + 0.5 * (self.high[event] > self.low[event])
-            for n, event in enumerate(likely)
-            if math.isfinite(self.high[event] - self.low[event])
+            n: low + 0.5 * (high > low) for n, (low, high) in windows if math.isfinite(high - low)
         }
         dated, guesses = list(days), []
-        for event, (low, high) in enumerate(zip(self.low, self.high, strict=True)):
-            at = bisect.bisect(dated, place[event])
-            near = ((abs(n - place[event]), days[n]) for n in dated[max(0, at - 1) : at + 1])
-            guesses.append(min(max(min(near, key=itemgetter(0), default=(0, low))[1], low), high))
+        for event, (low, _) in windows:
+            at = bisect.bisect(dated, event)
+            near = ((abs(n - event), days[n]) for n in dated[max(0, at - 1) : at + 1])
+            guesses.append(min(near, key=itemgetter(0), default=(0, low))[1])
+        return self.sort(guesses, range(len(guesses)))
+
+    def sort(self, days: Sequence[float], place: Sequence[float]) -> list[int]:
+        """Order the events by a guess at each one's day and then by `place`, within the claims."""
+        bounded = zip(days, self.low, self.high, strict=True)
+        guesses = [min(max(day, low), high) for day, low, high in bounded]
         n_waiting = list(map(len, self._earlier))
         ready = sorted((guesses[e], place[e], e) for e, n in enumerate(n_waiting) if not n)
         order = []

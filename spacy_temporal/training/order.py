@@ -1,6 +1,6 @@
 """Make the corpus on which `event_order` is trained."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from spacy.language import Language
@@ -18,8 +18,9 @@ from ..corpora.distant import (
     timebank_document,
 )
 from ..corpora.docbins import read_docs, write_docs
+from ..corpora.examples import make_dated_doc
 from ..corpora.passages import read_passages
-from ..corpora.ranks import RANKS, read_ranks
+from ..corpora.ranks import RANKS, RankedText, ranked_news, ranked_passages
 from ..corpora.temporal import IMPLIED_STARTS
 from ..encoder.pipe import cache_states
 from ..evaluation.running import unread
@@ -45,17 +46,19 @@ def _news(nlp: Language, raw: Path, path: Path, is_train: bool) -> Labelled:
             yield doc, [Link(a, b, label) for a, b, label in moved if a and b]
 
 
+def _ranked(nlp: Language, texts: Iterable[RankedText]) -> Labelled:
+    docs = ((make_dated_doc(nlp, text), text) for text in texts)
+    for doc, text in nlp.pipe(docs, as_tuples=True):
+        yield doc, sample(orders_by_rank(doc, text))
+
+
 def _passages(nlp: Language, raw: Path, assets: Path, split: str) -> Labelled:
     passages = read_passages(raw, assets, split)
-    ranks = read_ranks(assets / RANKS, passages)
-    for passage in passages:
-        doc = nlp.make_doc(passage.text)
-        doc._.document_date, doc._.document_author = passage.date, passage.author
-        doc = nlp(doc)
-        if passage.id in ranks:
-            yield doc, sample(orders_by_rank(doc, passage, ranks[passage.id]))
-        else:
-            yield doc, sample(orders_by_date(doc, passage.labels))
+    ranked = {each.name: each for each in ranked_passages(assets / RANKS, passages)}
+    yield from _ranked(nlp, ranked.values())
+    for passage in (each for each in passages if each.id not in ranked):
+        doc = nlp(make_dated_doc(nlp, passage))
+        yield doc, sample(orders_by_date(doc, passage.labels))
 
 
 def _stored(labelled: Labelled, name: str) -> Iterator[Doc]:
@@ -75,8 +78,10 @@ def prepare_order(
     sources = {
         "dev/news": _news(nlp, raw, corpus / "temporal/dev/tbdense.spacy", is_train=False),
         "dev/passages": _passages(nlp, raw, assets, "dev"),
+        "dev/wikinews": _ranked(nlp, ranked_news(raw, assets, "dev")),
         "train/news": _news(nlp, raw, corpus / "temporal/train.spacy", is_train=True),
         "train/passages": _passages(nlp, raw, assets, "train"),
+        "train/wikinews": _ranked(nlp, ranked_news(raw, assets, "train")),
     }
     counts = {}
     for name, labelled in sources.items():

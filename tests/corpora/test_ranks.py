@@ -4,7 +4,7 @@ import spacy
 from spacy_temporal import TemporalError
 from spacy_temporal.corpora.passages import Labels, Passage
 from spacy_temporal.corpora.passages.labels import Anchor, Event, Window
-from spacy_temporal.corpora.ranks import ranked_links, read_ranks
+from spacy_temporal.corpora.ranks import ranked_links, ranked_passages
 
 TEXT = "We landed. It had rained. I never swam. Rats came. We dined."
 
@@ -25,12 +25,12 @@ def passage():
 
 def read(tmp_path, answers):
     (tmp_path / "ranks.txt").write_text(f"log-01: {answers}\n")
-    return read_ranks(tmp_path / "ranks.txt", [passage()])["log-01"]
+    return next(ranked_passages(tmp_path / "ranks.txt", [passage()])).ranks
 
 
 def test_ranks_and_ranges_give_the_four_relations(tmp_path):
     ranks = read(tmp_path, "1=2.5 2=..-1 3=1..4 4=2.5")
-    links = ranked_links(spacy.blank("en")(TEXT), passage(), ranks)
+    links = ranked_links(spacy.blank("en")(TEXT), ranks)
     assert {(a.text, b.text): label for a, b, label, _ in links} == {
         ("landed", "rained"): "AFTER",
         ("landed", "came"): "VAGUE",

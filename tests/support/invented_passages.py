@@ -3,7 +3,7 @@
 import json
 
 from spacy_temporal.corpora.passages import read_passages
-from spacy_temporal.corpora.ranks import RANKS, ranked_events
+from spacy_temporal.corpora.ranks import NEWS_RANKS, RANKS, ranked_events
 from support import ROOT
 
 _KINDS = ("email", "statement", "report")
@@ -25,6 +25,8 @@ def write_passages(assets):
         (assets / f"passages/{name}.jsonl").write_text(text, encoding="utf-8")
     (assets / RANKS).parent.mkdir()
     (assets / RANKS).write_text("".join(map(_ranked_as_told, read_passages(assets, assets)[1:])))
+    news = (f"{split}: 10=2 34=1\n" for split in ("train", "dev", "test"))  # "sang" and "flown".
+    (assets / NEWS_RANKS).write_text("".join(news))
 
 
 def _ranked_as_told(passage):

@@ -1,12 +1,14 @@
 """The order of distant events."""
 
+import math
 import random
-from itertools import permutations
+from itertools import combinations, permutations
 
 import pytest
 from spacy.tokens import Doc, DocBin
 
 from spacy_temporal import TemporalError
+from spacy_temporal.timeline.positions.ranking import rank
 
 NEWS = (
     "Engineers will inspect the old bridge and will publish a report. The council is meeting in "
@@ -80,3 +82,27 @@ def test_one_days_events_keep_the_texts_order_if_nothing_else_orders_them(base):
     result = analyse(base, text, date=None)._.temporal
     assert len(result.events) == 2
     assert result.timeline == result.events
+
+
+def test_an_event_dated_only_to_its_year_is_not_moved_ahead_of_that_years_days(base):
+    text = (
+        "Voss reached Ghent on 3 March 1915. She opened a school on 9 June 1915. Later in 1915, "
+        "when the school had failed, she sold the house."
+    )
+    result = analyse(base, text, date=None)._.temporal
+    reached, opened, sold = named(result, "reached", "opened", "sold")
+    assert result.order(reached, sold) == result.order(opened, sold) == "BEFORE"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_ranking_follows_the_positions_wherever_the_dates_allow_them(seed):
+    rng = random.Random(seed)
+    days = sorted(rng.randrange(60) for _ in range(30))
+    spreads = [0, 0, 5, 40, math.inf]
+    events = [(n, (d - rng.choice(spreads), d + rng.choice(spreads))) for n, d in enumerate(days)]
+    rng.shuffle(events)
+    positions, windows = map(list, zip(*events, strict=True))
+    assert [positions[event] for event in rank(positions, windows, [])] == list(range(30))
+    rng.shuffle(positions)
+    order = rank(positions, windows, [])
+    assert not any(windows[b][1] < windows[a][0] for a, b in combinations(order, 2))
