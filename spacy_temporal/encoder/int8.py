@@ -129,14 +129,14 @@ class Int8Transformer:
             for module, sample in samples.items()
         }
         self._stack = Stack(
-            embeddings.word_embeddings.weight.detach(),
+            torch.empty(0),  # Each call takes them afresh, as they may have been mapped again.
             embeddings.position_embeddings.weight.detach(),
             embeddings.token_type_embeddings.weight.detach()[0],
             _norm(embeddings.LayerNorm),
             list(map(self._layer, layers)),
             transformer.config.num_attention_heads,
         )
-        self._encode = without_gil()
+        self._encode, self._pieces = without_gil(), embeddings.word_embeddings.weight
 
     def copy_of(self, linear: nn.Module) -> Int8Linear:
         return self._copies[base_linear(linear)]
@@ -151,8 +151,9 @@ class Int8Transformer:
         self, ids: Tensor, positions: Tensor, lengths: list[int], kept: list[int]
     ) -> Tensor:
         """Return (n_pieces, n_kept, width), for windows laid end to end."""
+        stack = self._stack._replace(pieces=self._pieces.detach())
         with torch.jit.optimized_execution(False):  # Fused steps would round differently.
-            return self._encode(self._stack, ids, positions, lengths, kept)
+            return self._encode(stack, ids, positions, lengths, kept)
 
 
 def _norm(norm: nn.LayerNorm) -> Norm:

@@ -9,8 +9,8 @@ from spacy.tokens import Doc
 _LONG_TOKENS = 40_000  # With fewer, to touch the pages again costs more than it is worth.
 
 
-def trim_for(doc: Doc) -> None:
+def trim_for(*docs: Doc) -> None:
     """A long Doc's largest arrays get new pages, on top of the gaps that earlier steps left."""
-    if len(doc) > _LONG_TOKENS and sys.platform == "linux":
+    if sum(map(len, docs)) > _LONG_TOKENS and sys.platform == "linux":
         with suppress(AttributeError):  # Only glibc has it.
             ctypes.CDLL(None).malloc_trim(0)

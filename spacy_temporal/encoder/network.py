@@ -21,6 +21,8 @@ from .windows import Pieces, Window, cut_windows
 
 Rows = list[list[Window]]
 
+_ROWS_MAPPED = 32
+
 # Shows int8 how large each dimension tends to be. Any ordinary text would do.
 _PROBE = (
     ' On 3 May 1850, Dr. Ada Lind said: "We will leave Oslo soon." Prices had risen 4% since the'
@@ -154,6 +156,15 @@ class EncoderNetwork(nn.Module):
                 if weight is not None and weight.dtype == torch.float32:
                     layer.base.weight.data, layer.merged = weight, False
 
+    def _unmap_pieces(self) -> None:
+        """Let go of the embeddings read so far. A book reads from nearly all their 150 MB."""
+        own = self.transformer.embeddings.word_embeddings.weight
+        with suppress(OSError, KeyError):
+            mapped = map_weights(self.base_folder, self.transformer.base_model_prefix)
+            weight = mapped["embeddings.word_embeddings.weight"]
+            if not own.requires_grad and weight.dtype == own.dtype:
+                own.data = weight
+
     def forward(self, docs: Sequence[tuple[Pieces, int]]) -> list[Tensor]:
         """Return (n_tokens, n_layers, width) for each Doc's pieces and token count.
 
@@ -184,8 +195,14 @@ class EncoderNetwork(nn.Module):
                 works.append(work if is_few else crew.start(work))
             else:
                 works.append(partial(self._encode_float, rows))
-        encoded = (works.popleft()() for _ in batches)
-        pool = partial(self._pool, docs, batches, encoded, torch.half, torch.device("cpu"))
+
+        def encoded() -> Iterator[Tensor]:
+            for n_left in reversed(range(len(batches))):
+                yield works.popleft()()
+                if self.int8 and len(batches) > 2 * _ROWS_MAPPED and n_left % _ROWS_MAPPED == 1:
+                    self._unmap_pieces()
+
+        pool = partial(self._pool, docs, batches, encoded(), torch.half, torch.device("cpu"))
         return torch.no_grad()(pool)
 
     def _batches(self, docs: Sequence[tuple[Pieces, int]]) -> list[Rows]:

@@ -25,6 +25,7 @@ from .base_model import copy_base_model
 from .cache import StateCache
 from .hardware import rows_at_once
 from .listener import listens_to_encoder
+from .memory import trim_for
 from .network import EncoderNetwork
 from .saving import FilesPipe, token_batches
 from .shim import NetworkShim
@@ -193,6 +194,7 @@ class TemporalEncoder(FilesPipe):
         forget_last_view()  # Or two books would be in memory at once.
         network = self._ready_network()
         pieces = [(split_pieces(doc, network.tokenizer), len(doc)) for doc in docs]
+        trim_for(*docs)
         finish = network.start(pieces, crew, is_alone=is_alone)
         return lambda: [states.numpy() for states in finish()]
 
