@@ -145,6 +145,7 @@ class EncoderNetwork(nn.Module):
         self.int8 = None
         if self.runs_int8:
             set_merged(self.eval(), True)
+            self._unmap_pieces()  # From then on they have a mapping of their own.
             self.int8 = Int8Transformer(self.transformer, self.bracketed(_PROBE))
 
     def shelve_weights(self) -> None:
@@ -199,7 +200,7 @@ class EncoderNetwork(nn.Module):
         def encoded() -> Iterator[Tensor]:
             for n_left in reversed(range(len(batches))):
                 yield works.popleft()()
-                if self.int8 and len(batches) > 2 * _ROWS_MAPPED and n_left % _ROWS_MAPPED == 1:
+                if self.int8 and len(batches) > 2 * _ROWS_MAPPED and n_left % _ROWS_MAPPED == 0:
                     self._unmap_pieces()
 
         pool = partial(self._pool, docs, batches, encoded(), torch.half, torch.device("cpu"))

@@ -185,3 +185,11 @@ def test_a_blank_example_does_not_stop_the_encoder_learning(tiny_encoder, exampl
     tiny.fit(nlp, lambda: batch, 3)
     weights = nlp.get_pipe("temporal_encoder").network.named_parameters()
     assert all(weight.any() for name, weight in weights if name.endswith(".up"))
+
+
+@pytest.mark.slow
+def test_mapping_the_embeddings_again_changes_nothing(fast, monkeypatch):
+    encoder, doc = fast.get_pipe("temporal_encoder"), fast("Ada sailed to Oslo in May. " * 200)
+    (expected,) = encoder.predict([doc])
+    monkeypatch.setattr("spacy_temporal.encoder.network._ROWS_MAPPED", 1)
+    assert (encoder.predict([doc])[0] == expected).all()
