@@ -17,12 +17,15 @@ from ..annotations.whens import Bounds, Placing, set_placings
 from ..expressions.expression import Expression
 from ..expressions.parsing import parse
 from ..expressions.values import UNKNOWN_YEAR
+from ..formats.reading.tml import Mark, read_timeml
 from ..sections.finding import find_sections
+from .gum import read_dates
 from .passages.labels import Event, Passage, Time
 from .wikiwars import read_wikiwars
 
 _MINOR_WEIGHT = 0.4  # That of an event which is in no entry of the chronology.
 _MAX_TIME_WORDS = 9
+_CORRECTED = "artime/software/datasets/TempEval-3/T+A_corrected"
 
 
 def _span(doc: Doc, label: Event | Time, value: str = "") -> Span | None:
@@ -75,12 +78,31 @@ def _history_docs(raw: Path, nlp: Language) -> Iterator[tuple[str, Doc]]:
         if history.split != "test":
             doc = nlp(history.text)
             doc._.document_id, doc._.document_date = history.name, history.date
-            spans = (
-                doc.char_span(start, end, kb_id=re.sub("Z$", "", value), alignment_mode="expand")
-                for start, end, value in history.times
-            )
+            spans = _valued(doc, history.times)
             short = (span for span in spans if span and span.kb_id and len(span) <= _MAX_TIME_WORDS)
             yield history.split, with_gold_values(doc, short)
+
+
+def _valued(doc: Doc, marks: Iterable[Mark]) -> Iterator[Span | None]:
+    for start, end, value in marks:
+        yield doc.char_span(start, end, kb_id=re.sub("Z$", "", value), alignment_mode="expand")
+
+
+def _news_doc(raw: Path, doc: Doc) -> Doc:
+    """ARTime (Ding et al. 2021) corrects values in TimeBank and AQUAINT, and leaves the texts."""
+    path = raw / _CORRECTED / f"{doc._.document_id}.tml"
+    if not path.is_file():
+        return with_gold_values(doc, get_times(doc))
+    fixed = read_timeml(path)
+    marks = ((*mark[:2], fixed.values[tid]) for tid, mark in fixed.times.items())
+    return with_gold_values(doc, _valued(doc, marks))
+
+
+def _gum_docs(raw: Path, split: str, nlp: Language) -> Iterator[Doc]:
+    for name, text, written, times in read_dates(raw, split):
+        doc = nlp(text)
+        doc._.document_id, doc._.document_date = name, written
+        yield with_gold_values(doc, _valued(doc, times))
 
 
 def convert_dates(
@@ -94,7 +116,8 @@ def convert_dates(
     for split, doc in _history_docs(raw, nlp):
         files[f"dates/histories-{split}"].append(doc)
     for split, docs in news.items():
-        files[f"dates/news-{split}"] = [with_gold_values(doc, get_times(doc)) for doc in docs]
+        files[f"dates/news-{split}"] = [_news_doc(raw, doc) for doc in docs]
+        files[f"dates/news-{split}"] += _gum_docs(raw, split, nlp)
     counts = {
         f"Times, {name}": sum(len(d.spans[TIMES]) for d in own) for name, own in files.items()
     }

@@ -40,6 +40,8 @@ _ZONE = re.compile(
     r"|(?<=\d:\d\d)(?:\.\d+)?(?:(?P<z>z)\b| ?(?P<bare>\+\d\d:?\d\d|-[01]\d[03]0)\b)"
     r"|(?<=\d:\d\d:\d\d)(?:\.\d+)?(?P<after_seconds>-[01]\d:\d\d)\b"
 )
+_TWELVE_HOURS = re.compile(r"o.clock|past|quarter|^[1-5][.:]\d\d$", re.IGNORECASE)
+_NAMES_HALF = re.compile(r"morning|noon|evening|night|[ap]\.? ?m\b", re.IGNORECASE)
 _LAST_LIKELY_AFTERNOON = 5  # "Two o'clock" is seldom the night's.
 _LATE = "afternoon|evening"
 _HALF_OF_DAY = rf"{AM_PM}|(?:o'clock,? )?(?:in the (?:morning|{_LATE})|at night)"
@@ -106,6 +108,11 @@ def take_zone(text: str) -> tuple[str, str | None]:
     zone = "{}{:02}:{:02}".format("-" if minutes < 0 else "+", *divmod(abs(minutes), 60))
     rest = f"{text[: match.start()]} {text[match.end() :]}".strip()
     return rest, zone if abs(minutes) <= 14 * 60 else None
+
+
+def lacks_half_of_day(text: str) -> bool:
+    """Say whether these words, as they are written, fit both a morning's hour and an evening's."""
+    return bool(_TWELVE_HOURS.search(text)) and not _NAMES_HALF.search(text)
 
 
 def minutes_of(clock: str) -> int:

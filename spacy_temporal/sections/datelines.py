@@ -44,7 +44,8 @@ _DAY_NUMBER = re.compile(
 )
 _BRACKET = re.compile(r"\[(?=[A-Z]|\d\d?\w{0,2} [A-Z])")
 _TITLED = re.compile(r" *(?:\d{1,3}\.|(?i:chapter)\b)")
-_WRAPPED_WIDTH, _SHORT_LINE = 55, 80
+_OPENS, _CLOSED = ('"', "\u201c"), re.compile(r'["\u201d]\.?(?: ?\[\w{1,3}\])?$')
+_WRAPPED_WIDTH, _SHORT_LINE, _QUOTED_LINES = 55, 80, 400
 
 
 class Line(NamedTuple):
@@ -239,7 +240,18 @@ class _Finder:
         else:
             start, is_letter = self._letter_start(number)
             kind = "letter" if is_letter or placed else kind
+            end = self._quotation_end(number) if lead[0].lstrip().startswith(_OPENS) else None
         return Dateline(start, kind, _moved(stamp, line), end, is_sure)
+
+    def _quotation_end(self, number: int) -> int | None:
+        """A quoted letter ends where its marks close, and the next paragraph opens no more."""
+        last = self.lines[number]
+        for above, line in pairwise(self.lines[number : number + _QUOTED_LINES]):
+            is_bare = line.text and not above.text and not line.text.lstrip().startswith(_OPENS)
+            if is_bare and last is not self.lines[number] and _CLOSED.search(last.text):
+                return line.start
+            last = line if line.text else last
+        return None
 
     def _letter_start(self, number: int) -> tuple[int, bool]:
         """Take in the lines above that name the place and the addressee."""

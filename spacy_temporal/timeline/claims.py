@@ -1,6 +1,5 @@
 """What a time that modifies an event says of its start, its end and its length."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -8,6 +7,7 @@ from datetime import date, timedelta
 from spacy.tokens import Span, Token
 
 from ..annotations.whens import OPEN, Bounds
+from ..expressions.clocks import lacks_half_of_day
 from ..expressions.parsing import parse
 from ..expressions.values import clock_of, days_of, length_of
 from ..grammar import clauses
@@ -15,9 +15,6 @@ from ..grammar.status import is_denied
 from ..timelinks.attachment import ENDINGS, Attachment
 from ..timex.extents import days_of_time
 from .offsets import LASTING, moved
-
-_TWELVE_HOURS = re.compile(r"o.clock|past|quarter|^[1-5][.:]\d\d$", re.IGNORECASE)
-_HALF_OF_DAY = re.compile(r"morning|noon|evening|night|[ap]\.? ?m\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -30,7 +27,7 @@ class Claim:
 
 def _clock(time: Span) -> str | None:
     """Return the time of day, even if the day is unknown. "Two o'clock" could be either of two."""
-    if _TWELVE_HOURS.search(time.text) and not _HALF_OF_DAY.search(time.text):
+    if lacks_half_of_day(time.text):
         return None
     found = None if time.kb_id else parse(time.text)
     return clock_of(f"0T{found.clock}" if found else time.kb_id_)

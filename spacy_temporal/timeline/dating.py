@@ -12,7 +12,7 @@ from ..annotations.tables import read_spans
 from ..annotations.whens import OPEN, TIME_ZONES, Bounds, get_doubts
 from ..grammar import clauses
 from .claims import Claim, are_apart, ending, has_days, time_bounds
-from .lives import find_lives, retold_lives
+from .lives import all_lives, retold_lives
 from .offsets import companion, find_offsets, moved
 from .weighing import Weigher
 
@@ -36,7 +36,7 @@ class Dater(Weigher):
         super().__init__(doc, min_link_score)
         self._zones = {span.start: span.kb_id_ for span in read_spans(doc, TIME_ZONES)}
         self._doubts = {doubt.time.start: doubt for doubt in get_doubts(doc)}
-        self._lives = {event.start: when for event, when in find_lives(doc)}
+        self._lives = {event.start: when for event, when in all_lives(doc)}
         self._retold = {word.i: when for word, when in retold_lives(doc)}
         self._offsets = defaultdict(list)
         for offset in find_offsets(doc):
@@ -63,7 +63,8 @@ class Dater(Weigher):
     def _by_offset(self, word: Token, status: str, own: Bounds) -> Bounds | None:
         """Of two things a known distance apart, date one by the other.
 
-        A stated date leads. Otherwise the narrower does, and then the first in the text.
+        A stated date leads. Otherwise the narrower does. Of two on one date, today is the main
+        verb's, and any other day is that of the first in the text.
         """
         for main, length, sign, origin in self._offsets.get(word.i, ()):
             if isinstance(origin, Span):
@@ -73,8 +74,8 @@ class Dater(Weigher):
                 continue
             other = origin if word == main else main
             known = self._direct(word.doc[other.i : other.i + 1], status, None).when
-            widths = _width(known), _width(own)
-            if known.basis == "stated" or (widths[0], other.i) < (widths[1], word.i):
+            leader = origin if origin.i < main.i and own[:2] != self.now(word) else main
+            if known.basis == "stated" or (_width(known), other != leader) < (_width(own), True):
                 found = moved(known, length, sign if word == main else -sign)
                 return found if found is not OPEN else None
         return None

@@ -15,6 +15,8 @@ BIRTH, DEATH = "birth", "death"
 _DASHES = {"-", "--", "\u2013", "\u2014"}
 _REACH_WORDS, _LEAD_WORDS = 20, 40
 _TO_THE_END = re.compile(r"(?:until|till) h(?:is|er)", re.IGNORECASE)
+_ABBREVIATED = re.compile(r"(?<!\d)(?<!\d )(?:[\w,;] |\()_?([bd])\._?(?: on| in)?$")
+_ABBREVIATION_WORDS = 7
 _MAX_YEARS, _MIN_BARE_YEARS = 115, 21  # A shorter run of bare years is more likely a reign.
 
 
@@ -71,6 +73,17 @@ def find_lives(doc: Doc) -> Iterator[tuple[Span, Bounds]]:
             yield death, Bounds(*died, "stated", last)
 
 
+def abbreviated_lives(doc: Doc) -> Iterator[tuple[Span, Bounds]]:
+    """Yield the births and deaths of a reference book: "b. 1801", "he _d._ on 9 June 1874"."""
+    for time in get_times(doc):
+        lead = doc[max(0, time.start - _ABBREVIATION_WORDS) : time.start]
+        if (days := days_of(time.kb_id_)) and (match := _ABBREVIATED.search(lead.text)):
+            word = next(t for t in lead if t.idx + len(t) > lead.start_char + match.start(1))
+            kind = BIRTH if match[1] == "b" else DEATH
+            event = Span(doc, word.i, word.i + 1, "OCCURRENCE", kb_id=kind)
+            yield event, Bounds(*days, "stated", time)
+
+
 def retold_lives(doc: Doc) -> Iterator[tuple[Token, Bounds]]:
     """A life that opens with its dates later has "Roe was born in Bath" and "until her death"."""
     ends = list(islice(find_lives(doc), 2))
@@ -89,7 +102,11 @@ def retold_lives(doc: Doc) -> Iterator[tuple[Token, Bounds]]:
             yield word, death._replace(basis="carried")
 
 
+def all_lives(doc: Doc) -> list[tuple[Span, Bounds]]:
+    return [*find_lives(doc), *abbreviated_lives(doc)]
+
+
 def add_lives(doc: Doc) -> None:
     """Add the births and deaths to the events, unless the user gave those."""
-    if given_spans(doc, EVENTS) is None and (lives := [event for event, _ in find_lives(doc)]):
-        put_spans(doc, EVENTS, in_text_order([*get_events(doc), *lives]))
+    if given_spans(doc, EVENTS) is None and (lives := all_lives(doc)):
+        put_spans(doc, EVENTS, in_text_order([*get_events(doc), *(event for event, _ in lives)]))

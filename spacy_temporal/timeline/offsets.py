@@ -71,12 +71,12 @@ def find_offsets(doc: Doc) -> Iterator[Offset]:
     times = {time.start: time for time in get_times(doc)}
     events = {token.i for event in get_events(doc) for token in event}
     for length in times.values():
+        if not length.kb_id and length.text.lower() == "the day":  # "The day before the vote".
+            length = Span(doc, length.start, length.end, length.label, kb_id="P1D")
+        elif _NO_DISTANCE & {t.lower_ for t in doc[max(0, length.start - 1) : length.start + 1]}:
+            continue
         link = doc[length.end] if length.end < len(doc) else None
         if link is None or link.lower_ not in _SIGNS or not length_of(length.kb_id_):
-            continue
-        if _NO_DISTANCE & {
-            token.lower_ for token in doc[max(0, length.start - 1) : length.start + 1]
-        }:
             continue
         origin = _origin(link, times, events)
         above = link.head if link.dep_ == "mark" else link

@@ -13,9 +13,15 @@ from ..grammar import clauses
 from ..sections.index import SectionIndex
 from ..timelinks.attachment import Attachment, attach_times, time_phrases
 from ..timelinks.comparisons import only_compares
-from ..timex.asides import is_yardstick
+from ..timex.asides import dates_a_message, is_yardstick
 from .carrying import Carrier
 from .claims import Claim, are_apart, has_days, narrower, read_attachment, time_bounds
+
+
+def _is_listed(first: Span | None, later: Span | None) -> bool:
+    """What was done "in 1868, in 1877 and again in 1884" starts with the first."""
+    between = first.doc[first.end : later.start] if first and later else ()
+    return any(t.dep_ == "cc" for t in between) and not any(map(clauses.is_verb, between))
 
 
 class Weigher:
@@ -79,8 +85,11 @@ class Weigher:
         """A date is `stated` if the story's clock takes it from the event's own time."""
         word, when, score = placing.word.root, placing.when, placing.score or 0.0
         phrase = self._phrases.get(placing.own.start) if placing.own else None
+        if phrase and dates_a_message(phrase.time) and word.lower_ != "dated":
+            phrase = None
         own = phrase and phrase.time
         is_other = own and has_days(claim.when) and are_apart(claim.when, time_bounds(own))
+        is_other = is_other and not _is_listed(claim.when.time, own)
         if phrase and (is_other or claim == Claim(length=claim.length)):
             found = self._read(word, [phrase])
             claim = replace(found, length=claim.length)

@@ -86,7 +86,8 @@ def _sequel(time: Span) -> Token | None:
 
 def _closes_a_clause(time: Span, verb: Token) -> bool:
     """In "came to Pisa, where he stayed until May", the time does not reach back to "came"."""
-    return verb.dep_ == "relcl" and verb.i < time.start
+    is_relative = verb.dep_ == "relcl" or any(each.tag_ in ("WDT", "WP") for each in verb.lefts)
+    return is_relative and verb.i < time.start
 
 
 def _role_owners(doc: Doc) -> dict[int, list[Token]]:

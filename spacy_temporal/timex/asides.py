@@ -8,7 +8,9 @@ from ..grammar import clauses
 from .reading import words_before
 from .story import direction_of
 
-_MESSAGES = {"despatch", "email", "favour", "letter", "message", "note", "telegram", "your"}
+_MESSAGES = set(
+    "cable despatch dispatch email favor favour letter message note telegram your".split()
+)
 _GLANCES_BACK = {"ago", "before", "earlier", "previously"}
 _RECORD = re.compile(r"\b(?:best|worst|most|first|(?:high|low|larg|bigg|small|great)est)\b[^,;]*$")
 _RECORD_WORDS = 14

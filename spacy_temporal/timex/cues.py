@@ -14,6 +14,7 @@ from ..expressions.values import Days
 from ..grammar import clauses
 
 GAP_EDGES = (1, 2, 4, 8, 16, 32, 70, 130, 190, 280, 370, 750, 2000, 8000)  # In days.
+NIGHT_WORDS = frozenset("awoke bed bivouacked camped encamped midnight night slept woke".split())
 _OPENS, _CLOSES = "\u201c([", "\u201d)]"
 
 
@@ -62,10 +63,6 @@ def enclosures(words: list[str]) -> list[str]:
 def enclosure_numbers(inside: list[str]) -> list[int]:
     """Count the edges of quotations and brackets before each token."""
     return [0, *accumulate(int(old != new) for old, new in pairwise(inside))]
-
-
-def paragraph_numbers(words: list[str]) -> list[int]:
-    return list(accumulate([int(word.isspace() and word.count("\n") > 1) for word in words]))
 
 
 def shape_of(expression: Expression) -> str:

@@ -155,6 +155,7 @@ _FORMS: dict[str, list[str | tuple[str, str]]] = {
         rf"{_AMOUNT}(?:,? (?:and )?{_AMOUNT})*(?![ -](?:old|of age))",
         rf"(?:an?|{_NUMBER}) {UNIT}s? and a (?:half|quarter)",
         rf"the (?:day|week|year) (?:after|before){_CLAUSE_GOES_ON}",
+        r"the day(?= (?:after|before) (?:the|his|her|my|our|their)\b)",
         r"\d\d?(?:days|weeks|months|years|hours|hrs|mins)",
         (r"(?:for|within|takes?|took|last(?:ed|s)|spen[dt]) ", _LENGTH),
     ],

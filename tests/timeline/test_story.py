@@ -51,6 +51,18 @@ def window(when):
             "sail",
             "1870-06-06",
         ),
+        ("We left Suez on 1 May 1880, and reached Aden in six days.", "reached", "1880-05-07"),
+        (
+            "The police came on 5 May 1920, the day after the fire.",
+            "fire",
+            "1920-05-04",
+        ),
+        (
+            "In 1801, in 1805 and again in 1809 they sacked the town.",
+            "sacked",
+            "1801-01-01..1801-12-31",
+        ),
+        ("Ida Roe, poet, b. 4 May 1801, wrote odes.", "b.", "1801-05-04"),
         (CHAT, "mended", "2021-03-02"),
         (
             "Fine.\n\nOn 1 Feb 2022 at 09:30, Li Wu wrote:\n> It leaked yesterday.",
@@ -98,6 +110,7 @@ def window(when):
             "married",
             "1870-01-01..1871-12-30",
         ),
+        ("The inn shut in May 2019, which ended on 31 May 2019.", "shut", "2019-05-01..2019-05-31"),
         ("Ann Poole was buried on 9 January 1688/9.", "buried", "1689-01-09"),
         (
             "Our fiscal year ends on 31 March. The plant opened in Q3 FY19.",
@@ -120,6 +133,17 @@ def test_an_event_gets_the_window_that_a_reader_gives(read, text, word, wanted):
     ("text", "word", "day"),
     [
         ("The actor died of cancer, his agent said yesterday.", "died", "2022-03-08"),
+        ("I have just read your note of 2 March.", "read", "2022-03-02"),
+        (
+            "Oban, 9 May 1850.\n\nDear Ida, we rode to Luss, where we slept. Then we came here.",
+            "rode",
+            "1850-05-09",
+        ),
+        (
+            '"Pisa, May 4, 1850.\n\n"Dear Ida, I am well."\n\nShe died in Rome.',
+            "died",
+            "1850-05-04",
+        ),
         ("The mayor promises a vote on 5 May.", "promises", "2022-05-05"),
         ("Roe claimed that Ek had visited Turin on 4 May 2020.", "claimed", "2020-05-04"),
         (

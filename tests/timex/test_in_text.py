@@ -90,11 +90,18 @@ TODAY = "2022-03-09"
         ("Ring me tmrw at 915am. I waited 3hrs.", ["2022-03-10T09:15", "PT3H"]),
         ('She appeared on "48 Hours" on Monday.', ["2022-03-07"]),
         ("> The boiler in the flat upstairs broke down again last\n> Friday.", ["2022-03-04"]),
+        ("I shall not be home before January.", ["2023-01"]),
+        ("We have not met since the 20th of April.", ["2021-04-20"]),
         ("They may march to room 1914 with Mrs May.", []),
     ],
 )
 def test_context_chooses_the_value(read, text, values):
     assert [time.value for time in read(text, TODAY).times] == values
+
+
+def test_a_books_own_year_is_not_that_of_its_story(read):
+    text = "She sailed in May. In 1841 she wed, in 1843 she moved, and in 1850 she died."
+    assert read(text, "1883").times[0].value is None
 
 
 def test_with_no_document_date_a_relative_time_stays_unresolved(read):

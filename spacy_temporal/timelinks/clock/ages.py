@@ -7,14 +7,15 @@ from contextlib import suppress
 from itertools import islice
 
 from dateutil.relativedelta import relativedelta
+from spacy.attrs import LOWER
+from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span
 
-from ...annotations.sentences import sentence_numbers
-from ...annotations.storage import get_times
 from ...expressions.values import Days, days_of
 from ...expressions.words import NUMBER_WORDS, with_digits
 
 _LEAD_WORDS = 40
+_BORN = get_string_id("born")
 _YEARS = rf"(\d\d?\b|{NUMBER_WORDS})"
 _WHEN = r"when(?: (?:s?he|I) was(?: (?:but|only|just|about))?| (?:but|only|just|about))"
 _AGE = re.compile(
@@ -31,12 +32,12 @@ def _opens_life_dates(time: Span) -> bool:
     return is_bracketed and after.text in ("-", "\u2013") and before[0].pos_ == "PROPN"
 
 
-def _births(doc: Doc) -> Iterator[tuple[int, Days | None]]:
+def _births(doc: Doc, times: list[Span], sentence: list[int]) -> Iterator[tuple[int, Days | None]]:
     """Yield the first dated birth, and each later "Born ..." that opens another life."""
-    sentence = sentence_numbers(doc)
-    born = {sentence[t.i]: t for t in doc if t.lower_ == "born"}
+    found = (doc.to_array(LOWER) == _BORN).nonzero()[0].tolist()
+    born = {sentence[index]: doc[index] for index in found}
     told: dict[int, tuple[int, Days | None]] = {}
-    for time in get_times(doc):
+    for time in times:
         word, days = born.get(sentence[time.start]), days_of(time.kb_id_)
         if days and ((word is not None and word.i < time.start) or _opens_life_dates(time)):
             told.setdefault(sentence[time.start], (time.start, days))
@@ -45,9 +46,9 @@ def _births(doc: Doc) -> Iterator[tuple[int, Days | None]]:
         yield told.get(number) or openings[number]
 
 
-def find_ages(doc: Doc) -> Iterator[tuple[Span, Days]]:
+def find_ages(doc: Doc, times: list[Span], sentence: list[int]) -> Iterator[tuple[Span, Days]]:
     """An age is taken to be that of the life's subject."""
-    if not (births := list(_births(doc))):
+    if not (births := list(_births(doc, times, sentence))):
         return
     starts = [start for start, _ in births]
     for match in _AGE.finditer(doc.text):

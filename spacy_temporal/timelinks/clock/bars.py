@@ -7,9 +7,10 @@ from ...grammar import clauses
 from ...timex.asides import dates_a_message, is_yardstick
 from ..attachment import ENDINGS, signal_of
 from .features import Sheet
-from .options import FIRST_BACK, STORY_SLOT, TODAY_SLOT
+from .lapses import Lapses
+from .options import FIRST_BACK, LAPSE_SLOT, STORY_SLOT, TODAY_SLOT
 
-BARRED, _UNLIKELY = 1e4, 2.5  # In logits. Chosen on the train passages, in two folds.
+BARRED, _UNLIKELY, _LAPSED = 1e4, 2.5, 2.0  # In logits. Chosen on held-out train books.
 _RELATIVES = {"where", "which", "who", "whom", "whose"}
 _TELLING = {"announce", "confirm", "disclose", "report", "reveal", "say", "tell", "write"}
 _KNOWING = {"ask", "know", "recall", "remember", "say", "tell", "wonder"}
@@ -34,8 +35,6 @@ def _is_reported(word: Token, time: Span) -> bool:
 
 def _asks_when(word: Token) -> bool:
     """Say whether this is "sank" in "we do not know when it sank" or "when it sank is unknown"."""
-    if not any(child.lower_ == "when" for child in word.lefts):
-        return False
     is_object = clauses.lemma(word.head) in _KNOWING and word.head.i < word.i
     is_subject = word.i < word.head.i and not clauses.has_subject(word.head)
     return word.dep_ in _QUESTIONS or is_object or (is_subject and word.head.lemma_ == "be")
@@ -62,38 +61,64 @@ def _is_later_step(word: Token, time: Span) -> bool:
     return is_dated and any(each.text in ",;" for each in between)
 
 
+def _takes_so_long(word: Token, time: Span) -> bool:
+    """Say whether this is "reached" in "we left on 1 May, and reached Cairo in a week"."""
+    is_its_own = time.label_ == "DURATION" and clauses.governing_verb(time.root) == word
+    return is_its_own and signal_of(time) in ("in", "after") and clauses.tense(word) == clauses.PAST
+
+
 def _is_finite(word: Token) -> bool:
     return word.tag_ in ("VBD", "VBZ", "VBP") and clauses.is_verb(word)
 
 
-def handicaps(doc: Doc, sheet: Sheet, rows: slice) -> tuple[numpy.ndarray, numpy.ndarray]:
+def handicaps(
+    doc: Doc, sheet: Sheet, lapses: Lapses, rows: slice
+) -> tuple[numpy.ndarray, numpy.ndarray]:
     """Return what to take from each slot's score, as a first bound and as a last.
 
     The open window is never barred.
     """
-    slots, sentence = sheet.slots[rows], sheet.sentences
+    slots, days, sentence = sheet.slots[rows], sheet.days[rows], sheet.sentences
     as_first, as_last, is_unlikely = numpy.zeros((3, *slots.shape), dtype=bool)
-    times = {n: time for n in numpy.unique(slots).tolist() if (time := sheet.marks[n].time)}
-    yardsticks = [n for n, time in times.items() if is_yardstick(time)]
-    messages = [n for n, time in times.items() if dates_a_message(time)]
-    as_first |= numpy.isin(slots, yardsticks)
-    as_last |= numpy.isin(slots, yardsticks + messages)
-    for row, word in enumerate(doc[index] for index in sheet.words[rows].tolist()):
-        as_first[row, 1:] = _asks_when(word)
-        if any(child.lower_ == "never" for child in word.lefts):
+    at = {time.start: time for n in set(slots.ravel().tolist()) if (time := sheet.marks[n].time)}
+    starts = numpy.array([mark.time.start if mark.time else -1 for mark in sheet.marks])[slots]
+    for start, time in at.items():
+        if is_yardstick(time):
+            as_first |= starts == start
+            as_last |= starts == start
+        elif dates_a_message(time):
+            as_last |= starts == start
+    words = sheet.words[rows, None]
+    is_near = (starts >= 0) & (sentence[starts] == sentence[words])
+    is_ahead = (starts > words) & ~is_near
+    is_ahead[:, :FIRST_BACK] = False
+    is_unlikely |= is_ahead
+    for row, word in enumerate(doc[index] for index in words[:, 0].tolist()):
+        lefts = {child.lower_ for child in word.lefts} if word.n_lefts else ()
+        as_first[row, 1:] |= "when" in lefts and _asks_when(word)
+        if "never" in lefts:
             as_first[row, 1:] = as_last[row, 1:] = True
         if word.dep_ == "relcl" and clauses.is_past_perfect(word):  # Background of any age.
             as_first[row, TODAY_SLOT:FIRST_BACK] = as_first[row, STORY_SLOT:] = True
-        for slot, time in enumerate(map(times.get, slots[row].tolist())):
-            if time and sentence[word.i] == sentence[time.start]:
-                is_limit = word.i < time.start and signal_of(time) in ENDINGS - {"to"}
-                as_first[row, slot] |= is_limit or _is_reported(word, time)
-                as_last[row, slot] |= _reports(word, time)
-                is_unlikely[row, slot] = word.i < time.start and _is_later_step(word, time)
-            elif time and word.i < time.start and slot >= FIRST_BACK:
-                is_unlikely[row, slot] = True
-                as_first[row, slot] |= word.lower_ == "born"  # A life starts before its dates.
+        if word.dep_ == "xcomp" and word.head.lower_ == "used" and word.head.tag_ == "VBD":
+            is_unlikely[row, 1:] = True  # What used to be began no one knows when.
+        if word.lower_ == "born":  # A life starts before its dates.
+            as_first[row] |= is_ahead[row]
+        for start in set(starts[row, is_near[row]].tolist()):
+            time, own = at[start], starts[row] == start
+            is_limit = word.i < start and signal_of(time) in ENDINGS - {"to"}
+            as_first[row, own] |= is_limit
+            if _is_reported(word, time):  # Nor may the days around today stand in for that one.
+                as_first[row, own] = as_first[row, TODAY_SLOT:FIRST_BACK] = True
+            as_last[row, own] |= _reports(word, time)
+            is_unlikely[row, own] |= word.i < start and _is_later_step(word, time)
+            if own[:LAPSE_SLOT].any() and _takes_so_long(word, time):
+                is_sooner = days[row, :, 1] < days[row, own.argmax(), 0]
+                as_last[row] |= is_sooner
+                is_unlikely[row] |= is_sooner
         if _describes_the_subject(word):  # Only a time in its own clause is likely to start it.
-            own = (times.get(number) for number in slots[row, 1:].tolist())
-            is_unlikely[row, 1:] |= [not (time and word.is_ancestor(time.root)) for time in own]
-    return BARRED * as_first + _UNLIKELY * is_unlikely, BARRED * as_last
+            below = [s for s in starts[row, is_near[row]].tolist() if word.is_ancestor(at[s].root)]
+            is_unlikely[row, 1:] |= ~numpy.isin(starts[row, 1:], below)
+    is_late, is_early, is_past = lapses.unlikely(rows)
+    as_first_bound = BARRED * as_first + _UNLIKELY * is_unlikely + _LAPSED * is_late
+    return as_first_bound, BARRED * (as_last | is_past) + _LAPSED * is_early

@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 import numpy
-import torch
 from torch import Tensor
 
 from .options import N_SLOTS
 
-_N_RIVALS = 40
+_N_RIVALS = 28
 _GUESS_DAYS, _GUESS_SHARE = 366, 0.15
 _OPEN_DAYS = 40_000  # The width that an open window counts as.
+_SIZES = numpy.log(numpy.arange(_OPEN_DAYS + 1, dtype=numpy.float32) + 2)
 
 
 class Stakes(NamedTuple):
@@ -27,37 +27,40 @@ class Decisions(NamedTuple):
     scores: list[float]  # The belief that the window meets the reader's.
 
 
+def _leaders(days: numpy.ndarray) -> numpy.ndarray:
+    """Return, for each column, which of those up to it holds the greatest."""
+    is_record = days == numpy.maximum.accumulate(days, axis=1)
+    return numpy.maximum.accumulate(is_record * numpy.arange(days.shape[1]), axis=1)
+
+
+def _size(n_days: numpy.ndarray) -> numpy.ndarray:
+    return _SIZES.take(n_days, mode="clip")
+
+
 def decide(windows: Tensor, days: numpy.ndarray, stakes: Stakes) -> Decisions:
-    """Choose the window of the highest expected worth, among the likeliest and their union."""
-    beliefs, pairs = windows.softmax(dim=1).cpu().topk(_N_RIVALS, dim=1)
-    ordinals = torch.as_tensor(days)
-    firsts, lasts = pairs // N_SLOTS, pairs % N_SLOTS
-    low, high = ordinals[..., 0].gather(1, firsts), ordinals[..., 1].gather(1, lasts)
-    is_possible = beliefs > 0
-    widest = low.cummin(1).indices, high.cummax(1).indices
-    nothing = torch.zeros_like(firsts[:, :1])
-    firsts = torch.cat([firsts, firsts.gather(1, widest[0]), nothing], dim=1)
-    lasts = torch.cat([lasts, lasts.gather(1, widest[1]), nothing], dim=1)
-    is_possible = torch.cat([is_possible, is_possible, nothing == 0], dim=1)
-    start, end = ordinals[..., 0].gather(1, firsts), ordinals[..., 1].gather(1, lasts)
-    start, end, low, high = start[..., None], end[..., None], low[:, None], high[:, None]
-    is_within, is_apart = (low <= start) & (end <= high), (end < low) | (high < start)
-    own, theirs = (
-        (last - first).clamp(0, _OPEN_DAYS).add(2).log()
-        for first, last in ((start, end), (low, high))
-    )
-    shared = (end.minimum(high) - start.maximum(low)).clamp(0, _OPEN_DAYS).add(2).log()
-    likeness = shared / own.maximum(theirs)
-    is_within = is_within & (high - low < _OPEN_DAYS)  # An open window is no licence to guess.
-    worth = torch.where(
-        is_within, stakes.narrow + (1 - stakes.narrow) * likeness, stakes.wide * likeness.sqrt()
+    """Choose the window of the highest expected worth, among the likeliest and their unions."""
+    logits, pairs = (each.cpu().numpy() for each in windows.topk(_N_RIVALS, dim=1))
+    beliefs = numpy.exp(logits - logits[:, :1])
+    beliefs /= beliefs.sum(axis=1, keepdims=True)
+    rows, days = numpy.arange(len(days))[:, None], days.astype(numpy.int32)
+    firsts, lasts = numpy.divmod(pairs, N_SLOTS)
+    low, high = days[rows, firsts, 0], days[rows, lasts, 1]
+    nothing = numpy.zeros_like(rows)
+    firsts = numpy.hstack([firsts, firsts[rows, _leaders(-low)], nothing])
+    lasts = numpy.hstack([lasts, lasts[rows, _leaders(high)], nothing])
+    is_possible = numpy.hstack([beliefs > 0, beliefs > 0, nothing == 0])
+    start, end = days[rows, firsts, :1], days[rows, lasts, 1:]
+    low, high = low[:, None], high[:, None]
+    n_shared = numpy.minimum(end, high) - numpy.maximum(start, low)
+    likeness = _size(n_shared) / numpy.maximum(_size(end - start), _size(high - low))
+    # An open window is no licence to guess.
+    is_within = (n_shared == end - start) & (high - low < _OPEN_DAYS)
+    worth = numpy.where(
+        is_within, stakes.narrow + (1 - stakes.narrow) * likeness, stakes.wide * likeness**0.5
     )
     # Where a reader leaves the past open, a narrow window is a guess, and most likely a wrong one.
-    is_guess = (low < 0) & (end - start <= _GUESS_DAYS)
-    worth = torch.where(is_guess, -_GUESS_SHARE * stakes.wrong, worth)
-    worth = torch.where(is_apart, -stakes.wrong, worth)
-    beliefs = beliefs / beliefs.sum(dim=1, keepdim=True)
-    expected = (worth * beliefs[:, None]).sum(dim=2).masked_fill(~is_possible, -torch.inf)
-    best = expected.argmax(dim=1, keepdim=True)
-    scores = 1 - (is_apart * beliefs[:, None]).sum(dim=2)
-    return Decisions(*(each.gather(1, best)[:, 0].tolist() for each in (firsts, lasts, scores)))
+    worth[(low < 0) & (end - start <= _GUESS_DAYS)] = -_GUESS_SHARE * stakes.wrong
+    worth[n_shared < 0] = -stakes.wrong
+    expected, scores = ((each @ beliefs[..., None])[..., 0] for each in (worth, n_shared >= 0))
+    best = numpy.where(is_possible, expected, -numpy.inf).argmax(axis=1)
+    return Decisions(*(each[rows[:, 0], best].tolist() for each in (firsts, lasts, scores)))

@@ -2,12 +2,14 @@
 
 import bisect
 from collections.abc import Iterator
+from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy
 from spacy.tokens import Doc, Span, Token
 
-from ...annotations.sentences import sentence_numbers
+from ...annotations.sentences import paragraph_numbers, sentence_numbers
 from ...annotations.storage import get_times
 from ...annotations.whens import get_doubts
 from ...expressions.expression import Expression
@@ -22,16 +24,15 @@ from ...timex.cues import (
     gap_between,
     gap_size,
     hashed,
-    paragraph_numbers,
     spellings,
     time_cues,
 )
 from ..attachment import attach_times, signal_of
-from .options import FIRST_AHEAD, FIRST_BACK, N_SLOTS, STORY_SLOT, TODAY_SLOT, Mark, Options
+from .options import FIRST_AHEAD, FIRST_BACK, N_SLOTS, NEVER, STORY_SLOT, TODAY_SLOT, Mark, Options
 
 N_BUCKETS = 4096
 N_PAIR_CUES, PAIR_CUE_SIZE = 16, 64
-_N_WORD_CUES, _N_MARK_CUES = 25, 22
+_N_WORD_CUES, _N_MARK_CUES = 27, 22
 _SIGNALS = ["", "on", "in", "at", "since", "from", "until", "till", "to", "by", "before", "after"]
 _CLAUSES = ["conj", "advcl", "ccomp", "xcomp", "relcl", "acl", "pobj", "dobj", "nsubj", "pcomp"]
 _COUNT_EDGES = (1, 2, 3, 5, 8, 13, 25, 50, 100, 250)
@@ -66,23 +67,22 @@ def _index(items: list[str], item: str) -> int:
     return items.index(item) if item in items else len(items)
 
 
-def _line_of(token: Token) -> list[Token]:
-    line = [token]
-    while len(line) < _MAX_DEPTH and line[-1].head != line[-1]:
-        line.append(line[-1].head)
-    return line
+def _line_of(token: Token) -> dict[int, str]:
+    """Return a token and its ancestors, each with its relation to the next."""
+    return {each.i: each.dep_ for each in (token, *islice(token.ancestors, _MAX_DEPTH - 1))}
 
 
-def _path(word: list[Token], verb: list[Token]) -> int:
+def _path(own: dict[int, str], other: dict[int, str]) -> int:
     """Say how a word stands to a time's verb, given each with its ancestors."""
+    word, verb = list(own), list(other)
     if word[0] == verb[0]:
         return 1
     if verb[0] in word:
         depth = word.index(verb[0])
-        return 2 + _index(_CLAUSES, word[depth - 1].dep_) + 11 * (depth > 1)
+        return 2 + _index(_CLAUSES, own[word[depth - 1]]) + 11 * (depth > 1)
     if word[0] in verb:
-        return 24 + _index(_CLAUSES, verb[verb.index(word[0]) - 1].dep_)
-    return 35 + _index(_CLAUSES, word[0].dep_)
+        return 24 + _index(_CLAUSES, other[verb[verb.index(word[0]) - 1]])
+    return 35 + _index(_CLAUSES, own[word[0]])
 
 
 def _jumps(marks: list[Mark]) -> Iterator[tuple[int, list[object]]]:
@@ -97,16 +97,23 @@ def _jumps(marks: list[Mark]) -> Iterator[tuple[int, list[object]]]:
 
 class _Describer:
     def __init__(self, doc: Doc) -> None:
-        self.doc, self.options = doc, Options(doc)
-        words = spellings(doc)
-        self.sentence, self.paragraph = sentence_numbers(doc), paragraph_numbers(words)
-        self.enclosure, self.attached = enclosures(words), attach_times(doc, by_roles=False)
+        self.doc, times = doc, get_times(doc)
+        self.sentence, self.paragraph = sentence_numbers(doc), paragraph_numbers(doc)
+        self.options = Options(doc, times, self.sentence)
+        self.enclosure = enclosures(spellings(doc))
+        self.attached = attach_times(doc, by_roles=False) if times else {}
+        section = numpy.full(len(doc), -1)
+        for number, each in enumerate(self.options.sections.sections):
+            section[each.span.start : each.span.end] = number
+        self.counts = numpy.array(self.sentence), numpy.array(self.paragraph), section
+        self.written = len(doc._.document_date or "")
+        self.tenses: dict[int, tuple[int, bool]] = {}
         self.is_undated = numpy.zeros(len(doc), dtype=int)  # "Some days later", "for a week".
         self.undated: dict[int, str] = {}
         self.beliefs = {doubt.time.start: doubt.score for doubt in get_doubts(doc)}
         self.jumps = dict(_jumps(self.options.times))
         self._time_cues: dict[int, list[object]] = {}
-        for time in get_times(doc):
+        for time in times:
             if not time.kb_id_[:2].isdigit():
                 self.is_undated[time.start] = not time.kb_id_.startswith(("PRESENT", "PT"))
                 value = "" if time.kb_id_.startswith(UNKNOWN_YEAR) else time.kb_id_
@@ -114,12 +121,18 @@ class _Describer:
 
     def word_cues(self, word: Token) -> list[object]:
         verb, section = clauses.governing_verb(word), self.options.sections.at(word.i)
-        subjects = (t for t in (verb or word).children if t.dep_.startswith("nsubj"))
-        subject = next(subjects, None)
+        children = list(word.children)
+        above = children if verb is None or verb.i == word.i else verb.children
+        subject = next((t for t in above if t.dep_.startswith("nsubj")), None)
+        tense = clauses.tense(word)
+        self.tenses[word.i] = tense, clauses.is_past_perfect(word)
+        is_perfect = (
+            self.tenses[word.i][1] if verb == word else verb and clauses.is_past_perfect(verb)
+        )
         cues = [
             word.tag_,
             word.dep_,
-            (clauses.tense(word), verb is not None and clauses.is_past_perfect(verb)),
+            (tense, bool(is_perfect)),
             clauses.is_aside(word),
             self.enclosure[word.i],
             status_of(word),
@@ -128,14 +141,16 @@ class _Describer:
             section and gap_size(self.sentence[word.i] - self.sentence[section.span.start]),
             section and gap_size((section.span.end - section.span.start) // 10),
             section and min(3, self.paragraph[word.i] - self.paragraph[section.span.start]),
-            len(self.doc._.document_date or ""),
+            self.written,
             self.undated.get(self.sentence[word.i]),
             word.i in self.attached,
             tuple(t.lower_ for t in clauses.auxiliaries(word)[:2]),
             word.head.dep_,
             section and (section.when.basis, section.when.time is None),
+            next((t.lower_ for t in children if t.dep_ in ("det", "poss") and t.is_stop), None),
+            word.head.lower_ if word.dep_ in ("pobj", "pcomp") else None,
         ]
-        near = (t.lower_ for t in word.children if t.dep_ in ("advmod", "mark", "prep", "neg"))
+        near = (t.lower_ for t in children if t.dep_ in ("advmod", "mark", "prep", "neg"))
         return [*(("word", *cue) for cue in enumerate(cues)), *(("near", each) for each in near)]
 
     def time_cues(self, time: Span) -> list[object]:
@@ -155,64 +170,69 @@ class _Describer:
         width = gap_size((mark.days[1] - mark.days[0]).days)
         return [mark.kind, ("width", width), *(self.time_cues(mark.time) if mark.time else ())]
 
-    def syntax(self, words: list[int], slots: numpy.ndarray, verbs: list[int]) -> numpy.ndarray:
+    def syntax(
+        self, words: list[int], slots: numpy.ndarray, is_near: numpy.ndarray, verbs: list[int]
+    ) -> numpy.ndarray:
         """Return, for the times in each word's sentence, the path and any attachment."""
-        found, marks = numpy.zeros((*slots.shape, 2), dtype=int), self.options.marks
-        for row, (word, numbers) in enumerate(zip(words, slots.tolist(), strict=True)):
+        found, marks = numpy.zeros((2, *slots.shape), dtype=int), self.options.marks
+        line_of = cache(lambda index: _line_of(self.doc[index]))
+        for row in is_near.any(axis=1).nonzero()[0].tolist():
             own = {}
-            for each in self.attached.get(word, ()):
+            for each in self.attached.get(words[row], ()):
                 own[each.time.start] = 1 + _index(_SIGNALS, each.signal) + 14 * bool(each.partner)
                 if each.partner:
                     own[each.partner.start] = 30 + (each.link in ("and", "or"))
-            line = _line_of(self.doc[word])
-            for slot, number in enumerate(numbers):
-                time = marks[number].time
-                if time and self.sentence[time.start] == self.sentence[word]:
-                    path = _path(line, _line_of(self.doc[verbs[number]]))
-                    found[row, slot] = path, own.get(time.start, 0)
+            path_to = cache(lambda verb, row=row: _path(line_of(words[row]), line_of(verb)))
+            for slot in is_near[row].nonzero()[0].tolist():
+                number = slots[row, slot]
+                found[:, row, slot] = path_to(verbs[number]), own.get(marks[number].word, 0)
         return found
+
+    def _tense(self, index: int) -> int:
+        if index not in self.tenses:
+            word = self.doc[index]
+            self.tenses[index] = clauses.tense(word), clauses.is_past_perfect(word)
+        return 1 + self.tenses[index][0] + 3 * self.tenses[index][1]
 
     def pair_cues(
         self, words: list[int], slots: numpy.ndarray, days: numpy.ndarray, verbs: list[int]
     ) -> Iterator[numpy.ndarray]:
-        doc, here = self.doc, numpy.array(words)[:, None]
-        there = numpy.array([mark.word for mark in self.options.marks])[slots]
-        sections = [self.options.sections.number_at(word) for word in range(len(doc))]
-        section = numpy.array([-1 if number is None else number for number in sections])
+        marks, here = self.options.marks, numpy.array(words)[:, None]
+        there = numpy.array([mark.word for mark in marks])[slots]
         yield numpy.broadcast_to(numpy.arange(N_SLOTS), slots.shape)
-        edges = enclosure_numbers(self.enclosure)
-        for counts in (self.sentence, self.paragraph, section, self.is_undated.cumsum(), edges):
-            numbers = numpy.array(counts)
-            yield _sized(numbers[here] - numbers[there], _COUNT_EDGES)
-        yield _sized(here - there, _COUNT_EDGES)
-        for slot in (TODAY_SLOT, FIRST_BACK, FIRST_BACK + 1, FIRST_AHEAD, STORY_SLOT):
-            first, last = days[:, slot, None, 0], days[:, slot, None, 1]
-            gap = numpy.maximum(0, days[..., 0] - last) + numpy.minimum(0, days[..., 1] - first)
-            yield numpy.where(slots[:, slot, None] > 0, _sized(gap, GAP_EDGES), PAIR_CUE_SIZE - 1)
-        yield from self.syntax(words, slots, verbs).transpose(2, 0, 1)
-        states = {
-            word: 1 + clauses.tense(doc[word]) + 3 * clauses.is_past_perfect(doc[word])
-            for word in {*words, *verbs}
-        }
-        own, others = (numpy.array([states[word] for word in each]) for each in (words, verbs))
-        yield 6 * own[:, None] + others[slots]
-        is_same = (days[:, :, None] == days[:, None]).all(axis=3)
-        yield is_same.sum(axis=2)
+        edges, places = enclosure_numbers(self.enclosure), numpy.arange(len(self.doc))
+        counts = numpy.array([*self.counts, self.is_undated.cumsum(), edges, places])
+        yield from _sized(counts[:, here] - counts[:, there], _COUNT_EDGES)
+        others = [TODAY_SLOT, FIRST_BACK, FIRST_BACK + 1, FIRST_AHEAD, STORY_SLOT]
+        first, last = days[:, others].T[..., None]
+        gaps = numpy.maximum(0, days[..., 0] - last) + numpy.minimum(0, days[..., 1] - first)
+        is_there = slots[:, others].T[..., None] > 0
+        yield from numpy.where(is_there, _sized(gaps, GAP_EDGES), PAIR_CUE_SIZE - 1)
+        is_time = numpy.array([mark.time is not None for mark in marks])[slots]
+        starts = numpy.array([mark.time.start if mark.time else 0 for mark in marks])[slots]
+        is_near = is_time & (self.counts[0][starts] == self.counts[0][here])
+        yield from self.syntax(words, slots, is_near, verbs)
+        own, theirs = (numpy.array(list(map(self._tense, each))) for each in (words, verbs))
+        yield 6 * own[:, None] + theirs[slots]
+        keys = days[..., 0] * (4 * NEVER) + days[..., 1]
+        yield (keys[:, :, None] == keys[:, None]).sum(axis=2)
 
 
 def describe(doc: Doc, words: list[int]) -> Sheet:
     describer = _Describer(doc)
     slots = describer.options.slots(words)
     marks, days = describer.options.marks, describer.options.ordinals()[slots]
-    heads = [mark.time.root if mark.time else doc[mark.word] for mark in marks]
-    verbs = [(clauses.governing_verb(head) or head).i for head in heads]
+    heads = [mark.time.root.i if mark.time else mark.word for mark in marks]
+    verb_of = {head: (clauses.governing_verb(doc[head]) or doc[head]).i for head in set(heads)}
+    verbs = [verb_of[head] for head in heads]
+    word_cues = _padded([describer.word_cues(doc[word]) for word in words], _N_WORD_CUES)
     cues = [each.astype(numpy.int8) for each in describer.pair_cues(words, slots, days, verbs)]
     return Sheet(
         numpy.array(words),
-        _padded([describer.word_cues(doc[word]) for word in words], _N_WORD_CUES),
-        numpy.array(describer.sentence),
+        word_cues,
+        describer.counts[0],
         marks,
-        numpy.array([[head.i for head in heads], verbs]).T,
+        numpy.array([heads, verbs]).T,
         _padded(list(map(describer.mark_cues, marks)), _N_MARK_CUES),
         slots,
         days,

@@ -9,7 +9,7 @@ from spacy.util import registry
 from torch import Tensor, nn
 
 from ...heads.model import Tok2Vec, head_model
-from ...heads.parts import map_rows
+from ...heads.parts import Dropout, map_rows
 from ...timex.cues import GAP_EDGES
 from .features import N_BUCKETS, N_PAIR_CUES, PAIR_CUE_SIZE, Sheet
 from .options import N_SLOTS, NEVER
@@ -37,7 +37,8 @@ class ClockNetwork(nn.Module):
     def __init__(self, width: int, n_labels: int, hidden_width: int, dropout: float) -> None:
         super().__init__()
         size = hidden_width
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
+        self.channel_dropout = Dropout(_CHANNEL_DROPOUT)
         self.token = nn.Linear(width, size)
         # Words such as "thence" and "slept" tick: they put distance between a date and an event.
         self.ticks, self.elapsed = nn.Linear(size, _N_TICKS), nn.Linear(2 * _N_TICKS, size, False)
@@ -59,8 +60,8 @@ class ClockNetwork(nn.Module):
     def _tokens(self, states: Tensor) -> Tensor:
         """Whole channels and whole tokens drop out, or the network learns its books by heart."""
         weight = self.token.weight
-        kept = nn.functional.dropout(torch.ones_like(weight[0]), _CHANNEL_DROPOUT, self.training)
-        norm = partial(nn.functional.layer_norm, normalized_shape=kept.shape, weight=kept)
+        kept = self.channel_dropout(torch.ones_like(weight[0])) if self.training else None
+        norm = partial(nn.functional.layer_norm, normalized_shape=weight.shape[1:], weight=kept)
         narrow = map_rows(lambda part: self.token(norm(part.to(weight))), states)
         tokens: Tensor = self.dropout(narrow.tanh())
         if self.training:
@@ -92,7 +93,7 @@ class ClockNetwork(nn.Module):
         word, key = read.words[rows, None].chunk(2, dim=2)
         mark, lock = nn.functional.embedding(slots, read.marks).chunk(2, dim=2)
         cues = self._tensor(sheet.pair_cues[rows] + PAIR_CUE_SIZE * numpy.arange(N_PAIR_CUES))
-        pair = self.pair_cues(cues.flatten(end_dim=1)).unflatten(0, slots.shape)
+        pair = torch.zeros_like(mark).index_put_((is_there,), self.pair_cues(cues[is_there]))
         ticks = read.word_ticks[rows, None] - nn.functional.embedding(slots, read.mark_ticks)
         pair = pair + self.elapsed(torch.cat([ticks, -ticks], dim=2).relu().log1p())
         hidden = (word + mark + pair + key * lock).relu() * is_there[..., None]

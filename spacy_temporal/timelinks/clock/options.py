@@ -6,19 +6,19 @@ Every word has the same slots, so that a whole document's options are a few arra
 import bisect
 from contextlib import suppress
 from datetime import date, timedelta
+from functools import cache
 from typing import NamedTuple
 
 import numpy
 from dateutil.relativedelta import relativedelta
 from spacy.tokens import Doc, Span
 
-from ...annotations.storage import get_times
-from ...expressions.values import Days, days_of
+from ...expressions.values import Days, days_of, length_of
 from ...grammar import clauses
 from ...sections.index import SectionIndex, value_in
 from ...timex.extents import days_of_time
 from .ages import find_ages
-from .vague import elapsed_days, vague_days
+from .vague import elapsed_days, shifted_days, vague_days
 
 _N_BACK, _N_AHEAD = 7, 4
 _WEEK_DAYS = 7
@@ -27,7 +27,8 @@ _NEAR_STORY = ("morrow", "week", "month", "months", "year")
 OPEN_SLOT, TODAY_SLOT, FIRST_BACK = 0, 1, 5 + len(_NEAR_TODAY)
 FIRST_AHEAD = FIRST_BACK + _N_BACK
 STORY_SLOT = FIRST_AHEAD + _N_AHEAD + 1  # The story's date, and then the stretches around it.
-N_SLOTS = STORY_SLOT + 1 + len(_NEAR_STORY)
+LAPSE_SLOT = STORY_SLOT + 1 + len(_NEAR_STORY)  # A duration on from that date, and then back.
+N_SLOTS = LAPSE_SLOT + 2
 NEVER = 10**7  # An open bound, as a day's ordinal or its negative.
 
 
@@ -59,10 +60,12 @@ def _around(mark: Mark, kind: str) -> Mark | None:
     return None
 
 
-def _time_marks(doc: Doc, sections: SectionIndex) -> list[Mark]:
+def _time_marks(
+    doc: Doc, times: list[Span], sentence: list[int], sections: SectionIndex
+) -> list[Mark]:
     marks: list[Mark] = []
     written = days_of(doc._.document_date)
-    for time in get_times(doc):
+    for time in times:
         section = sections.at(time.start)
         today = days_of(value_in(section.when)) if section else written
         is_fresh = marks and (not section or marks[-1].word >= section.span.start)
@@ -76,18 +79,23 @@ def _time_marks(doc: Doc, sections: SectionIndex) -> list[Mark]:
         ends = [days_of(start), days_of(end)] if end else [days]
         kinds = ("from", "to") if end else ("time",)
         marks += (Mark(d, time.start, k, time) for d, k in zip(ends, kinds, strict=True) if d)
-    marks += (Mark(days, age.start, "time", age) for age, days in find_ages(doc))
+    marks += (Mark(days, age.start, "time", age) for age, days in find_ages(doc, times, sentence))
     return sorted(marks, key=lambda mark: mark.word)
 
 
 class Options:
     """`marks` lists every date once, and `slots` gives each word's marks by number, or 0."""
 
-    def __init__(self, doc: Doc) -> None:
+    def __init__(self, doc: Doc, times: list[Span], sentence: list[int]) -> None:
         self.sections = SectionIndex(doc)
         self.marks = [Mark((date.min, date.max), 0, "open", None)]
-        times = self.times = _time_marks(doc, self.sections)
-        self._times, self._starts = list(map(self._add, times)), [mark.word for mark in times]
+        self._sentence = sentence
+        self._lengths = [
+            time for time in times if length_of(time.kb_id_) and "T" not in time.kb_id_
+        ]
+        self._length_starts = [time.start for time in self._lengths]
+        marks = self.times = _time_marks(doc, times, sentence, self.sections)
+        self._times, self._starts = list(map(self._add, marks)), [mark.word for mark in marks]
         days = days_of(doc._.document_date)
         self._written = self._add(days and Mark(days, 0, "written", None))
         self._headings = [
@@ -98,10 +106,11 @@ class Options:
         ]
         self._section_starts = [section.span.start for section in self.sections.sections]
         self._story, last = [0], 0  # After each time, the last that is in no aside.
-        for number, mark in zip(self._times, times, strict=True):
+        for number, mark in zip(self._times, marks, strict=True):
             last = last if mark.time and clauses.is_aside(mark.time.root) else number
             self._story.append(last)
         self._derived: dict[tuple[int, str], int] = {}
+        self._lapses: dict[int, list[int]] = {}
 
     def _add(self, mark: Mark | None) -> int:
         if mark is None:
@@ -117,13 +126,39 @@ class Options:
                 )
         return [self._derived[number, kind] for kind in kinds]
 
-    def _slots_of(self, word: int) -> list[int]:
+    def _today(self, word: int) -> int:
+        own = self.sections.number_at(word)
+        return self._written if own is None else self._headings[own] or self._written
+
+    def _lapses_of(self, word: int) -> list[int]:
+        """Count the nearest duration on and back: "stayed a week", "after a voyage of ten days"."""
+        at = bisect.bisect(self._length_starts, word)
+        is_own = (
+            at < len(self._lengths)
+            and self._sentence[self._length_starts[at]] == self._sentence[word]
+        )
+        if not (is_own or at):
+            return [0, 0]
+        length = self._lengths[at if is_own else at - 1]
+        if length.start not in self._lapses:
+            story = self._story[bisect.bisect_left(self._starts, length.start)]
+            today = self._today(length.start)
+            base = story if story and self.marks[story].word >= self.marks[today].word else today
+            moved = (
+                (kind, base and shifted_days(self.marks[base].days, length.kb_id_, sign))
+                for kind, sign in (("on", 1), ("back", -1))
+            )
+            self._lapses[length.start] = [
+                self._add(Mark(days, length.start, kind, length, True) if days else None)
+                for kind, days in moved
+            ]
+        on, back = self._lapses[length.start]
+        return [on, back if self._sentence[length.start] == self._sentence[word] else 0]
+
+    def _slots_at(self, own: int | None, following: int, at: int, today: int) -> list[int]:
         def item(numbers: list[int], index: int) -> int:
             return numbers[index] if 0 <= index < len(numbers) else 0
 
-        own, at = self.sections.number_at(word), bisect.bisect(self._starts, word)
-        following = bisect.bisect(self._section_starts, word)
-        today = self._written if own is None else self._headings[own] or self._written
         story = self._story[at]
         return [
             0,
@@ -140,7 +175,18 @@ class Options:
         ]
 
     def slots(self, words: list[int]) -> numpy.ndarray:
-        return numpy.array([self._slots_of(word) for word in words]).reshape(-1, N_SLOTS)
+        slots_at = cache(self._slots_at)  # Neighbours mostly share theirs.
+        rows = [
+            slots_at(
+                self.sections.number_at(word),
+                bisect.bisect(self._section_starts, word),
+                bisect.bisect(self._starts, word),
+                self._today(word),
+            )
+            + self._lapses_of(word)
+            for word in words
+        ]
+        return numpy.array(rows).reshape(-1, N_SLOTS)
 
     def ordinals(self) -> numpy.ndarray:
         """Return each mark's first and last day. Call it after `slots`, which adds marks."""

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy
 import torch
+from spacy.attrs import POS
 from spacy.language import Language
+from spacy.symbols import AUX, VERB
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
@@ -13,6 +15,7 @@ from thinc.api import Model
 from torch import Tensor
 
 from ...annotations.storage import EVENTS, TIMES, get_events
+from ...annotations.structure import get_sections
 from ...annotations.tasks import Task, declare
 from ...annotations.whens import OPEN, Bounds, Placing, get_placings, set_placings
 from ...errors import TemporalError
@@ -23,6 +26,7 @@ from ...heads.scoring import meet
 from .bars import BARRED, handicaps
 from .deciding import Stakes, decide
 from .features import Sheet, describe
+from .lapses import Lapses
 from .model import IMPOSSIBLE, Scores
 from .options import FIRST_BACK, NEVER, Mark
 
@@ -81,6 +85,11 @@ def _surprise(logits: Tensor, is_right: Tensor) -> Tensor:
     return logits.logsumexp(dim=1) - right.logsumexp(dim=1)
 
 
+def _verbs(doc: Doc) -> list[int]:
+    parts = doc.to_array(POS)
+    return [i for i in ((parts == VERB) | (parts == AUX)).nonzero()[0].tolist() if is_verb(doc[i])]
+
+
 def _bounds(first: Mark, last: Mark) -> Bounds:
     earliest = None if first.kind == "open" else first.days[0]
     latest = None if last.kind == "open" else last.days[1]
@@ -122,36 +131,36 @@ class StoryClock(Head):
                 f"'{self.name}' needs events and times. Put 'event_detector' and 'timex' before "
                 "it, or disable it too."
             )
-        words = sorted({*(e.root.i for e in get_events(doc)), *(t.i for t in doc if is_verb(t))})
+        words = sorted({*(e.root.i for e in get_events(doc)), *_verbs(doc)})
         if not words:
             return []
+        if not (doc._.document_date or doc.spans[TIMES] or get_sections(doc)):
+            return [Placing(doc[word : word + 1], OPEN, None, 1.0) for word in words]
         sheet = describe(doc, words)
-        read = self.network.read(states, sheet)
+        read, lapses = self.network.read(states, sheet), Lapses(doc, sheet)
         batches = (slice(n, n + _WORDS_AT_ONCE) for n in range(0, len(words), _WORDS_AT_ONCE))
         return [
             placing
             for rows in batches
-            for placing in self._place(doc, sheet, rows, self.network(read, sheet, rows))
+            for placing in self._place(doc, sheet, lapses, rows, self.network(read, sheet, rows))
         ]
 
-    def _place(self, doc: Doc, sheet: Sheet, rows: slice, scores: Scores) -> Iterator[Placing]:
-        as_first, as_last = map(scores.windows.new_tensor, handicaps(doc, sheet, rows))
+    def _place(
+        self, doc: Doc, sheet: Sheet, lapses: Lapses, rows: slice, scores: Scores
+    ) -> Iterator[Placing]:
+        as_first, as_last = map(scores.windows.new_tensor, handicaps(doc, sheet, lapses, rows))
         windows = scores.windows - (as_first[:, :, None] + as_last[:, None]).flatten(1)
         own = scores.own - as_first * (as_first < BARRED)
         decisions = decide(windows, sheet.days[rows], self.stakes)
-        columns = (
-            sheet.words[rows].tolist(),
-            sheet.slots[rows].tolist(),
-            own.softmax(1).tolist(),
-        )
-        for word, slots, beliefs, first, last, score in zip(*columns, *decisions, strict=True):
-            marks = [sheet.marks[number] for number in slots]
-            totals: dict[int, float] = {}  # Several slots may hold one time.
-            for mark, belief in zip(marks[FIRST_BACK:], beliefs[FIRST_BACK:], strict=True):
-                totals[mark.word] = totals.get(mark.word, 0.0) + belief
-            times = (mark.time for mark in marks[FIRST_BACK:] if totals[mark.word] > 0.5)
-            when = _bounds(marks[first], marks[last])
-            yield Placing(doc[word : word + 1], when, next(times, None), score)
+        slots, beliefs = sheet.slots[rows], own.softmax(1)[:, FIRST_BACK:].cpu().numpy()
+        places = numpy.array([mark.word if mark.time else -1 for mark in sheet.marks])
+        times = places[slots[:, FIRST_BACK:]]  # Several slots may hold one time.
+        totals = ((times[:, :, None] == times[:, None]) @ beliefs[..., None])[..., 0]
+        owns = numpy.where(totals.max(axis=1) > 0.5, FIRST_BACK + totals.argmax(axis=1), 0)
+        columns = sheet.words[rows].tolist(), slots.tolist(), owns.tolist()
+        for word, numbers, slot, first, last, score in zip(*columns, *decisions, strict=True):
+            when = _bounds(sheet.marks[numbers[first]], sheet.marks[numbers[last]])
+            yield Placing(doc[word : word + 1], when, sheet.marks[numbers[slot]].time, score)
 
     def annotate(self, doc: Doc, prediction: list[Placing]) -> None:
         set_placings(doc, prediction)

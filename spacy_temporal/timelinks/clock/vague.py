@@ -37,16 +37,18 @@ def vague_days(time: Span, today: Days | None, story: Days | None) -> Days | Non
     return None
 
 
+def shifted_days(days: Days, value: str, sign: int) -> Days | None:
+    """Move a date by a duration, which is seldom meant to the day."""
+    if "T" in value or not (length := length_of(value)):
+        return None
+    slack = timedelta(_SLACK_DAYS.get(value[-1], 0) * ((days[1] - days[0]).days < 27))
+    with suppress(OverflowError, ValueError):
+        return days[0] + sign * length - slack, days[1] + sign * length + slack
+    return None
+
+
 def elapsed_days(time: Span, story: Days | None) -> Days | None:
     """In a story, "in eight days" and "after four years" count on from its date."""
-    is_step = (
-        "T" not in time.kb_id_
-        and signal_of(time) in ("in", "after")
-        and clauses.tense(time.root) == clauses.PAST
-    )
-    if not (story and is_step and (length := length_of(time.kb_id_))):
+    if not (story and time.kb_id_.startswith("P") and signal_of(time) in ("in", "after")):
         return None
-    slack = timedelta(_SLACK_DAYS.get(time.kb_id_[-1], 0) * ((story[1] - story[0]).days < 27))
-    with suppress(OverflowError, ValueError):
-        return story[0] + length - slack, story[1] + length + slack
-    return None
+    return shifted_days(story, time.kb_id_, 1) if clauses.tense(time.root) == clauses.PAST else None

@@ -4,36 +4,36 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
-from ...annotations.sentences import sentence_numbers
+from ...annotations.sentences import paragraph_numbers, sentence_numbers
 from ...expressions.anchoring import Anchor, resolve
+from ...expressions.clocks import lacks_half_of_day
 from ...expressions.expression import Expression
 from ...expressions.values import Days, days_of, hour_of
 from ...grammar.clauses import FUTURE, PAST
 from ...sections.index import SectionIndex, value_in
 from ..asides import aside_of, dates_a_message
 from ..cues import (
+    NIGHT_WORDS,
     enclosure_numbers,
     enclosures,
     gap_between,
     gap_size,
-    paragraph_numbers,
     shape_of,
     spellings,
     time_cues,
 )
 from ..story import direction_of
 from ..valuing import Reading
-from .context import chapter_ranges
+from .context import chapter_ranges, is_published_later
 
 _YEAR_SIZE, _DAY_SIZE = len("2000"), len("2000-01-01")
 _N_BACK, _N_AHEAD, _N_REMEMBERED = 5, 2, 40
-_NIGHT = {"awoke", "bed", "bivouacked", "camped", "encamped", "midnight", "night", "slept", "woke"}
 
 
 class Question(NamedTuple):
@@ -45,7 +45,9 @@ class Question(NamedTuple):
     is_on_line: bool  # That date is a step of the story, and no glance back or ahead.
     chapter: Days | None  # The range in the title above.
     has_passed: bool  # The story has gone on past today, as in a letter of several days.
-    is_retold: bool  # It is in a quotation, in a story of long ago.
+    is_history: bool  # The last dates are all long before today.
+    is_quoted: bool  # In a document's own text, not a letter's or an entry's.
+    is_published_later: bool  # Today is only a book's year, long after nearly all its dates.
 
 
 def _ways_from(expression: Expression, anchor: Anchor) -> Iterator[tuple[str, str | None]]:
@@ -81,6 +83,15 @@ def _values_from(expression: Expression, source: str | None) -> dict[str, list[s
         if expression.shift == (-1, "Y") and "-Q" in (source or ""):
             found.setdefault(f"{anchor.year - 1:04}{(source or '')[4:7]}", []).append("quarter")
     return found
+
+
+def _other_half(span: Span, expression: Expression) -> Expression | None:
+    """ "Half past nine" may be in the evening, and "five o'clock" in the morning."""
+    clock = expression.clock or ""
+    if not (expression.is_bare_clock and clock[:2].isdigit() and lacks_half_of_day(span.text)):
+        return None
+    hour = int(clock[:2])
+    return replace(expression, clock=f"{(hour + 12) % 24:02}{clock[2:]}") if hour % 12 else None
 
 
 def _family(expression: Expression) -> str:
@@ -130,15 +141,17 @@ class Questioner:
     def __init__(self, doc: Doc, readings: list[Reading]) -> None:
         self._readings, self._written = readings, doc._.document_date
         words = spellings(doc)
+        self._direction = cache(lambda number: direction_of(readings[number].span))
         self._sections, self._enclosure = SectionIndex(doc), enclosures(words)
-        self._sentence, self._paragraph = sentence_numbers(doc), paragraph_numbers(words)
+        self._sentence, self._paragraph = sentence_numbers(doc), paragraph_numbers(doc)
         self._is_aside = [aside_of(span, self._enclosure[span.start]) for span, *_ in readings]
         self._dated: list[tuple[int, str]] = []  # Each reading's number and value.
         self._last_settled: str | None = None
         self._chapters = chapter_ranges(readings)
         self._n_lapses = [0, *accumulate(map(_is_lapse, readings))]
-        self._n_nights = [0, *accumulate([word.lower() in _NIGHT for word in words])]
+        self._n_nights = [0, *accumulate([word.lower() in NIGHT_WORDS for word in words])]
         self._n_edges = enclosure_numbers(self._enclosure)
+        self._is_old = is_published_later(readings, self._written)
         self._by_words: dict[str, str | None] = {}
         self._next_settled: list[str | None] = [None]
         for each in reversed(readings[1:]):
@@ -226,8 +239,10 @@ class Questioner:
         if expression == Expression(shift=(0, "D")):
             options["PRESENT_REF"].append("present")
         described: dict[str | None, int] = {}
+        twin = _other_half(span, expression)
         for name, other, source in sources:
-            for value, ways in _values_from(expression, source).items():
+            found = _values_from(expression, source) | (_values_from(twin, source) if twin else {})
+            for value, ways in found.items():
                 options[value] += [name, *((name, way) for way in ways)]
                 if other is not None and value not in described:
                     options[value] += self._source_cues(number, other)
@@ -236,11 +251,11 @@ class Questioner:
         marks.update(next=self._next_settled[number], stated=self._last_settled)
         years = [(marks[name] or "")[:4] for name in ("stated", "next")]
         n_passed = sum(
-            _side(value, today) == 1 and direction_of(self._readings[other].span) == PAST
+            _side(value, today) == 1 and self._direction(other) == PAST
             for name, other, value in earlier
             if name != "ahead"
         )
-        direction, family = direction_of(span), _family(expression)
+        direction, family = self._direction(number), _family(expression)
         furthest = self._furthest()
         for value, cues in options.items():
             if days := days_of(value):
@@ -254,6 +269,8 @@ class Questioner:
                 cues.append(("seen", any(value == each[2] for each in earlier)))
                 cues.append(("same words", self._by_words.get(span.text.lower(), 0) == value))
                 cues.append(("hours", _hours_on(value, marks.get("back 0")), direction))
+                if twin:
+                    cues.append(("hour", hour_of(value)))
                 cues.append(("overtaken", _gap(value, furthest)))
                 if expression.day and expression.weekday:
                     cues.append(("weekday", days[0].isoweekday() == expression.weekday))
@@ -273,5 +290,5 @@ class Questioner:
         back = next((each for each in earlier if each[0] == "back 0"), None)
         is_on_line = back is not None and self._is_aside[back[1]] in ("", "clause")
         reached, is_history = back and back[2], n_old == len(recent) >= _N_BACK
-        context = chapter, n_passed > 0, is_retold and is_history
+        context = chapter, n_passed > 0, is_history, is_retold, kind == "document" and self._is_old
         return Question(cues, options, counted, today, reached, is_on_line, *context)

@@ -10,6 +10,7 @@ from ..valuing import Reading
 
 _DASH = re.compile(r"\s*(?:to|--?|[\u2013\u2014])?\s*")
 _N_AHEAD = 6
+_RECENT_YEARS, _MIN_OLD, _OLD_SHARE = 2, 3, 0.9
 
 
 def _title_range(first: Reading, last: Reading) -> Days | None:
@@ -31,6 +32,15 @@ def chapter_ranges(readings: list[Reading]) -> list[Days | None]:
         is_left = kept and days and own.is_settled and days[0] > kept[1]
         ranges.append(_title_range(before, own) or (None if is_left else kept))
     return ranges
+
+
+def is_published_later(readings: list[Reading], written: str | None) -> bool:
+    """Say whether a document's date is a mere year, long after nearly all its full dates."""
+    if not (written and written.isdigit()):
+        return False
+    years = [days[1].year for each in readings if each.is_settled and (days := days_of(each.value))]
+    n_old = sum(year < int(written) - _RECENT_YEARS for year in years)
+    return n_old >= max(_MIN_OLD, _OLD_SHARE * len(years))
 
 
 def fit_weekday_ahead(readings: list[Reading], number: int, values: list[str]) -> set[str]:

@@ -59,6 +59,15 @@ def _is_told_as_past(time: Span) -> bool:
     return is_own and (clauses.auxiliaries(verb) or [verb])[0].tag_ == "VBD"
 
 
+def _is_foretold(time: Span) -> bool:
+    """Say whether the time is that of its own "will", or a farewell's: "Good-bye till May"."""
+    verb, lead = clauses.governing_verb(time.root), words_before(time, 1)
+    if verb is None:
+        return lead in ("till", "until")
+    is_own = time.root.head.head == verb and lead in ("on", "in", "before", "by", "till", "until")
+    return is_own and any(each.lower_ in clauses.WILL for each in clauses.auxiliaries(verb))
+
+
 def _tests(own: Reading, before: Reading | None, question: Question, days: Days) -> Iterator[bool]:
     span, expression, by_rule, _ = own
     today, reached = days_of(question.today), days_of(question.reached)
@@ -81,6 +90,16 @@ def _tests(own: Reading, before: Reading | None, question: Question, days: Days)
     if today and expression.day and not expression.shift and dates_a_message(span):
         yield today[0] - _MAX_IN_POST <= days[0] <= today[1]
     is_plain = not (expression.shift or expression.side or expression.is_bare_clock)
+    if is_plain and today and not question.has_passed and "since" in words_before(span, 2).split():
+        yield days[0] <= today[1]
+    if is_plain and today and today[0] == today[1] and expression.month and _is_foretold(span):
+        yield days[1] >= today[0]
+    if (
+        question.is_history
+        and expression.in_story is not None
+        and direction_of(span) == clauses.PAST
+    ):
+        yield not (today and days[0].year >= today[0].year - 1)
     if is_plain and today and today[0] == today[1] and (ruled := days_of(by_rule)):
         is_ahead = direction_of(span) == clauses.FUTURE and clauses.is_still_ahead(span.root)
         is_sure = expression.weekday or clauses.tense(span.root) == clauses.FUTURE
@@ -94,7 +113,11 @@ def allowed_values(
     values: list[str], own: Reading, before: Reading | None, question: Question
 ) -> list[str]:
     """Apply each test in turn, unless no value would pass it."""
-    if question.is_retold:  # A speaker's "today" is not the historian's.
+    # A speaker's "today" is not the historian's, nor a life's "May" that of its book's year.
+    is_yearless = own.expression.month and not own.expression.side
+    if (question.is_history and question.is_quoted) or (
+        question.is_published_later and is_yearless
+    ):
         values = [value for value in values if "today" not in question.options[value]]
     results = {v: list(_tests(own, before, question, d)) for v in values if (d := days_of(v))}
     for number in range(max(map(len, results.values()), default=0)):

@@ -51,7 +51,7 @@ class AnchorNetwork(nn.Module):
     def forward(self, bags: Bags) -> Tensor:
         """Return (n_questions, n_options). An option that a question lacks is impossible."""
         cues, offsets, question, place = (each.to(self.cues.weight.device) for each in bags)
-        weights = self.cue_dropout(self.cues.weight.new_ones(len(cues)))
+        weights = self.cue_dropout(self.cues.weight.new_ones(len(cues))) if self.training else None
         scores = self.output(self.cues(cues, offsets, weights))[:, 0]
         logits = scores.new_full((int(question[-1]) + 1, int(place.max()) + 1), -1e4)
         logits[question, place] = scores

@@ -143,6 +143,8 @@ class TimeAnchors(Head):
         kept = allowed_values(
             values, readings[number], readings[number - 1] if number else None, question
         )
+        if not kept:
+            return {}
         is_barred = [value not in kept and kept != values for value in question.options]
         fitting = fit_weekday_ahead(readings, number, kept)
         logits = self.network(as_bags([question]))[0].cpu()
