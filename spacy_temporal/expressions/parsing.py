@@ -46,7 +46,8 @@ _REFERENCES = {
     "PRESENT_REF": r"now|nowadays|current(ly)?|present(ly)?|these days|(this|the)( \w+)? moment",
     "FUTURE_REF": r"future|soon|(near|short|long) term|later date",
     "PAST_REF": (
-        r"recent(ly)?|past|previously|former(ly)?|lately|(long|while|time) ago|once|^the time$"
+        r"recent(ly)?|(?<!half )past|previously|former(ly)?|lately|"
+        r"(long|while|time) ago|once|^the time$"
     ),
 }
 

@@ -99,6 +99,7 @@ def _placed_stamp(line: str, at: int, day_first: bool) -> Stamp | None:
     for gap in _BREAK.finditer(line, at, at + _SHORT_LINE):
         stamp = read_stamp(line, gap.end(), day_first)
         if stamp and _is_specific(stamp.expression):
+            stamp = with_range(line, stamp, day_first)
             rest = line[stamp.end :]
             is_title = not rest and len(line) <= _SHORT_LINE
             is_place = _PLACE.fullmatch(line, at, gap.end()) and not line[at].islower()

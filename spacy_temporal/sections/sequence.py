@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import timedelta
+from itertools import starmap
 from typing import NamedTuple
 
 from ..expressions.anchoring import Anchor, resolve
@@ -25,7 +26,7 @@ _ASIDE = 7.5  # A misprint or an editor's date, which the next heading does not 
 _WRONG_WEEKDAY, _STILL_WRONG = 5.0, 0.5
 _COUNTED_BACK, _NAMED_YEAR, _TITLED_YEAR = 3.0, 1.0, 3.0
 _NO_YEAR_MENTIONS = 0.6  # What it counts for that none of the text's years may be the headings'.
-_WEEK_DAYS = 7
+_WEEK_DAYS, _MISPRINT_DAYS = 7, 4
 _N_PATHS, _N_YEARS, _MIN_WEIGHT = 8, 3, 1e-5
 _MIN_BELIEF, _SURE_BELIEF = 0.5, 0.8
 
@@ -172,6 +173,18 @@ def _decode(headings: list[Heading], paths: _Paths) -> list[Completed]:
     return found[::-1]
 
 
+def _mended(before: Completed, own: Completed, after: Completed) -> Completed:
+    """Between 19 and 21 May 1915, "20 May 1919" and "20 June" are misprints."""
+    first, day, last = ((each.value or "")[:10] for each in (before, own, after))
+    if {len(first), len(day), len(last)} != {10} or first[:7] != last[:7] or first <= day <= last:
+        return own
+    is_one_slip = first[:4] == day[:4] or first[5:7] == day[5:7]
+    if not (is_one_slip and first[8:] < day[8:] < last[8:] and "/" not in (own.value or "")):
+        return own
+    is_tight = int(last[8:]) - int(first[8:]) <= _MISPRINT_DAYS
+    return Completed(first[:7] + (own.value or "")[7:], False) if is_tight else own
+
+
 def complete(
     headings: list[Heading], written: str | None, years: Mapping[int, float]
 ) -> list[Completed]:
@@ -184,5 +197,6 @@ def complete(
     slips = [slip for slip in guesses if slip is not None]
     is_clear = 2 * max(years.values(), default=0) > sum(years.values()) + _NO_YEAR_MENTIONS
     if years and not (2 * slips.count(0) > len(slips) if slips else is_clear):
-        return _decode(headings, _Paths(written, {}))
-    return found
+        found = _decode(headings, _Paths(written, {}))
+    trios = zip(found, found[1:], found[2:], strict=False)
+    return found if len(found) < 3 else [found[0], *starmap(_mended, trios), found[-1]]

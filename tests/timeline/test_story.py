@@ -63,6 +63,11 @@ def window(when):
             "1801-01-01..1801-12-31",
         ),
         ("Ida Roe, poet, b. 4 May 1801, wrote odes.", "b.", "1801-05-04"),
+        (
+            "3 May 1870. We packed.\n\n4 May 1876. We sailed.\n\n5 May 1870. We landed.",
+            "sailed",
+            "1870-05-04",
+        ),
         (CHAT, "mended", "2021-03-02"),
         (
             "Fine.\n\nOn 1 Feb 2022 at 09:30, Li Wu wrote:\n> It leaked yesterday.",

@@ -8,7 +8,7 @@ from ...timex.asides import dates_a_message, is_yardstick
 from ..attachment import ENDINGS, signal_of
 from .features import Sheet
 from .lapses import Lapses
-from .options import FIRST_BACK, LAPSE_SLOT, STORY_SLOT, TODAY_SLOT
+from .options import FIRST_BACK, LAPSE_SLOT, NEXT_HEADING_SLOT, STORY_SLOT, TODAY_SLOT
 
 BARRED, _UNLIKELY, _LAPSED = 1e4, 2.5, 2.0  # In logits. Chosen on held-out train books.
 _RELATIVES = {"where", "which", "who", "whom", "whose"}
@@ -93,6 +93,7 @@ def handicaps(
     is_ahead = (starts > words) & ~is_near
     is_ahead[:, :FIRST_BACK] = False
     is_unlikely |= is_ahead
+    is_unlikely[:, NEXT_HEADING_SLOT] = True
     for row, word in enumerate(doc[index] for index in words[:, 0].tolist()):
         lefts = {child.lower_ for child in word.lefts} if word.n_lefts else ()
         as_first[row, 1:] |= "when" in lefts and _asks_when(word)

@@ -63,7 +63,7 @@ class Lapses:
         )
 
     def unlikely(self, rows: slice) -> tuple[numpy.ndarray, numpy.ndarray, numpy.ndarray]:
-        """Return the slots that are unlikely first bounds, unlikely last ones, and barred last ones."""
+        """Return the unlikely first bounds, the unlikely last ones, and the barred last ones."""
         slots, days, here = (
             each[rows] for each in (self._sheet.slots, self._sheet.days, self._sheet.words)
         )

@@ -25,6 +25,7 @@ _WEEK_DAYS = 7
 _NEAR_TODAY = ("eve", "week", "month", "months", "year")
 _NEAR_STORY = ("morrow", "week", "month", "months", "year")
 OPEN_SLOT, TODAY_SLOT, FIRST_BACK = 0, 1, 5 + len(_NEAR_TODAY)
+NEXT_HEADING_SLOT = FIRST_BACK - 1
 FIRST_AHEAD = FIRST_BACK + _N_BACK
 STORY_SLOT = FIRST_AHEAD + _N_AHEAD + 1  # The story's date, and then the stretches around it.
 LAPSE_SLOT = STORY_SLOT + 1 + len(_NEAR_STORY)  # A duration on from that date, and then back.
