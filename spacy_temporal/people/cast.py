@@ -12,12 +12,13 @@ from .claims import find_claims
 from .entity import Entity
 from .memory import Memory
 from .mentions import NAME, NOUN, PAIR, Mention
+from .naming import is_given_name
 from .parties import settle_members
-from .words import FIRST, WE, YOU
+from .words import FIRST, RELATIONS, WE, YOU
 
 PERSON, GROUP, VESSEL = KINDS = ("person", "group", "vessel")
 NARRATOR = "the narrator"
-_MAX_NAMED_MEMBERS, _MAX_VOTES = 3, 200
+_MAX_NAMED_MEMBERS, _MAX_VOTES, _MIN_USES = 3, 200, 3
 
 
 class Cast(NamedTuple):
@@ -37,6 +38,15 @@ def _fullness(mention: Mention) -> tuple[int, ...]:
     return not is_aside, n_spelled, len(words), bool(suffix), is_titled, is_plain
 
 
+def _is_a_headline(mention: Mention, uses: Counter[str]) -> bool:
+    """Tell "Lee Returns" or "Ann Leaves Rome", on a line of its own, from a fuller name."""
+    span, (first, *rest) = mention.span, mention.text.split()
+    if not rest or uses[mention.text] > 1 or uses[first] < _MIN_USES:
+        return False
+    ends_line = "\n" in span.doc[span.end : span.end + 2].text
+    return ends_line and (len(rest) > 1 or not is_given_name(first.lower()))
+
+
 def _shown(mention: Mention) -> str:
     """Leave an office off a full name, and a heading's capitals."""
     assert mention.name is not None
@@ -54,8 +64,11 @@ def _shown(mention: Mention) -> str:
 def _own_name(entity: Entity) -> str | None:
     if entity.author:
         return entity.author
-    if named := [m for m in entity.mentions if m.name and m.name.words and m.text]:
-        return _shown(max(named, key=_fullness))
+    # A heading's capitals make a name of any noun.
+    names = (m for m in entity.mentions if not (m.text.isupper() and m.text.lower() in RELATIONS))
+    if named := [m for m in names if m.name and m.name.words and m.text]:
+        uses = Counter(m.text for m in named)
+        return _shown(max(named, key=lambda m: (not _is_a_headline(m, uses), _fullness(m))))
     if entity.is_writer:
         return NARRATOR
     described = (m.text or m.span.text for m in entity.mentions if m.form == NOUN or m.text)

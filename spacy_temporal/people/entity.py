@@ -27,6 +27,7 @@ class Entity:
     spoke: int | None = None  # The last turn of speech that was its own, and the last said to it.
     heard: int | None = None
     partners: set["Entity"] = field(default_factory=set)  # Those joined to it by "and".
+    owners: dict["Entity", str] = field(default_factory=dict)  # For "her aunt", she and "aunt".
     # With the tokens that show it.
     members: dict["Entity", list[int]] = field(default_factory=dict)
     is_plural: bool = False

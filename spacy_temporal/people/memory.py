@@ -4,27 +4,44 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import islice
 
+from .bearers import usual_bearers
 from .entity import Entity
 from .mentions import NAME, NOUN, Mention
-from .naming import CLASH, FITS, ONLY_FIT, SAME, UNRELATED, Name, compare, index_words, read_name
+from .naming import (
+    CLASH,
+    FITS,
+    ONLY_FIT,
+    SAME,
+    UNRELATED,
+    Name,
+    compare,
+    fullest_forms,
+    index_words,
+    read_name,
+)
 from .quotations import Quotation
 from .survey import Survey, Voice
-from .words import FIRST, HE, PARENTS, SHE, WE, YOU
+from .words import COLLECTIVES, FIRST, HE, PARENTS, RELATIONS, SHE, THEY, TITLES, VESSELS, WE, YOU
 from .writers import Stretch
 
 _N_SCANNED, _N_RECENT, _N_LOOKED_UP, _N_MAIN, _N_NAMES = 60, 14, 5, 4, 8
+# In tokens, how long a full name, an unnamed person, and anyone at all stay in a reader's mind.
+_JUST_NAMED, _UNNAMED, _FORGOTTEN = 40, 400, 1500
 
 
 class Memory:
     def __init__(self, survey: Survey, kept: list[Mention]) -> None:
-        self.survey, self.fullest = survey, survey.fullest(kept)
+        self.survey, names = survey, survey.names(kept)
+        self.fullest = fullest_forms(names)
+        self._usual = usual_bearers(names, self.fullest)
+        self.fullest |= self._usual
+        self._bearers: dict[Name, Entity] = {}  # For each fullest name, the first to bear it.
         self.entity_of: dict[Mention, Entity] = {}
         self.writers: dict[Stretch, Entity] = {}
         self.said: dict[tuple[object, str], Entity] = {}  # Who "I", "we" or "you" last was, where.
         self._recent: dict[Entity, None] = {}  # The latest last.
         self._main: list[Entity] = []
         self._by_word: dict[str, dict[Entity, None]] = defaultdict(dict)
-        self.chances: dict[Mention, float] = {}  # That the choice was right, where there was one.
         self._signed: dict[Mention, Entity] = {}
         self._matches: dict[tuple[Name, Entity, int], int] = {}
         self._meet_writers()
@@ -49,6 +66,7 @@ class Memory:
         if name.words and name not in entity.names and len(entity.names) < _N_NAMES:
             entity.names.append(name)
         entity.gender = entity.gender or name.gender
+        self._bearers.setdefault(self.fullest.get(name, name), entity)
         for word in (*index_words(name), *index_words(self.fullest.get(name, name))):
             _touch(self._by_word[word], entity)
 
@@ -90,6 +108,15 @@ class Memory:
             return False
         if not entity.agrees_with(mention):
             return False
+        gap = mention.at - entity.last.at if entity.last and not entity.is_writer else 0
+        if mention.form == NOUN:
+            return self._may_describe(mention, entity, gap)
+        if mention.form == THEY:
+            return gap < _FORGOTTEN
+        if mention.form == WE and gap > _UNNAMED:
+            return self.speaker(self.survey.voice[mention.at]) in entity.members
+        if mention.name and gap > _UNNAMED and not (entity.names and mention.name.words):
+            return mention.noun in entity.nouns
         if mention.name is None or not (entity.names or self._needs_no_name(entity, mention)):
             return True
         match = self.name_match(mention.name, entity)
@@ -98,6 +125,37 @@ class Memory:
             is_renamed = entity.last is not None and mention.renames(entity.last)
             return is_same_title or is_renamed or (mention.is_role and not entity.is_writer)
         return match != CLASH
+
+    def _owner(self, mention: Mention) -> Entity | None:
+        owner = self.survey.at(mention.first) if len(mention.span) > 1 else None
+        return self.entity_of.get(owner) if owner and owner is not mention else None
+
+    def _may_describe(self, noun: Mention, entity: Entity, gap: int) -> bool:
+        """Her father is not her husband, and "the clerk" is none of an earlier chapter's."""
+        owner, word = self._owner(noun), noun.noun or ""
+        known = entity.owners.get(owner) if owner else None
+        if word in RELATIONS and known in RELATIONS and RELATIONS[word] != RELATIONS[known]:
+            return False
+        if gap < _FORGOTTEN:
+            return True
+        if owner:
+            return known is not None and RELATIONS.get(known, known) == RELATIONS.get(word, word)
+        return word in entity.nouns and (word in VESSELS or word in COLLECTIVES or word in TITLES)
+
+    def _usual_bearer(self, mention: Mention, name: Name) -> Entity | None:
+        """Return whom a much-used name means, unless a namesake has just been named in full."""
+        entity = self._bearers.get(self._usual[name]) if name in self._usual else None
+        if entity is None or not self._allows(mention, entity):
+            return None
+        if (
+            name.gender
+            and entity.forms[name.gender] < entity.forms[SHE if name.gender == HE else HE]
+        ):
+            return None
+        latest = (other.anchor for other in self._looked_up(mention) if other is not entity)
+        near = (m.name for m in latest if m and m.name and mention.at - m.at < _JUST_NAMED)
+        fuller = (each for each in near if len(each.words) > len(name.words))
+        return None if any(compare(name, each) == FITS for each in fuller) else entity
 
     def _needs_no_name(self, entity: Entity, name: Mention) -> bool:
         """Writers do not go on to call themselves, or "Mother", by a name. Others may."""
@@ -179,6 +237,8 @@ class Memory:
         if mention.alias_of or mention in self._signed:
             return self._signed.get(mention) or self.entity_of.get(mention.alias_of or mention)
         name = mention.name
+        if name and (usual := self._usual_bearer(mention, name)):
+            return usual
         if name and name.words and len(name.words) + len(name.titles) > 1:
             same = [e for e in self._looked_up(mention) if name in e.names]
             same = [e for e in same if e not in self._barred(mention) and self._allows(mention, e)]
@@ -195,6 +255,8 @@ class Memory:
             self._learn_name(entity, mention.name)
         if mention.noun:
             _touch(self._by_word[mention.noun], entity)
+            if (owner := self._owner(mention)) and entity.owners.get(owner) not in RELATIONS:
+                entity.owners[owner] = mention.noun
         parts = list(filter(None, map(self.entity_of.get, mention.parts)))
         for part in parts:
             entity.admit(part, mention.at)

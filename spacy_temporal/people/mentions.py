@@ -9,6 +9,7 @@ from itertools import pairwise
 from spacy.tokens import Doc, Span, Token
 
 from ..grammar.lexicon import BEING, is_a
+from ..grammar.synopses import synopsis_tokens
 from ..ligatures import spelt_out
 from .naming import Name, read_name
 from .spans import is_closing_i, name_spans
@@ -244,7 +245,8 @@ def find_mentions(doc: Doc) -> list[Mention]:
     def order(mention: Mention) -> tuple[int, int]:
         return mention.span.end, -mention.span.start
 
-    names = _names(doc)
-    taken = {token.i for m in names for token in (m.span if m.name else [m.head])}
+    topics = synopsis_tokens(doc)
+    names = [name for name in _names(doc) if name.at not in topics]
+    taken = {*topics, *(token.i for m in names for token in (m.span if m.name else [m.head]))}
     single = sorted([*names, *_others(doc, taken)], key=order)
     return sorted([*single, *_pairs(single)], key=order)

@@ -9,10 +9,10 @@ from spacy.tokens import Token
 
 from .entity import Entity
 from .mentions import NAME, NOUN, PAIR, Mention
-from .words import COLLECTIVES, FIRST, WE
+from .words import COLLECTIVES, FIRST
 
 _LISTING = set("consist comprise compose include".split())
-_COMPANY_TOKENS = 1500  # How far from the words that show it a member stays one of "us".
+_COMPANY_TOKENS = 1500  # How far from the words that show it a member stays in a group.
 _REACH, _MAX_ASIDE, _MAX_TOKENS = 3, 50, 100
 
 
@@ -53,7 +53,7 @@ def _is_near(shown: list[int], at: int) -> bool:
 
 
 def _part_by_company(group: Entity) -> dict[Mention, Entity]:
-    """Part a long diary's "we", so that a companion of one week does not share every journey."""
+    """Part a long text's "we" or "they", so that a week's companion does not share every trip."""
     nearby: dict[int, dict[Entity, list[int]]] = defaultdict(dict)
     for member, shown in group.members.items():
         shown.sort()
@@ -74,12 +74,12 @@ def settle_members(entity_of: dict[Mention, Entity]) -> None:
     entities = dict.fromkeys(entity_of.values())
     _add_families(entities)
     for entity in entities:
-        if entity.forms[WE] and not (entity.names or entity.is_singular):
+        if entity.members and entity.is_plural and not (entity.names or entity.is_writer):
             entity_of.update(_part_by_company(entity))
 
 
 def _add_families(entities: Iterable[Entity]) -> None:
-    """Give "the Lees" the two people named Lee who are spoken of most."""
+    """Give "the Lees" the two Lees who are spoken of most, and no one of another name."""
     bearers: dict[str, list[Entity]] = defaultdict(list)
     families = []
     for entity in sorted(entities, key=lambda each: -len(each.mentions)):
@@ -91,6 +91,9 @@ def _add_families(entities: Iterable[Entity]) -> None:
                 bearers[surname].append(entity)
     for family, plural in families:
         members = bearers.get(plural[:-1]) or bearers.get(plural.removesuffix("es"), [])
+        strangers = [m for m in family.members if m.names and m not in members and not m.is_writer]
+        for stranger in strangers:
+            del family.members[stranger]
         for member in members[:2]:
             family.admit(member, family.mentions[0].at)
 

@@ -15,6 +15,7 @@ _STUCK_OPENER = re.compile(r'(?:--|[\u2014:])(\u201c|"(?=\w))')
 _STUCK_CLOSER = re.compile(r'(\u201d|(?<=[\w.,;!?])"(?=--|[\u2014\[]))')
 _REACH_AFTER, _REACH_BEFORE = 10, 40  # In tokens, from a quotation to its verb of saying.
 _MAX_TOKENS = 1500
+_DOUBLE = set('"\u201c\u201d')
 
 
 @dataclass(eq=False)
@@ -53,6 +54,15 @@ def _closes(token: Token, mark: str) -> bool:
     return not (before.whitespace_ and _opening_mark(token))
 
 
+def _closes_later(gap: Token, mark: str, start: int) -> bool:
+    """Say whether a quoted letter goes on with no mark at each paragraph, until one ends in it."""
+    if mark not in ('"', "\u201c"):
+        return False
+    rest = gap.doc[gap.i + 1 : max(gap.i + 1, start + _MAX_TOKENS)]
+    last = next((each for each in rest if not _DOUBLE.isdisjoint(each.text)), None)
+    return last is not None and _closes(last, mark) and not _opening_mark(last)
+
+
 def _marked(doc: Doc) -> Iterator[tuple[Span, bool]]:
     """Yield each outermost quotation, and whether it runs on from the paragraph before."""
     start, mark, runs_on = 0, None, False
@@ -66,6 +76,8 @@ def _marked(doc: Doc) -> Iterator[tuple[Span, bool]]:
             start, mark, runs_on = token.i + 1, reopens or None, False
         elif is_break(token) or token.i + 1 == len(doc) or token.i - start > _MAX_TOKENS:
             goes_on = doc[token.i + 1 : token.i + 2].text == mark
+            if not goes_on and is_break(token) and _closes_later(token, mark, start):
+                continue
             if (goes_on or (runs_on and mark not in ("'", "\u2018"))) and start < token.i:
                 yield doc[start : token.i + (not token.is_space)], runs_on
             mark, runs_on = None, goes_on

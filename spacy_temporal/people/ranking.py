@@ -19,9 +19,9 @@ from .mentions import PAIR, Mention
 from .model import N_KINDS, Encoded, EntityRanker
 from .questions import Questions, companions, tokens_of
 from .survey import Survey
-from .traits import Traits, evident, possible, subject_bonuses
+from .traits import Traits, evident, possible, pronoun_bonuses
 
-_MENTIONS_AT_ONCE, _MAX_WAITING = 2048, 256
+_MENTIONS_AT_ONCE, _MAX_WAITING = 1024, 256
 # A doubtful mention stays only if its entity has a likelier one.
 _MIN_KEPT, _MIN_ALONE = 0.35, 0.55
 _VOTING_TOKENS = 1500
@@ -155,9 +155,8 @@ def join_by_network(
             if entity is None:
                 asked.ask_link(mention, options)
                 scores = chooser.scores(asked.take_arrays())
-                scores[1:] += subject_bonuses(memory, mention, options, traits)
-                entity = [None, *options][best := scores.argmax()]
-                memory.chances[mention] = 1 / float(numpy.exp(scores - scores[best]).sum())
+                scores[1:] += pronoun_bonuses(survey, mention, options, traits)
+                entity = [None, *options][scores.argmax()]
         entity = entity or Entity()
         roll.ask(mention, entity, companions(memory, mention, kinds[mention], entity))
         memory.add(mention, entity)

@@ -1,9 +1,12 @@
 """The runs of words that may be names. The recogniser's entities are only a hint."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 
 from spacy.tokens import Doc, Span, Token
 
+from ..grammar.fronting import INVERTING, verb_without_subject
 from ..grammar.lexicon import BEING, TIME_OR_NUMBER, is_a
 from .headlines import common_words
 from .naming import is_given_name, leads_a_name
@@ -18,10 +21,7 @@ _OPENERS = set(
     "accordingly afterwards dear finally later meanwhile next now old poor presently soon then "
     "today tomorrow tonight yesterday young".split()
 )
-_TO_PLACES = {"at", "from", "in", "leaving", "near", "reaching", "to"}
-_BOUND_FOR = {"leaving for", "sailing for", "starting for"}
-# As in "In New York lived a man".
-_INVERTING = {"be", "belong", "come", "dwell", "fall", "lie", "live", "remain", "stand"}
+_MIN_ALONE, _MIN_LINE = 4, 50
 
 
 def _bare(token: Token) -> str:
@@ -79,6 +79,13 @@ def _is_clipped(word: Token, after: Token) -> bool:
     return word.lower_ in CLIPPED and after.tag_ == "NNP" and not may_end
 
 
+def _is_wrapped(name: Span, token: Token) -> bool:
+    """Say whether a name that ends a long line of prose goes on after the break."""
+    line = name.doc[max(0, name.end - _MIN_LINE) : name.end].text.rpartition("\n")[2]
+    is_prose = len(line) > _MIN_LINE and name.start > 0 and name[0].nbor(-1).is_lower
+    return is_prose and (token.ent_iob_ == "I" or leads_a_name(name[-1].lower_))
+
+
 def _continues(name: Span, token: Token) -> bool:
     """Say whether a capitalised word belongs to the name that ends shortly before it."""
     last, gap = name[-1], [each.text for each in token.doc[name.end : token.i]]
@@ -88,6 +95,8 @@ def _continues(name: Span, token: Token) -> bool:
         is_office = _bare(token) in TITLES and last.ent_type_ in ("GPE", "ORG", "NORP")
         is_apart = (is_new and token.ent_type_ == "PERSON") or is_office
         return is_titled or not is_apart
+    if gap in (["\n"], ["\r\n"]):
+        return _is_wrapped(name, token)
     if gap == ["."]:
         return _bare(last) in SHORT_TITLES or len(last) == 1 or _is_clipped(last, token)
     if gap == [","]:
@@ -114,7 +123,7 @@ def name_spans(doc: Doc) -> list[Span]:
         if len(names) > 1 and _is_inverted(names[-2], names[-1]):
             names[-2:] = [doc[names[-2].start : token.i + 1]]
     names = [part for name in names for part in _place_and_subject(name)]
-    return [name[1:] if _opens_with_another_word(name) else name for name in names]
+    return [name[1:] if _opens_with_another_word(name) else name for name in _without_strays(names)]
 
 
 def _person_starts(name: Span) -> list[int]:
@@ -122,24 +131,33 @@ def _person_starts(name: Span) -> list[int]:
 
 
 def _ends_in_subject(name: Span) -> bool:
-    """Say whether a clause opens like "In Paris Chopin gave", and so has no other subject."""
-    before = name.doc[max(name[0].sent.start, name.start - _MAX_WORDS) : name.start]
-    after = [token for token in name.doc[name.end : name.end + 3] if token.tag_ != "RB"]
-    if not before or not after or after[0].tag_ not in ("VBD", "VBZ", "MD"):
+    if (verb := verb_without_subject(name)) is None:
         return False
     # As in "To Ann Lee fell the task".
-    is_whole = leads_a_name(name[0].lower_) and before[-1].lower_ in ("from", "to")
-    is_inverted = after[0].lemma_ in _INVERTING and not _person_starts(name)
-    is_led = before[-1].lower_ in _TO_PLACES or before[-2:].text.lower() in _BOUND_FOR
-    is_bare = all(token.tag_ in ("IN", "CC", "CD", "RB", "VBG", "TO") for token in before)
-    return is_led and is_bare and bool(before[0].is_sent_start) and not (is_inverted or is_whole)
+    is_whole = leads_a_name(name[0].lower_) and name[0].nbor(-1).lower_ in ("from", "to")
+    return not (is_whole or (verb.lemma_ in INVERTING and not _person_starts(name)))
 
 
 def _place_and_subject(name: Span) -> list[Span]:
-    if len(name) == 1 or not _ends_in_subject(name):
+    if not _ends_in_subject(name):
         return [name]
     start = min(_person_starts(name), default=name.end - 1)
     return [name.doc[name.start : start], name.doc[start : name.end]]
+
+
+def _without_strays(names: list[Span]) -> Iterator[Span]:
+    """Part "at the Society Lee spoke" and "from noisy Rome Lee fled", if "Lee" is common alone."""
+    uses = Counter(name.text for name in names)
+    towns = {name.text for name in names if name[-1].ent_type_ == "GPE"}
+    for name in names:
+        first, last = name[0], name[-1]
+        is_odd = len(name) > 1 and uses[name.text] == 1 and uses[last.text] >= _MIN_ALONE
+        if is_odd and name[-2].is_alpha and not any(leads_a_name(t.lower_) for t in name[:-1]):
+            is_common = first.i > 0 and first.nbor(-1).lower_ == "the"
+            if name[-2].is_title and (is_common or name[:-1].text in towns):
+                yield name[:-1]
+                name = name[-1:]
+        yield name
 
 
 def _opens_with_another_word(name: Span) -> bool:

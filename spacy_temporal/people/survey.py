@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span, Token
 from ..annotations.sentences import paragraph_numbers, sentence_numbers
 from ..grammar.lexicon import BEING, is_a
 from .mentions import NAME, NOUN, PAIR, Mention, find_mentions
-from .naming import Name, fullest_forms, read_name
+from .naming import Name, read_name
 from .parties import listed_members
 from .quotations import Quotation, find_quotations
 from .reports import find_reports
@@ -18,7 +18,16 @@ from .words import FIRST, WE, YOU
 from .writers import Stretch, find_stretches
 
 Voice = Stretch | Quotation  # What "I" depends on.
+_MOSTLY, _MIN_LETTER_TOKENS = 0.7, 40
 _YEAR = re.compile(r"1[0-9]{3}|20[0-9]{2}")
+
+
+def _not_the_authors(doc: Doc, quotations: list[Quotation]) -> list[Quotation]:
+    """If an author's text is nearly all in marks that credit no one, they are an editor's marks."""
+    credited = {each for each in quotations if (each.opening or each).source is not None}
+    own = sum(len(each.span) for each in quotations if each not in credited)
+    is_edited = doc._.document_author and own > _MOSTLY * len(doc) > _MIN_LETTER_TOKENS
+    return [each for each in quotations if each in credited] if is_edited else quotations
 
 
 class Survey:
@@ -26,7 +35,7 @@ class Survey:
         self.doc, self.mentions = doc, find_mentions(doc)
         self.sentence = sentence_numbers(doc)
         self.paragraph = paragraph_numbers(doc)
-        self.quotations = find_quotations(doc)
+        self.quotations = _not_the_authors(doc, find_quotations(doc))
         self.quoted = [False] * len(doc)
         for quotation in self.quotations:
             self.quoted[quotation.span.start : quotation.span.end] = [True] * len(quotation.span)
@@ -85,9 +94,9 @@ class Survey:
         aliases = (each for m in self.mentions if m.alias_of for each in (m, m.alias_of))
         return set(filter(None, (*map(self.at, sources), *parties, *own, *aliases)))
 
-    def fullest(self, kept: list[Mention]) -> dict[Name, Name]:
+    def names(self, kept: list[Mention]) -> list[Name]:
         authors = (read_name(each.author) for each in self.stretches if each.author)
-        return fullest_forms([*authors, *(m.name for m in kept if m.name)])
+        return [*dict.fromkeys(authors), *(m.name for m in kept if m.name)]
 
     def apposed(self, mention: Mention) -> Mention | None:
         """Return the name beside "her son" in "her son, Tom", or that noun beside the name."""

@@ -5,15 +5,17 @@ from typing import NamedTuple
 from .cast import PERSON
 from .entity import Entity
 from .memory import Memory
-from .mentions import PAIR, Mention
-from .naming import FITS, INITIAL, ONLY_FIT, SAME
+from .mentions import NAME, PAIR, Mention
+from .naming import FITS, INITIAL, ONLY_FIT, SAME, compare
 from .parties import is_family
+from .survey import Survey
 from .words import COLLECTIVES, FIRST, HE, SHE, THEY, WE
 
 _LATEST = 12  # An entity is judged by this many of its mentions.
 _OTHERS = {"enemy", "people"}
 _OTHER_SEX = 0.7
 _AFTER_SUBJECT, _AFTER_DEED = 1.0, 8.0  # Added to the network's scores. A deed has a year.
+_MOST_NAMED, _OF_NOTICE, _OFTEN = 1.0, 2.0, 3
 
 
 class Traits(NamedTuple):
@@ -51,6 +53,11 @@ def possible(memory: Memory, mention: Mention, traits: Traits) -> list[Entity]:
     return options
 
 
+def _opens_a_notice(entity: Entity) -> bool:
+    first = entity.mentions[0] if entity.mentions else None
+    return first is not None and "," in first.text and first.first.is_upper
+
+
 def _only_bearer(
     memory: Memory, mention: Mention, options: list[Entity], traits: Traits
 ) -> Entity | None:
@@ -58,9 +65,11 @@ def _only_bearer(
     if mention.name is None or not mention.name.words:
         return None
     matches = {entity: memory.name_match(mention.name, entity) for entity in options}
-    bearers = [entity for entity, match in matches.items() if match == INITIAL]
-    if bearers and len(mention.text.rstrip(".")) == 1:  # A notice calls its subject by an initial.
-        return next((e for e in bearers if e is memory.protagonist), None)
+    if len(mention.text.rstrip(".")) == 1:  # A notice calls its subject by an initial.
+        bearers = [e for e in options if any(compare(mention.name, n) == INITIAL for n in e.names)]
+        subjects = (e for e in bearers if e is memory.protagonist or _opens_a_notice(e))
+        if bearers:
+            return next(subjects, None)
     fitting = [entity for entity, match in matches.items() if match >= FITS]
     if len(fitting) != 1 or matches[fitting[0]] < ONLY_FIT:
         return None
@@ -96,29 +105,40 @@ def evident(
     )
 
 
-def subject_bonuses(
-    memory: Memory, mention: Mention, options: list[Entity], traits: Traits
+def _just_acted(survey: Survey, mention: Mention, entity: Entity) -> float:
+    """Return the bonus for having been the subject of the sentence before."""
+    for each in entity.mentions[-4:]:
+        is_before = survey.sentence[each.at] == survey.sentence[mention.at] - 1
+        if is_before and each.is_main_subject and survey.voice[each.at] is survey.voice[mention.at]:
+            has_acted = survey.year_of_deed(each) and not entity.has_died
+            return _AFTER_DEED if has_acted else _AFTER_SUBJECT
+    return 0.0
+
+
+def pronoun_bonuses(
+    survey: Survey, mention: Mention, options: list[Entity], traits: Traits
 ) -> list[float]:
-    """For a sentence's subject "he" or "she", favour the subject of the sentence before.
+    """For "he" or "she", favour the last subject, the most named, and the subject of a notice.
 
-    Alone, the network leans to the best-known person, even after another has taken the stage.
+    The network learnt with every earlier choice right, so alone it never doubts one.
     """
-    survey, at = memory.survey, mention.head.i
+    bonuses = dict.fromkeys(options, 0.0)
+    if mention.form not in (HE, SHE):
+        return list(bonuses.values())
 
-    def bonus(entity: Entity) -> float:
-        subjects = [
-            each
-            for each in entity.mentions[-4:]
-            if each.is_main_subject
-            and survey.sentence[each.at] == survey.sentence[at] - 1
-            and survey.voice[each.at] is survey.voice[at]
-        ]
-        if not subjects or not traits.is_person(entity) or entity.forms[FIRST]:
-            return 0.0
-        if abs(traits.femininity(entity.mentions) - (mention.form == SHE)) > _OTHER_SEX:
-            return 0.0
-        has_acted = survey.year_of_deed(subjects[0]) and not entity.has_died
-        return _AFTER_DEED if has_acted else _AFTER_SUBJECT
+    def fits(entity: Entity) -> bool:
+        unlike = abs(traits.femininity(entity.mentions) - (mention.form == SHE))
+        return unlike <= _OTHER_SEX and traits.is_person(entity)
 
-    is_asked = mention.form in (HE, SHE) and mention.is_main_subject
-    return list(map(bonus, options)) if is_asked else [0.0] * len(options)
+    for entity in options if mention.is_main_subject else ():
+        if not entity.forms[FIRST] and (bonus := _just_acted(survey, mention, entity)):
+            bonuses[entity] = bonus * fits(entity)
+    named = (e for e in options if e.forms[NAME] >= _OFTEN and not e.is_writer)
+    notices = filter(_opens_a_notice, options)
+    for bonus, ranked in (
+        (_MOST_NAMED, sorted(named, key=lambda e: -e.forms[NAME])),
+        (_OF_NOTICE, sorted(notices, key=lambda e: -e.mentions[0].at)),
+    ):
+        if first := next(filter(fits, ranked), None):
+            bonuses[first] += bonus
+    return list(bonuses.values())

@@ -20,9 +20,9 @@ PRONOUNS = _table(
 
 TITLES = _table(
     he="mr sir lord king prince duke emperor pope father brother baron count earl uncle monsieur "
-    "herr signor don master marquis viscount sultan tsar czar sheikh archduke papa",
+    "herr signor don master marquis marchese viscount sultan tsar czar sheikh archduke papa",
     she="mrs ms miss madame madam mme mlle mademoiselle lady dame queen princess duchess empress "
-    "sister mother baroness countess aunt frau signora donna marchioness mamma",
+    "sister mother baroness countess aunt frau signora donna marchioness marchesa mamma",
     either="dr doctor professor prof president senator sen general gen captain capt colonel col "
     "major maj lieutenant lieut lt sergeant sgt corporal private admiral commodore commander "
     "judge justice minister governor gov bishop archbishop cardinal rev reverend hon secretary "
@@ -66,6 +66,9 @@ GENDERED_NOUNS = _table(
     "grandmother granddaughter widow hostess maid",
 )
 PARENTS = _table(mother="mother mamma mama mum mom", father="father papa dad")
+RELATIONS = PARENTS | _table(
+    spouse="husband wife widow bride", child="son daughter child baby", sibling="brother sister"
+)
 KIN = {*PARENTS, "aunt", "brother", "cousin", "sister", "uncle"}
 COLLECTIVES = set(
     "party army family troops force brigade regiment corps division company crew police people "

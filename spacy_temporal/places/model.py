@@ -21,6 +21,9 @@ def _cue_table() -> nn.EmbeddingBag:
     return table
 
 
+_WORDS_AT_ONCE = 4096
+
+
 class PlaceNetwork(nn.Module):
     def __init__(self, width: int, n_labels: int, hidden_width: int, dropout: float) -> None:
         super().__init__()
@@ -51,6 +54,13 @@ class PlaceNetwork(nn.Module):
 
     def tag(self, words: Tensor, cues: numpy.ndarray) -> Tensor:
         """Return (n_words, n_tags), from what `read` gave and `word_cues`."""
+        if len(words) > _WORDS_AT_ONCE + 2:  # A book's window would take hundreds of megabytes.
+            tags = words.new_empty(len(words), self.tags.out_features)
+            for start in range(0, len(words), _WORDS_AT_ONCE):
+                around = slice(max(0, start - 1), start + _WORDS_AT_ONCE + 1)
+                own = self.tag(words[around], cues[around])[start - around.start :]
+                tags[start : start + _WORDS_AT_ONCE] = own[:_WORDS_AT_ONCE]
+            return tags
         cued = self.word_cues(torch.tensor(cues, device=words.device))
         both = self.dropout(torch.cat([words, cued], dim=1))
         return self.tags(words + nn.functional.gelu(self.window(both.T).T))

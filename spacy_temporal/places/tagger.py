@@ -7,7 +7,7 @@ from typing import Any
 import numpy
 import torch
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.util import minibatch
 from thinc.api import Model
@@ -15,11 +15,14 @@ from torch import Tensor
 
 from ..annotations.places import PLACE_MENTIONS
 from ..annotations.sentences import sentence_words
+from ..grammar.fronting import verb_without_subject
+from ..grammar.lexicon import PLACE, is_a
 from ..heads.parts import map_rows
 from ..heads.pipe import Head
 from .features import find_options, word_cues
 from .gazetteer.index import Gazetteer, open_gazetteer
 from .linking import Linker
+from .matching import spelling
 from .mentions import POINTERS, Mention, given_mentions, split_name
 from .model import IMPOSSIBLE
 from .placing import Placing
@@ -32,6 +35,12 @@ _LINK_LOSS_WEIGHT, _AGREEMENT = 0.2, 0.4
 # its place. So less belief will do than for a name.
 _MIN_NAME, _MIN_DESCRIPTION = 0.55, 0.3
 _LINKING_WORDS = set("of de des du del della di da do la le".split())  # No name ends in one.
+_NO_NAMES = {
+    "the",
+    "h.m.s.",
+    "s.s.",
+    "u.s.s.",
+}  # What is left where a name was cut after its first word.
 
 
 def _loss(logits: Tensor, allowed: numpy.ndarray) -> Tensor:
@@ -59,7 +68,28 @@ def _agreed(doc: Doc, names: numpy.ndarray) -> numpy.ndarray:
     return names
 
 
-def _decode(doc: Doc, beliefs: numpy.ndarray) -> Iterator[Mention]:
+def _without_subject(name: Span, gazetteer: Gazetteer) -> Span:
+    """Cut "Priestley" from "While at Leeds Priestley studied", where the gazetteer has the rest."""
+    if verb_without_subject(name) is None or gazetteer.find(name.text) or is_a(name[-1], PLACE):
+        return name
+    parts = (name[:end] for end in range(len(name) - 1, 0, -1))
+    return next((part for part in parts if gazetteer.find(part.text)), name)
+
+
+def _joins_wrapped(doc: Doc, runs: list[list[int]], word: int, gazetteer: Gazetteer) -> bool:
+    """Make one run of a listed name, such as "New York", whose second word starts a line."""
+    gap, last = doc[word - 1], word - 2
+    if gap.text.count("\n") != 1 or not (doc[last].is_title and doc[word].is_title):
+        return False
+    is_begun = bool(runs) and runs[-1][-1] == last
+    run = [*(runs[-1] if is_begun else [last]), word]
+    found = gazetteer.find(spelling(doc[run[0] : word + 1]))
+    if is_listed := any(match.is_plain for match in found):
+        runs[len(runs) - is_begun :] = [run]
+    return is_listed
+
+
+def _decode(doc: Doc, beliefs: numpy.ndarray, gazetteer: Gazetteer) -> Iterator[Mention]:
     names, descriptions = _agreed(doc, beliefs[:, 1:3].sum(axis=1)), beliefs[:, 3:].sum(axis=1)
     is_in = (names / _MIN_NAME + descriptions / _MIN_DESCRIPTION >= 1).tolist()
     goes_on = (beliefs[:, 2::2].sum(axis=1) > beliefs[:, 1::2].sum(axis=1)).tolist()
@@ -69,6 +99,8 @@ def _decode(doc: Doc, beliefs: numpy.ndarray) -> Iterator[Mention]:
         for word in words:
             if is_in[word] and is_open and goes_on[word]:
                 runs[-1].append(word)
+            elif word > 1 and doc[word - 1].is_space and _joins_wrapped(doc, runs, word, gazetteer):
+                is_in[word] = True
             elif is_in[word]:
                 runs.append([word])
             is_open = is_in[word]
@@ -79,7 +111,8 @@ def _decode(doc: Doc, beliefs: numpy.ndarray) -> Iterator[Mention]:
             span = doc[first : span.end + doc[span.end].is_title]
         is_pointer = span.text.lower() in POINTERS
         if not is_pointer and names[run].sum() > descriptions[run].sum():
-            yield from map(Mention, split_name(span))
+            parts = (part for part in split_name(span) if part.text.lower() not in _NO_NAMES)
+            yield from (Mention(_without_subject(part, gazetteer)) for part in parts)
         elif is_pointer or span[-1].pos_ in ("NOUN", "PROPN") or span[-1].lower_ == "home":
             yield Mention(span, is_named=False)
 
@@ -125,7 +158,7 @@ class PlaceTagger(Head):
                 beliefs = (
                     self.network.tag(words, word_cues(doc, gazetteer)).softmax(dim=1).cpu().numpy()
                 )
-                mentions = list(_decode(doc, beliefs))
+                mentions = list(_decode(doc, beliefs, gazetteer))
             if len(mentions) > 1:
                 self._link(mentions, words, gazetteer)
         return mentions

@@ -204,3 +204,17 @@ def test_a_colon_gives_a_question_to_whoever_brought_it_in(plain):
 
 def test_a_name_is_shown_in_plain_letters(plain):
     assert name(plain("Mr Karl Wake\ufb01eld sold the mill."), "Karl") == "Mr Karl Wakefield"
+
+
+def test_a_much_used_name_has_one_bearer(plain):
+    doc = plain(
+        "Clara Mary Voss was the child of Otto Voss and Clara Berg. "
+        + "It rained. " * 20
+        + "Clara read early. Clara wrote verses. Clara left home. Later Clara taught."
+    )
+    assert {name(doc, each) for each in ("early. Clara", "Later Clara")} == {"Clara Mary Voss"}
+
+
+def test_a_quoted_letter_runs_to_its_closing_mark(plain):
+    doc = plain('Ann Lee wrote: "I am well.\n\nI left my bag on the train."', "Tom Roe")
+    assert name(doc, "my") == "Ann Lee"

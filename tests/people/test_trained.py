@@ -2,6 +2,10 @@
 
 import pytest
 from support.cast import members, name, who
+from torch import from_numpy
+
+from spacy_temporal.people.choosing import Chooser
+from spacy_temporal.people.questions import Batch
 
 
 @pytest.mark.parametrize(
@@ -134,3 +138,35 @@ def test_a_list_belongs_to_the_party_that_opens_its_sentence(trained):
 )
 def test_a_fronted_place_is_no_part_of_the_subjects_name(trained, text, expected):
     assert name(trained(text), expected.split()[-1]) == expected
+
+
+def test_one_persons_father_is_not_her_husband(trained):
+    doc = trained("Ida Roe loved her father. He was a stern man. She wrote daily to her husband.")
+    assert who(doc, "father") != who(doc, "husband")
+
+
+def test_a_name_goes_on_over_a_wrapped_line(trained):
+    doc = trained("The first letter of that long and bitter winter came from Karl\nLund, a clerk.")
+    assert name(doc, "Lund") == "Karl Lund"
+
+
+def test_numpy_scores_the_options_as_the_network_does(base, trained, monkeypatch):
+    network, make, score = base.get_pipe("people").network, Chooser.__init__, Chooser.scores
+    encodings, pairs = [], []
+
+    def remember(chooser, network, encoded):
+        encodings.append(encoded)
+        make(chooser, network, encoded)
+
+    def score_twice(chooser, asked):
+        pairs.append(
+            (score(chooser, asked), network(encodings[-1], Batch(*map(from_numpy, asked))))
+        )
+        return pairs[-1][0].copy()
+
+    monkeypatch.setattr(Chooser, "__init__", remember)
+    monkeypatch.setattr(Chooser, "scores", score_twice)
+    trained("Karl Lund met a clerk and his wife. He thanked her, and they left him.", "Ida Roe")
+    assert len(pairs) > 3
+    for quick, plain in pairs:
+        assert quick == pytest.approx(plain.numpy(), abs=1e-3)

@@ -100,6 +100,20 @@ def stays_of(result, name):
             "Ann Lee, accompanied by Dr. Roe, visited Graz in May 1901 and then Linz.",
             {"Ann Lee": ["Graz", "Linz"], "Dr. Roe": ["Graz", "Linz"]},
         ),
+        ("While at Derby Whitehurst studied clocks.", {"Whitehurst": ["Derby"]}),
+        (
+            "In the spring of 1911, after a long and stormy winter, Rosa Feld moved to New\n"
+            "York, and there she stayed.",
+            {"Rosa Feld": ["New\nYork"]},
+        ),
+        (
+            "CHAPTER IV.\n\nVISIT TO GRAZ.--FRAU FELD.--VIENNA.\n\nIn 1911 Rosa Feld reached Graz.",
+            {"Rosa Feld": ["Graz"]},
+        ),
+        (
+            "In 1911 Rosa Feld visited Albano, Frascati, and Ostia.",
+            {"Rosa Feld": ["Albano", "Frascati", "Ostia"]},
+        ),
     ],
 )
 def test_each_person_has_the_places_where_the_text_puts_them(read, text, expected):
@@ -232,6 +246,16 @@ def test_a_group_does_not_follow_a_diary_that_no_longer_speaks_of_it(read):
     found = routes(read(text + "\n\nWe reached Turin."))
     assert found["the narrator"] == ["Zermatt", "Turin"]
     assert [name for name, places in found.items() if "Turin" in places] == ["the narrator"]
+
+
+def test_a_letter_in_an_editors_marks_is_its_authors(base):
+    doc = base.make_doc(
+        '"I have only a few minutes before the post goes, and must be brief. I left Bristol on '
+        "Monday in the rain, and I reached Exeter last night, very tired after the long drive.\n\n"
+        '"I hope that you are all well, and that the garden has not suffered from the frost."'
+    )
+    doc._.document_author = "Una Price"
+    assert routes(base(doc)._.temporal) == {"Una Price": ["Bristol", "Exeter"]}
 
 
 def test_a_name_is_given_without_a_line_break(read):

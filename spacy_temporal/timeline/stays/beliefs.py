@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ...annotations.people import Person
 from ...annotations.places import Place
 from ...errors import TemporalError
+from ...grammar.lexicon import PLACE, is_a
 from . import bystanders
 from .candidates import Candidate
 from .scenes import Signs
@@ -21,9 +22,11 @@ _VAGUE = set(
     "balcony bed bedside door gallery gate house kitchen parlor parlour roof room stairs window "
     "capital city country destination here land place quarters spot there town village".split()
 )
-_LIKELY, _SURE = 0.5, 0.8
+_IN_LIST, _LIKELY, _SURE = 0.25, 0.5, 0.8
 _MOSTLY = 0.8
 _IN_CLAUSE = 0.7  # The share of `min_score` that will do, if the place's own clause names someone.
+_UNTOLD = 1.25  # The same, for a plan or a phrase with no verb.
+_STATED = 0.2  # The least score, where a plain clause states the stay.
 
 
 class Belief(NamedTuple):
@@ -66,8 +69,14 @@ def _is_only_its_members(group: Person) -> bool:
     return group.kind == "group" and n_pronouns >= _MOSTLY * len(group.mentions)
 
 
+def _is_named(place: Place) -> bool:
+    """A capital alone makes no name of "the Lake" or "the Cathedral"."""
+    names = (each for each in place.mentions if is_proper(each))
+    return any(place.geo or len(each) > 1 or not is_a(each[0], PLACE) for each in names)
+
+
 def _is_vague(place: Place) -> bool:
-    return place.name.split()[-1].lower() in _VAGUE and not any(map(is_proper, place.mentions))
+    return place.name.split()[-1].lower() in _VAGUE and not _is_named(place)
 
 
 def _with_grammar(belief: Belief) -> Belief | None:
@@ -102,16 +111,28 @@ def _without_bystanders(beliefs: list[Belief]) -> list[Belief]:
     ]
 
 
+def _least_score(beliefs: list[Belief], thresholds: Thresholds) -> float:
+    """Return what the head must give someone whom no plain clause puts at a named place."""
+    site, candidate, signs, _, _ = max(beliefs, key=lambda belief: belief.shown)
+    least = thresholds.main if candidate.is_main else thresholds.minor
+    if candidate.is_main and any(each.signs.takes_part for each in beliefs):
+        least *= _IN_CLAUSE
+    if signs.is_unreal or not site.verb:
+        least *= _UNTOLD
+    return least
+
+
 def _is_there(beliefs: list[Belief], thresholds: Thresholds) -> bool:
     """Say whether one person is at one place, by all its mentions in a scene."""
     site, candidate = beliefs[0][:2]
+    if any(each.candidate.is_writer and each.site.is_dateline for each in beliefs):
+        return True
     is_stated = any(each.signs.is_stated for each in beliefs)
-    threshold = thresholds.main if candidate.is_main else thresholds.minor
-    if candidate.is_main and any(each.signs.takes_part for each in beliefs):
-        threshold *= _IN_CLAUSE
-    if not any(map(is_proper, site.place.mentions)):
-        return is_stated  # The head alone would fill a diary with "a hill" and "the river".
-    return is_stated or max(each.verdict for each in beliefs) >= threshold
+    # The head alone would fill a diary with "a hill" and "the river".
+    if not (_is_named(site.place) or (is_stated and candidate.is_main)):
+        return False
+    least = min(_STATED, thresholds.main) if is_stated else _least_score(beliefs, thresholds)
+    return max(each.verdict for each in beliefs) >= least
 
 
 def _decide(beliefs: list[Belief], thresholds: Thresholds) -> Iterator[Finding]:
@@ -128,13 +149,15 @@ def _decide(beliefs: list[Belief], thresholds: Thresholds) -> Iterator[Finding]:
 
 
 def _with_lists(beliefs: list[Belief]) -> Iterator[Belief]:
-    """Whoever was at one place of a list was likely at the rest, so each is met half way."""
+    """Whoever was at one place of a list was likely at the rest, so each nears the surest."""
     best: dict[tuple[Person, int], float] = defaultdict(float)
-    for site, candidate, _, _, verdict in beliefs:
-        best[candidate.person, site.head.i] = max(best[candidate.person, site.head.i], verdict)
+    for each in beliefs:
+        if each.shown >= _IN_LIST:  # Otherwise its verdict comes from another mention.
+            key = each.candidate.person, each.site.head.i
+            best[key] = max(best[key], each.verdict)
     for each in beliefs:
         surest = best[each.candidate.person, each.site.head.i]
-        yield each._replace(verdict=(each.verdict + surest) / 2) if surest > each.verdict else each
+        yield each._replace(verdict=max(each.verdict, (each.verdict + 2 * surest) / 3))
 
 
 def decide(scenes: Iterable[list[Belief]], thresholds: Thresholds) -> Iterator[Finding]:

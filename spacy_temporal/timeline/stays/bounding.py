@@ -60,7 +60,9 @@ def _name(visit: Visit) -> Span:
     def spelt(mentions: Iterable[Span]) -> Span | None:
         return next((each for each in mentions if " ".join(each.text.split()) == name), None)
 
-    named = next((each for each in own if is_proper(each) and not each.text.isupper()), None)
+    # The tokenizer leaves a footnote's mark on the word before it.
+    names = (each for each in own if is_proper(each) and "[" not in each.text)
+    named = next((each for each in names if not each.text.isupper()), None)
     return spelt(own) or named or spelt(visit.place.mentions) or own[0]
 
 

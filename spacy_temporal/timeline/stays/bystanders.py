@@ -1,5 +1,6 @@
 """Whom a mention of a place cannot show there, because its words are about something else."""
 
+import math
 from itertools import takewhile
 
 from ...grammar import clauses
@@ -10,6 +11,9 @@ from .ties import Mention, is_subject
 
 _POINTING_HOME = {"here", "hither", "this"}
 _THIRD_PERSON = {"they", "them", "their", "his", "her"}
+_FIRST_PERSON = {"we", "us", "our", "ourselves"}
+_PAIR, _FAMILY = 2, 4
+_NAMED_TOKENS, _UNNAMED_TOKENS = 120, 30  # How far from their own mention members go along.
 _MOVING = {"to", "into", "from", "for"}
 _FIGHTING = set(
     "assault attack battle besiege blockade bombard bombardment capture defeat engagement evacuate "
@@ -59,14 +63,24 @@ def is_with_the_writer(site: Site) -> bool:
     return site.span[0].lower_ in _POINTING_HOME
 
 
-def is_wrongly_included(candidate: Candidate, site: Site) -> bool:
-    """A writer is never one of "them" or of "his men", whoever `people` has put in that group.
+def _has_parted(candidate: Candidate, site: Site) -> bool:
+    """ "The guides", or one of many, are not taken along once the text says no more of them."""
+    if candidate.through is candidate.own or candidate.is_writer:
+        return False
+    group, own = candidate.mentions[0], candidate.own
+    gap = abs(own.start - site.span.start) if own else math.inf
+    if not candidate.is_main:
+        return gap > _UNNAMED_TOKENS
+    if group.word in _FIRST_PERSON:
+        return own is None and len(group.person.members) > _FAMILY
+    return gap > _NAMED_TOKENS and len(group.person.members) > _PAIR
 
-    Nor do "the guides" go with a diary's "we" long after the text has stopped speaking of them.
-    """
+
+def is_wrongly_included(candidate: Candidate, site: Site) -> bool:
+    """A writer is never one of "them" or of "his men", whoever `people` has put in that group."""
     through = candidate.through
-    if not (candidate.is_main or candidate.is_writer):
-        return candidate.own is None
+    if _has_parted(candidate, site):
+        return True
     if not candidate.is_writer or through is None or through == candidate.own:
         return False
     return through[0].lower_ in _THIRD_PERSON and not (site.heading or is_with_the_writer(site))

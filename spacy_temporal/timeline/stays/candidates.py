@@ -22,6 +22,7 @@ _SECTION_REACH = 1200  # The same under a heading, within its section.
 _N_NEAREST, _N_NAMED, _N_SALIENT = 4, 8, 2
 _N_UNDER_HEADING = 14  # A dateline may place everyone whom its entry names.
 _N_TIES = 3
+_MIN_LIFE, _TIMES_THE_WRITER = 200, 8  # Mentions of a text's main person.
 _FIRST_PERSON = {"i", "me", "my", "we", "us", "our"}
 _GREETINGS = {"hi", "hello", "hey", "dear", "dearest", "thanks"}
 
@@ -80,6 +81,7 @@ class Company:
 
     def __init__(self, doc: Doc, people: list[Person], sites: Sequence[Site]) -> None:
         self._by_key = {person_key(person.reference): person for person in people}
+        self._n_most = max(len(each.mentions) * (each.kind == "person") for each in people)
         self._named = set(filter(_is_named, people))
         self._datelines = [site for site in sites if site.is_dateline]
         places = {site.place for site in sites}
@@ -107,7 +109,12 @@ class Company:
 
     def _writer_at(self, word: int) -> Person | None:
         reference = self._writers[word]
-        return self._by_key.get(person_key(reference)) if reference else None
+        writer = self._by_key.get(person_key(reference)) if reference else None
+        return None if writer and self._is_a_biographer(writer) else writer
+
+    def _is_a_biographer(self, writer: Person) -> bool:
+        """The datelines and diary's notes in a long life are its subject's, not its author's."""
+        return self._n_most > max(_MIN_LIFE, _TIMES_THE_WRITER * len(writer.mentions))
 
     def _between(self, start: int, end: int) -> list[Mention]:
         return self._mentions[bisect.bisect(self._heads, start) : bisect.bisect(self._heads, end)]

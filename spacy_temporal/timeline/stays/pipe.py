@@ -103,7 +103,7 @@ def make_stay_scorer() -> Scorer:
             "tok2vec": LISTENER_CONFIG,
         },
         "scorer": {"@scorers": "spacy_temporal.stay_scorer.v1"},
-        "min_score": 0.5,
+        "min_score": 0.55,
         "min_minor_score": 0.9,
     },
     default_score_weights={"stays_f": 1.0, "stays_p": 0.0, "stays_r": 0.0},

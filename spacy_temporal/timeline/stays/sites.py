@@ -11,6 +11,7 @@ from ...annotations.storage import Frame, get_frames
 from ...annotations.structure import SECTION_PLACES, get_sections
 from ...grammar import clauses
 from ...grammar.status import status_of
+from ...grammar.synopses import synopsis_tokens
 from .senses import sense_of
 
 # What a mention shows of someone. With ELSEWHERE, another mention shows them at the place.
@@ -59,7 +60,8 @@ class Site(NamedTuple):
         first = first_partner(self.verb) if self.verb and not self.subject else None
         if first is None or any(child.dep_ in ("expl", "attr") for child in first.children):
             return False  # "There were floods in Lyon"
-        return first.dep_ in ("ROOT", "ccomp", "parataxis") and first.tag_ in ("VBD", "VBN")
+        is_main = first.dep_ in ("ROOT", "ccomp", "parataxis") and first.tag_ in ("VBD", "VBN")
+        return is_main and first.lower_ not in VITAL  # "Born in Linz" is a notice's.
 
 
 def bucket(number: int) -> int:
@@ -190,7 +192,8 @@ def find_sites(doc: Doc, places: Iterable[Place]) -> Iterator[Site]:
     sections = [section.span for section in get_sections(doc)]
     starts = [section.start for section in sections]
     datelines = {place.start for _, place in SECTION_PLACES.read(doc)}
-    found = [(mention, place) for place in places for mention in place.mentions]
+    topics = synopsis_tokens(doc)
+    found = [(m, place) for place in places for m in place.mentions if m.start not in topics]
     reach, roles, last = 0, _smallest_roles(doc), None
     for span, place in sorted(found, key=lambda pair: (pair[0].start, -pair[0].end)):
         if span.end > reach or doc[span.start - 1].text != ",":

@@ -38,7 +38,11 @@ def speaker_of(*sightings: Sighting) -> Span | None:
 def _is_new_visit(visit: Visit, new: Sighting) -> bool:
     """Texts retell a visit far more often than they tell of a second, so a doubt joins them."""
     last, away = visit.sightings[-1], visit.moved_on
-    is_later = _precedes(last.when, new.when)
+    if new.site is last.site:
+        return False
+    is_later = _precedes(last.when, new.when) or (
+        away is not None and _precedes(away.when, new.when)
+    )
     if new.role == ARRIVAL:
         is_again = any(word.lower_ in _AGAIN for word in new.words)
         has_left = away is not None or last.role == DEPARTURE

@@ -91,7 +91,7 @@ class Witness:
 
     def _is_stale(self, when: Bounds, word: Token) -> bool:
         """A life's story goes on for pages after a date, which is then only an earliest day."""
-        if when.time is None or when.earliest is None or self._sections:
+        if when.time is None or when.earliest is None or self._heading(word.i) is not OPEN:
             return False
         return self.sentence[word.i] - self.sentence[when.time.start] > _FRESH_SENTENCES
 
