@@ -40,7 +40,7 @@ _SPEAKER = re.compile(
 _NUMBERED = re.compile(r" *\(?\d{1,3}[.)] +(?:On|At [\w .:]{3,20} on) +(?:the +)?")
 _LOGGED = re.compile(rf"{MILITARY}(?= +[A-Z]| *[-:\u2013])")
 _DAY_NUMBER = re.compile(
-    r" *(?P<stamp>(?i:day) (?P<number>\d{1,3}))(?= *(?:$|[-:,.(\u2013\u2014]))"
+    r" *(?P<stamp>(?i:days?) (?P<number>\d{1,3}))(?= *(?:$|[-:,.(\u2013\u2014]))"
 )
 _BRACKET = re.compile(r"\[(?=[A-Z]|\d\d?\w{0,2} [A-Z])")
 _TITLED = re.compile(r" *(?:\d{1,3}\.|(?i:chapter)\b)")

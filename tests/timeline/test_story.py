@@ -68,6 +68,7 @@ def window(when):
             "sailed",
             "1870-05-04",
         ),
+        ("4 May 1806.\n\nThe whaler arrived from Hull in ten weeks.", "arrived", "1806-05-04"),
         (CHAT, "mended", "2021-03-02"),
         (
             "Fine.\n\nOn 1 Feb 2022 at 09:30, Li Wu wrote:\n> It leaked yesterday.",

@@ -100,8 +100,13 @@ def test_context_chooses_the_value(read, text, values):
 
 
 def test_a_books_own_year_is_not_that_of_its_story(read):
-    text = "She sailed in May. In 1841 she wed, in 1843 she moved, and in 1850 she died."
-    assert read(text, "1883").times[0].value is None
+    life = " ".join(f"She wrote a book in {year}." for year in range(1840, 1850))
+    assert read(f"She sailed in May. {life}", "1883").times[0].value is None
+
+
+def test_a_little_local_history_leaves_a_traveller_in_the_documents_year(read):
+    text = "We landed on 3 July. The fort was built in 1620, burned in 1700 and sold in 1780."
+    assert read(text, "1904").times[0].value == "1904-07-03"
 
 
 def test_with_no_document_date_a_relative_time_stays_unresolved(read):

@@ -113,8 +113,10 @@ def handicaps(
                 as_first[row, own] = as_first[row, TODAY_SLOT:FIRST_BACK] = True
             as_last[row, own] |= _reports(word, time)
             is_unlikely[row, own] |= word.i < start and _is_later_step(word, time)
-            if own[:LAPSE_SLOT].any() and _takes_so_long(word, time):
-                is_sooner = days[row, :, 1] < days[row, own.argmax(), 0]
+            reached = days[row, own.argmax(), 0]
+            is_counted = own[:LAPSE_SLOT].any() and reached <= days[row, TODAY_SLOT, 1]
+            if is_counted and _takes_so_long(word, time):
+                is_sooner = days[row, :, 1] < reached
                 as_last[row] |= is_sooner
                 is_unlikely[row] |= is_sooner
         if _describes_the_subject(word):  # Only a time in its own clause is likely to start it.

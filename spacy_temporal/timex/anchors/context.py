@@ -10,7 +10,8 @@ from ..valuing import Reading
 
 _DASH = re.compile(r"\s*(?:to|--?|[\u2013\u2014])?\s*")
 _N_AHEAD = 6
-_RECENT_YEARS, _MIN_OLD, _OLD_SHARE = 2, 3, 0.9
+# A traveller's book of its own year also tells a few dates of local history.
+_RECENT_YEARS, _MIN_OLD, _OLD_SHARE = 2, 10, 0.9
 
 
 def _title_range(first: Reading, last: Reading) -> Days | None:
