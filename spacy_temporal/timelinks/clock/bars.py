@@ -113,12 +113,13 @@ def handicaps(
                 as_first[row, own] = as_first[row, TODAY_SLOT:FIRST_BACK] = True
             as_last[row, own] |= _reports(word, time)
             is_unlikely[row, own] |= word.i < start and _is_later_step(word, time)
-            reached = days[row, own.argmax(), 0]
-            is_counted = own[:LAPSE_SLOT].any() and reached <= days[row, TODAY_SLOT, 1]
-            if is_counted and _takes_so_long(word, time):
-                is_sooner = days[row, :, 1] < reached
-                as_last[row] |= is_sooner
-                is_unlikely[row] |= is_sooner
+            if own[:LAPSE_SLOT].any() and _takes_so_long(word, time):
+                reached = days[row, own.argmax(), 0]
+                if reached <= days[row, TODAY_SLOT, 1]:
+                    as_last[row] |= days[row, :, 1] < reached
+                    is_unlikely[row] |= days[row, :, 1] < reached
+                elif word.i < start:  # In a diary, "arrived in ten weeks" tells of the way there.
+                    as_first[row, own] = as_last[row, own] = True
         if _describes_the_subject(word):  # Only a time in its own clause is likely to start it.
             below = [s for s in starts[row, is_near[row]].tolist() if word.is_ancestor(at[s].root)]
             is_unlikely[row, 1:] |= ~numpy.isin(starts[row, 1:], below)
