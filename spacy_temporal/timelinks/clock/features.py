@@ -176,7 +176,7 @@ class _Describer:
         """Return, for the times in each word's sentence, the path and any attachment."""
         found, marks = numpy.zeros((2, *slots.shape), dtype=int), self.options.marks
         line_of = cache(lambda index: _line_of(self.doc[index]))
-        for row in is_near.any(axis=1).nonzero()[0].tolist():
+        for row in numpy.flatnonzero(is_near.any(axis=1)).tolist():
             own = {}
             for each in self.attached.get(words[row], ()):
                 own[each.time.start] = 1 + _index(_SIGNALS, each.signal) + 14 * bool(each.partner)

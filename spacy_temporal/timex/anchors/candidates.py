@@ -242,11 +242,11 @@ class Questioner:
         twin = _other_half(span, expression)
         for name, other, source in sources:
             found = _values_from(expression, source) | (_values_from(twin, source) if twin else {})
-            for value, ways in found.items():
-                options[value] += [name, *((name, way) for way in ways)]
-                if other is not None and value not in described:
-                    options[value] += self._source_cues(number, other)
-                    described[value] = other
+            for own, ways in found.items():
+                options[own] += [name, *((name, way) for way in ways)]
+                if other is not None and own not in described:
+                    options[own] += self._source_cues(number, other)
+                    described[own] = other
         marks = {name: value for name, _, value in reversed(sources)}
         marks.update(next=self._next_settled[number], stated=self._last_settled)
         years = [(marks[name] or "")[:4] for name in ("stated", "next")]
