@@ -6,7 +6,7 @@ from typing import Any
 
 from spacy.tokens import Span
 
-from ..ligatures import spelt_out
+from ..ligatures import plain_name
 from . import storage
 from .places import Geo
 from .storage import Answer
@@ -239,7 +239,7 @@ class Stay:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "place": " ".join(spelt_out(text_of(self.place)).split()),
+            "place": plain_name(text_of(self.place)),
             "arrival": self.arrival.to_json(),
             "departure": self.departure.to_json(),
             "evidence": list(self.evidence),

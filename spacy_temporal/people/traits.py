@@ -14,7 +14,7 @@ from .words import COLLECTIVES, FIRST, HE, SHE, THEY, WE
 _LATEST = 12  # An entity is judged by this many of its mentions.
 _OTHERS = {"enemy", "people"}
 _OTHER_SEX = 0.7
-_AFTER_SUBJECT, _AFTER_DEED = 1.0, 8.0  # Added to the network's scores. A deed has a year.
+_AFTER_SUBJECT, _AFTER_DEED = 1.0, 12.0  # Added to the network's scores. A deed has a year.
 _MOST_NAMED, _OF_NOTICE, _OFTEN = 1.0, 2.0, 3
 
 

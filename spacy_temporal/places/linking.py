@@ -11,6 +11,8 @@ from .mentions import Mention
 _MIN_SAME, _MIN_WITHIN = 0.5, 0.6
 # "Here" is where the writer is, which the text need not name, and a wrong name gives a false stay.
 _MIN_NAMED, _MIN_HERE = 0.6, 0.8
+# "The town" is no town that was last named weeks before. The passages are too short to teach it.
+_REACH_TOKENS = 800
 
 
 def _may_repeat(mention: Mention, other: Mention) -> bool:
@@ -32,6 +34,11 @@ class Linker:
         self.places: dict[Mention, Hashable] = {
             each: each.span.text.lower() if each.is_named else each for each in mentions
         }
+        self._named_at: dict[Hashable, int] = {}
+
+    def _is_in_mind(self, mention: Mention, other: Mention) -> bool:
+        last = self._named_at.get(self.places[other], other.span.start)
+        return mention.is_named or mention.span.start - last < _REACH_TOKENS
 
     def _ranked(self, options: list[Option], beliefs: numpy.ndarray) -> list[tuple[float, Mention]]:
         """Return the belief in each place, the likeliest first, with its likeliest mention."""
@@ -62,7 +69,10 @@ class Linker:
         """`beliefs` has a row for each option: that it is the same, and that it is the holder."""
         if len(options) < 2:
             return
-        mention.same = self._same(mention, self._ranked(options, beliefs[:, 0]))
+        if mention.is_named:
+            self._named_at[self.places[mention]] = mention.span.start
+        same = self._same(mention, self._ranked(options, beliefs[:, 0]))
+        mention.same = same if same and self._is_in_mind(mention, same) else None
         if mention.same and not mention.is_named:
             self.places[mention] = self.places[mention.same]
         belief, holder = self._ranked(options, beliefs[:, 1])[0]

@@ -6,12 +6,10 @@ from collections.abc import Iterator
 from spacy.tokens import Span
 
 from ..grammar.lexicon import PLACE, is_a
-from ..ligatures import spelt_out
+from ..ligatures import plain_name
 from .gazetteer.entries import Rank
 from .gazetteer.index import Fit, Gazetteer, Match
 
-# The tokeniser leaves a footnote's mark, or a dash and the next word, on the word before.
-_STUCK = re.compile(r"(?<=\w)[.,;:\"]?(\[|--|\u2014).*|_", re.DOTALL)
 # Words around the name of the place itself, or of a part of it.
 _DESCRIBED = re.compile(
     r"^(?:(?:city|town|village|state|province|county|island|isle|kingdom) of|county|co\.|central"
@@ -37,7 +35,7 @@ _WELL_KNOWN = 20_000  # People. A name that such a place bears is no misspelling
 
 
 def spelling(span: Span) -> str:
-    return " ".join(_STUCK.sub("", spelt_out(span.text)).split())
+    return plain_name(span.text)
 
 
 def follows_article(span: Span) -> bool:

@@ -58,6 +58,11 @@ def test_a_pronoun_follows_the_last_one_to_act(trained):
     assert name(doc, "He") == "A clerk"
 
 
+def test_a_relative_who_has_just_acted_takes_the_pronoun(trained):
+    doc = trained("Eva Strand lived in Graz. Her niece went to Lima in 1925. She taught in Cusco.")
+    assert name(doc, "She") == "Her niece"
+
+
 def test_the_writer_is_not_someone_described(trained):
     doc = trained("I reached the inn at six, and the landlord gave me a room.", "Ingrid Moe")
     assert (name(doc, "gave me"), name(doc, "landlord")) == ("Ingrid Moe", "the landlord")

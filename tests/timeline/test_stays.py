@@ -258,8 +258,9 @@ def test_a_letter_in_an_editors_marks_is_its_authors(base):
     assert routes(base(doc)._.temporal) == {"Una Price": ["Bristol", "Exeter"]}
 
 
-def test_a_name_is_given_without_a_line_break(read):
-    result = read("Rosa Feld arrived in Stock\xad\nholm on 4 May 1931.")
+@pytest.mark.parametrize("words", ["Stock\xad\nholm", "Stockholm,[12]"])
+def test_a_name_is_given_without_a_line_break_or_a_footnote(read, words):
+    result = read(f"Rosa Feld arrived in {words} on 4 May 1931.")
     assert result.to_json()["itineraries"][0]["stays"][0]["place"] == "Stockholm"
 
 

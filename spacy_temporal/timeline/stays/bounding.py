@@ -9,6 +9,7 @@ from spacy.tokens import Span
 from ...annotations.people import Person, person_key
 from ...annotations.stays import Stay
 from ...annotations.whens import OPEN, Bounds
+from ...places.matching import spelling
 from ..claims import Claim, ending
 from .nesting import Nesting
 from .sites import ABSENCE, ARRIVAL, DEPARTURE, is_proper
@@ -58,11 +59,9 @@ def _name(visit: Visit) -> Span:
     name, own = visit.place.name, [each.site.span for each in visit.sightings]
 
     def spelt(mentions: Iterable[Span]) -> Span | None:
-        return next((each for each in mentions if " ".join(each.text.split()) == name), None)
+        return next((each for each in mentions if spelling(each) == name), None)
 
-    # The tokenizer leaves a footnote's mark on the word before it.
-    names = (each for each in own if is_proper(each) and "[" not in each.text)
-    named = next((each for each in names if not each.text.isupper()), None)
+    named = next((each for each in own if is_proper(each) and not each.text.isupper()), None)
     return spelt(own) or named or spelt(visit.place.mentions) or own[0]
 
 

@@ -47,8 +47,12 @@ class Candidate(NamedTuple):
 
 
 def _is_named(person: Person) -> bool:
-    """Count "Ann Lee" and "the Petrel", but not "I" or "her son"."""
-    return any(map(is_proper, person.mentions))
+    """Count "Ann Lee" and "the Petrel", but not "I", "her son" or a headline's "Worker"."""
+    names = [each for each in person.mentions if is_proper(each)]
+    if len(names) != 1 or len(names[0]) > 1:
+        return bool(names)
+    word = names[0][0]
+    return not (word.is_sent_start and word.pos_ == "NOUN")
 
 
 def _is_greeted(mention: Span) -> bool:
