@@ -81,7 +81,7 @@ class EntryNetwork(nn.Module):
         # In place, since a book's is large. The projection has kept a copy of its own.
         unit = read.detach().sub_(read.detach().mean(dim=0))
         unit /= unit.norm(dim=1, keepdim=True).clamp_min(1e-12)
-        joins = [matters.new_zeros(0)]
+        joins = matters.new_empty(len(pairs))  # Kept apart, they would pin the heap's gaps.
         for start in range(0, len(pairs), _AT_ONCE):
             a, b = pairs[start : start + _AT_ONCE].T
             first, second = shared.index_select(0, a), shared.index_select(0, b)
@@ -89,8 +89,8 @@ class EntryNetwork(nn.Module):
             likeness = 4 * products.sum(dim=1, keepdim=True)
             described = self.cues(pair_cues[start : start + _AT_ONCE])
             parts = [first, second, first * second, likeness, described]
-            joins.append(self.joins(torch.cat(parts, dim=1))[:, 0])
-        return matters, torch.cat(joins)
+            joins[start : start + _AT_ONCE] = self.joins(torch.cat(parts, dim=1))[:, 0]
+        return matters, joins
 
 
 @registry.architectures("spacy_temporal.EntryScorer.v1")
