@@ -42,6 +42,7 @@ workflows:
     - convert-places
     - train-places
     - convert-whereabouts
+    - train-spatial-teachers
     - train-spatial
     - train-spatial-svm
     - train-time-links
@@ -167,10 +168,25 @@ commands:
       - spacy_temporal/corpora
     outputs: [work/corpus/whereabouts]
 
-  - name: train-spatial
-    help: Train the whereabouts classifier on the frozen encoder
+  - name: train-spatial-teachers
+    help: Train a slow and a light whereabouts classifier, and have them answer the pairs that have no label
     script:
-      - python -m spacy_temporal train configs/spatial.cfg -o work/training/spatial --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_temporal train configs/spatial.cfg --recipe configs/spatial_teacher.cfg
+        -o work/training/spatial-teacher --gpu-id ${vars.gpu}
+      - python -m spacy_temporal train configs/spatial.cfg -o work/training/spatial-plain --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_temporal complete-whereabouts work/training/spatial-teacher/model-best
+        work/training/spatial-plain/model-best --cache work/states --gpu-id ${vars.gpu}
+    deps: [work/corpus/whereabouts, work/training/temporal/model-best, configs/spatial_teacher.cfg]
+    no_skip: true
+
+  - name: train-spatial
+    help: Train the whereabouts classifier on the frozen encoder, from the labels and the teachers' answers
+    script:
+      - >-
+        python -m spacy_temporal train configs/spatial.cfg --recipe configs/spatial_taught.cfg
+        -o work/training/spatial --gpu-id ${vars.gpu}
     deps: [work/corpus/whereabouts, work/training/temporal/model-best, configs/spatial.cfg]
     no_skip: true
 
@@ -321,10 +337,11 @@ commands:
     no_skip: true
 
   - name: convert-for-fast
-    help: Split the unlabelled texts into sentences, and join the whereabouts labels to vars.model's predictions
+    help: Split the unlabelled texts into sentences, and have vars.model answer the whereabouts that have no label
     script:
       - python -m spacy_temporal convert-unlabelled
       - python -m spacy_temporal convert-whereabouts "${vars.model}" --cache work/states --gpu-id ${vars.gpu}
+      - python -m spacy_temporal complete-whereabouts "${vars.model}" --cache work/states --gpu-id ${vars.gpu}
     deps: [work/raw, assets/whereabouts, spacy_temporal/corpora]
     outputs: [work/corpus/unlabelled, work/corpus/whereabouts]
 

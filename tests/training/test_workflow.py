@@ -5,6 +5,7 @@ import re
 import shutil
 from unittest import mock
 
+import numpy
 import pytest
 import spacy
 from safetensors.numpy import load_file
@@ -14,6 +15,8 @@ from support.running import invoke, run_module
 from weasel.cli.run import project_run
 
 import spacy_temporal
+from spacy_temporal.annotations.storage import get_whereabouts
+from spacy_temporal.corpora.docbins import read_docs
 from spacy_temporal.pretrained.english import load_english
 
 # The rest are recipes: parts of a config, for --recipe.
@@ -184,3 +187,13 @@ def test_the_template_workflow_runs_from_teacher_to_score(trained):
     assert re.search(r"student-c-mse-fine\S*, test accuracy +\d", output)
     (scores,) = trained.glob("work/template/paper-tbdense/student-*/dev_scores.json")
     assert json.loads(scores.read_text())[-1]["losses"]["relations_imitation"] > 0
+
+
+def test_teachers_answer_only_the_pairs_that_have_no_label(trained):
+    folder, vocab = trained / "work/corpus/whereabouts", spacy.blank("en").vocab
+    names = ("train", "passages-train", "invented")
+    labelled = [doc for name in names for doc in read_docs(folder / f"{name}.spacy", vocab)]
+    taught = read_docs(folder / "taught.spacy", vocab)
+    is_valid = numpy.concatenate([doc.user_data["whereabouts_beliefs"][:, 0] for doc in taught])
+    n_labels = sum(len(get_whereabouts(doc)) for doc in labelled)
+    assert numpy.isin(is_valid, (0, 1)).sum() == n_labels < len(is_valid)

@@ -14,12 +14,11 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding, pad
 
 from ...heads.model import Tok2Vec, head_model
-from ...heads.parts import Dropout
+from ...heads.parts import Dropout, Standardiser
 from .scenes import N_SCENE_BUCKETS, N_TRAIT_BUCKETS, Scene
 
 _CUE_WIDTH = 24
 _N_FOCUS = 4
-_MOMENTUM, _SAMPLE_WORDS = 0.05, 128
 
 
 class _Batch(NamedTuple):
@@ -49,25 +48,6 @@ def _join(scenes: Sequence[Scene], device: torch.device) -> _Batch:
         [scene.cues for scene in scenes],
     )
     return _Batch(*(torch.from_numpy(numpy.asarray(part, "int64")).to(device) for part in parts))
-
-
-class _Standardiser(nn.Module):
-    """A few of a transformer's dimensions are so large that they would drown the rest.
-
-    The running statistics are parameters that get no gradient, since only parameters are saved.
-    """
-
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.mean, self.spread = nn.Parameter(torch.zeros(width)), nn.Parameter(torch.ones(width))
-
-    def forward(self, states: Tensor) -> Tensor:
-        mean, spread = self.mean.data, self.spread.data
-        if self.training:
-            sample = states.detach()[:: len(states) // _SAMPLE_WORDS + 1]
-            mean.lerp_(sample.mean(dim=0), _MOMENTUM)
-            spread.lerp_((sample - mean).square().mean(dim=0).sqrt(), _MOMENTUM)
-        return (states - mean).div_(spread + 1e-3)
 
 
 class _Reader(nn.Module):
@@ -110,7 +90,7 @@ class PrunedNetwork(nn.Module):
         self, width: int, n_outputs: int, hidden_width: int, n_readers: int, dropout: float
     ) -> None:
         super().__init__()
-        self.standardise = _Standardiser(width)
+        self.standardise = Standardiser(width)
         self.dropout = Dropout(dropout)
         self.readers = nn.ModuleList(
             _Reader(width, n_outputs, hidden_width, dropout) for _ in range(n_readers)
