@@ -29,6 +29,7 @@ from .words import (
 )
 
 NAME, NOUN, PAIR = "name", "noun", "pair"  # The other forms are the pronouns'.
+_SEPARATORS = {"|", "\u2022", "\u00b7"}  # As in a signature: "Ann Lee | Manager".
 _MODIFIERS = {"det", "amod", "compound", "poss", "nummod"}
 _ARGUMENTS = {"nsubj", "nsubjpass", "dobj", "pobj", "attr", "conj", "appos", "dative"}
 _FOOTNOTE = re.compile(r"[,.]?\[\d+$")
@@ -162,8 +163,11 @@ def _names(doc: Doc) -> list[Mention]:
 
 
 def _noun_phrase(noun: Token) -> Span:
+    def modifies(word: Token) -> bool:
+        return word.dep_ in _MODIFIERS and word.text not in _SEPARATORS
+
     first = noun
-    while first.n_lefts and (word := next((t for t in first.lefts if t.dep_ in _MODIFIERS), None)):
+    while first.n_lefts and (word := next(filter(modifies, first.lefts), None)):
         first = word
     if first is noun:
         return noun.doc[noun.i : noun.i + 1]

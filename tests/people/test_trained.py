@@ -175,3 +175,10 @@ def test_numpy_scores_the_options_as_the_network_does(base, trained, monkeypatch
     assert len(pairs) > 3
     for quick, plain in pairs:
         assert quick == pytest.approx(plain.numpy(), abs=1e-3)
+
+
+def test_the_bar_in_a_signature_is_no_part_of_a_mention(base):
+    text = "I am in Hull on Monday.\n\nIda\n\nIda Roe | Operations Manager\nHarbour Freight Ltd"
+    mentions = [each.text for person in base(text)._.temporal.people for each in person.mentions]
+    assert "Ida Roe" in mentions
+    assert not any("|" in each for each in mentions)
