@@ -5,18 +5,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from spacy_temporal.corpora.passages.reading import FACTS, digest_of
+from spacy_temporal.corpora.passages.reading import FACTS, FILES, digest_of, read_rows, write_rows
 from spacy_temporal.corpora.passages.storage import labels_from_json, labels_to_json
 
 FOLDER, ASSETS = Path("work/labelling"), Path("assets/passages")
 
 
 def _write(name: str, rows: Iterable[dict[str, Any]]) -> None:
-    path = ASSETS / f"{name}.jsonl"
-    old = map(json.loads, path.read_bytes().splitlines() if path.exists() else [])
-    ordered = (row for _, row in sorted({row["id"]: row for row in (*old, *rows)}.items()))
-    lines = (json.dumps(row, ensure_ascii=False, separators=(",", ":")) + "\n" for row in ordered)
-    path.write_text("".join(lines), encoding="utf-8")
+    path = ASSETS / name
+    known = (read_rows(path) if path.exists() else {}) | {row["id"]: row for row in rows}
+    write_rows(path, (known[key] for key in sorted(known)))
 
 
 def _pointer(passage: dict[str, Any]) -> dict[str, Any]:
@@ -35,6 +33,6 @@ def _labels(path: Path) -> dict[str, Any]:
 if __name__ == "__main__":
     queue = json.loads((FOLDER / "queue.json").read_text(encoding="utf-8"))
     done = (each for each in queue if (FOLDER / f"labels/{each['id']}.1.json").exists())
-    _write("passages", map(_pointer, done))
-    _write("labels", map(_labels, FOLDER.glob("labels/*.1.json")))
-    _write("second_labels", map(_labels, FOLDER.glob("labels/*.2.json")))
+    _write(FILES[0], map(_pointer, done))
+    for turn, name in enumerate(FILES[1:], start=1):
+        _write(name, map(_labels, FOLDER.glob(f"labels/*.{turn}.json")))

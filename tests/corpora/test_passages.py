@@ -7,14 +7,14 @@ from support.passages import BOOK, TEXT, make_passage, write_passage
 
 from spacy_temporal import TemporalError
 from spacy_temporal.corpora.passages import read_passages
+from spacy_temporal.corpora.passages.reading import FILES, read_rows
 from spacy_temporal.corpora.passages.storage import labels_from_json
 
 ASSETS = Path(__file__).parents[2] / "assets"
 
 
 def shipped(name):
-    with (ASSETS / f"passages/{name}.jsonl").open(encoding="utf-8") as file:
-        return {row["id"]: row for row in map(json.loads, file)}
+    return read_rows(ASSETS / "passages" / name)
 
 
 def test_labels_are_joined_to_a_hard_wrapped_book(tmp_path):
@@ -35,16 +35,16 @@ def test_a_changed_text_is_refused(tmp_path):
 
 def test_each_book_is_fetched_and_in_one_split():
     splits = defaultdict(set)
-    for row in shipped("passages").values():
+    for row in shipped("passages.jsonl").values():
         splits[row["work"]].add(row["split"])
     assert splits.pop("invented") == {"train"}
     assert splits.keys() <= json.loads((ASSETS / "corpora.json").read_text("utf-8")).keys()
     assert {work for work in splits if len(splits[work]) > 1} == {"wikinews", "gum"}
 
 
-@pytest.mark.parametrize("name", ["labels", "second_labels"])
+@pytest.mark.parametrize("name", FILES[1:])
 def test_shipped_labels_point_at_what_exists(name):
-    passages = shipped("passages")
+    passages = shipped("passages.jsonl")
     for key, row in shipped(name).items():
         passage, labels = passages[key], labels_from_json(row)
         size = len(passage["text"]) if "text" in passage else passage["end"] - passage["start"]

@@ -1,8 +1,7 @@
 """A few of the project's invented passages, standing for all three splits."""
 
-import json
-
 from spacy_temporal.corpora.passages import read_passages
+from spacy_temporal.corpora.passages.reading import FILES, read_rows, write_rows
 from spacy_temporal.corpora.ranks import NEWS_RANKS, RANKS, ranked_events
 from support import ROOT
 
@@ -15,14 +14,12 @@ _SPLITS = {
 
 
 def write_passages(assets):
-    (assets / "passages").mkdir(parents=True)
-    for name in ("passages", "labels", "second_labels"):
-        lines = (ROOT / f"assets/passages/{name}.jsonl").read_text(encoding="utf-8").splitlines()
-        rows = [row for row in map(json.loads, lines) if row["id"] in _SPLITS]
-        if name == "passages":
+    for name in FILES:
+        shipped = read_rows(ROOT / "assets/passages" / name)
+        rows = [row for key, row in shipped.items() if key in _SPLITS]
+        if name == "passages.jsonl":
             rows = [row | {"split": _SPLITS[row["id"]]} for row in rows]
-        text = "".join(json.dumps(row) + "\n" for row in rows)
-        (assets / f"passages/{name}.jsonl").write_text(text, encoding="utf-8")
+        write_rows(assets / "passages" / name, rows)
     (assets / RANKS).parent.mkdir()
     (assets / RANKS).write_text("".join(map(_ranked_as_told, read_passages(assets, assets)[1:])))
     news = (f"{split}: 10=2 34=1\n" for split in ("train", "dev", "test"))  # "sang" and "flown".

@@ -1,7 +1,5 @@
 """A small labelled passage, and a folder of assets that holds it."""
 
-import json
-
 from spacy_temporal.corpora.passages.labels import (
     Anchor,
     Event,
@@ -15,7 +13,7 @@ from spacy_temporal.corpora.passages.labels import (
     Time,
     Window,
 )
-from spacy_temporal.corpora.passages.reading import digest_of
+from spacy_temporal.corpora.passages.reading import FILES, digest_of, write_rows
 from spacy_temporal.corpora.passages.storage import labels_to_json
 
 TEXT = "On 4 June 1880 Ada Thorn reached Bergen. She sailed the next week."
@@ -48,12 +46,7 @@ def write_passage(raw, assets):
     facts = {key: getattr(passage, key) for key in "id work split genre date author".split()}
     place = {"document": None, "start": start, "end": start + len(TEXT), "digest": digest_of(TEXT)}
     labels = {"id": passage.id, **labels_to_json(passage.labels)}
-    files = {
-        raw / "voyage/1.txt": BOOK,
-        assets / "passages/passages.jsonl": json.dumps({**facts, **place}) + "\n",
-        assets / "passages/labels.jsonl": json.dumps(labels) + "\n",
-        assets / "passages/second_labels.jsonl": json.dumps(labels) + "\n",
-    }
-    for path, text in files.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
+    (raw / "voyage").mkdir(parents=True, exist_ok=True)
+    (raw / "voyage/1.txt").write_text(BOOK, encoding="utf-8")
+    for name, row in zip(FILES, (facts | place, labels, labels), strict=True):
+        write_rows(assets / "passages" / name, [row])

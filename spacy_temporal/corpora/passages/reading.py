@@ -1,8 +1,9 @@
 """Join the stand-off labels in `assets/passages` to their texts."""
 
+import gzip
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,21 +14,30 @@ from .labels import Passage
 from .storage import labels_from_json
 
 FACTS = ("id", "work", "split", "genre", "date", "author")
+FILES = ("passages.jsonl", "labels.jsonl.gz", "second_labels.jsonl.gz")
 
 
 def digest_of(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-def _rows(path: Path) -> dict[str, dict[str, Any]]:
+def read_rows(path: Path) -> dict[str, dict[str, Any]]:
     try:
-        with path.open(encoding="utf-8") as file:
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
             return {row["id"]: row for row in map(json.loads, file)}
-    except (OSError, ValueError) as error:
+    except (OSError, EOFError, ValueError) as error:
         raise TemporalError(
             f"Cannot read the labelled passages in {path} ({error}). Run this from a clone of "
             "the project, or give --assets its assets folder."
         ) from error
+
+
+def write_rows(path: Path, rows: Iterable[dict[str, Any]]) -> None:
+    """The same rows always give the same bytes."""
+    lines = (json.dumps(row, ensure_ascii=False, separators=(",", ":")) + "\n" for row in rows)
+    data = "".join(lines).encode()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(gzip.compress(data, mtime=0) if path.suffix == ".gz" else data)
 
 
 def _documents(raw: Path, work: str) -> dict[str | None, str]:
@@ -52,8 +62,7 @@ def _text(row: dict[str, Any], documents: Callable[[str], dict[str | None, str]]
 
 def read_passages(raw: Path, assets: Path, split: str | None = None) -> list[Passage]:
     """Return the labelled passages of one split, or of all, in the order of their ids."""
-    names = ("passages", "labels", "second_labels")
-    rows, labels, seconds = (_rows(assets / f"passages/{name}.jsonl") for name in names)
+    rows, labels, seconds = (read_rows(assets / "passages" / name) for name in FILES)
     documents = cache(lambda work: _documents(raw, work))
     return [
         Passage(
