@@ -49,7 +49,12 @@ _HOUR = r"(?<![\d:])(?P<hour>\d\d?)"
 _MINUTES = r"(?P<minutes>[:.]\d\d(?::\d\d)?)"
 CLOCK_REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\bforenoon\b", "morning"),
-    (r"(?<=\d) ?(?:o' ?clock|oclock|a clock)", " o'clock"),
+    (r"(?<=\d) ?(?:o'? ?clock|a clock)", " o'clock"),
+    (
+        r"^(1[0-2]|[1-9]) (?=(?:this|that|last|yesterday|tomorrow|(?:the )?(?:next|following)) "
+        rf"(?:morning|{_LATE}|night)$)",
+        r"\1 o'clock ",
+    ),
     (r"(?<=past )midnight|(?<=to )midnight", "12 at night"),
     (r"\bhalf (?:past|after) (\d\d?)\b", r"\1:30"),
     (r"\b(?:a )?quarter past (\d\d?)\b", r"\1:15"),

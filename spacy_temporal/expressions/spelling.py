@@ -30,6 +30,7 @@ _EARLY_IN_YEAR = r"(?:jan|feb|mar)[a-z]*\.?"
 _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\bto (day|morrow|night)\b", r"to\1"),
     (r"\[\d*\]?|\]|> ", ""),  # A footnote's mark, an editor's bracket, or a mail's quoting.
+    (r"(?<=\w),(?=\d{4}\b)", ", "),
     (r"\btmrw?\b", "tomorrow"),
     (r"\btdy\b", "today"),
     (r"\bnite\b", "night"),
@@ -40,6 +41,9 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"({UNIT}s?) after that$", r"\1 later"),
     (r"^(?:the )?(\d\d?th),? at (.*)", r"\2 the \1"),
     (r"\b(?:the )?night before last\b", "day before yesterday night"),
+    (rf"^(?:the )?({WEEKDAY}) before last$", r"1 week before last \1"),
+    (r"^the (morning|afternoon|evening|night) before$", r"the previous \1"),
+    (rf"^(\d+ {UNIT}s?)(?:'s?)? time$", r"\1 from now"),
     (r"(?<=\dth) of the month$", ""),
     (rf"^(.*\b{UNIT}s?) since$", r"\1 ago"),
     (r"\bmorning hours\b", "morning"),
@@ -60,6 +64,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"(?<=\d)\.(\d)(?= ?{AM_PM})", r".0\1"),
     (rf"^(?:on )?({WEEKDAY}|{MONTH}) (last|next)$", r"\2 \1"),
     (rf"^(?:the )?(\d\d?)(?:th)? (?:of )?({MONTH}) (last|next)$", r"\3 \2 \1"),
+    (rf"^(?:the )?(\d\d?)(?:th)? (?:of )?({MONTH}) (following|preceding)$", r"the \3 \2 \1"),
     (
         rf"\b(\d\d?)\.({'|'.join(ROMAN_MONTHS)})\b\.?",
         lambda m: f"{m[1]} {MONTHS[ROMAN_MONTHS.index(m[2])]} ",
@@ -100,7 +105,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\blatest (?=quarter)", "last "),
     (r"\b(1[89]\d\d|20\d\d) (?:quarter|year|weekend)\b", r"\1"),
     (r"\btonight\b", "today night"),
-    (r"\b(?:year ?end|year's end)", "end of the year"),
+    (r"\b(year|month)(?: ?|'s )end", r"end of the \1"),
 ]
 _COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _REWRITES]
 

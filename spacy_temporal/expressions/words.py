@@ -15,7 +15,11 @@ PARTS_OF_DAY = {
     **dict.fromkeys(("night", "overnight"), "NI"),
 }
 
-MONTH = rf"(?:{'|'.join(MONTHS)}|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b\.?)"
+# Old letters also have "Febry", "Augt", "Novr" and "Octob."
+_SHORT_MONTH = (
+    r"(?:jan|feb)(?:r?y)?|mar|apr|ju[nl]|aug(?:s?t)?|sep|(?:sept|oct|nov|dec)(?:r|ob|emb)?"
+)
+MONTH = rf"(?:{'|'.join(MONTHS)}|(?:{_SHORT_MONTH})\b\.?)"
 WEEKDAY = rf"(?:{'|'.join(WEEKDAYS)})"
 SHORT_WEEKDAY = r"(?:mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)\b\.?"
 SEASON = rf"(?:{'|'.join(SEASONS)})"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..expressions.clocks import MILITARY
 from ..expressions.expression import Expression
+from ..expressions.words import SHORT_WEEKDAY, WEEKDAY
 from .stamps import Stamp, read_stamp, with_range
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -18,7 +19,7 @@ _LEAD = re.compile(
     r"|(?i:day) \d{1,3} *[-:,\u2013] *|(?:Early|Late|Mid)[ -])?"
 )
 _ARTICLE = re.compile(r"(?:[Tt]he|ye) +")
-_STOP = re.compile(r" *(?:\)? *[.:\]|\u2014\u2013]|--|- |\) *[,-]?(?= *$)|\(|, *$|\)? *$)")
+_STOP = re.compile(r" *(?:\)? *[.:?\]|\u2014\u2013]|--|- |\) *[,-]?(?= *$)|\(|, *$|\)? *$)")
 _GOES_ON = re.compile(r", +(?!which|was|is|the day)| +(?:[A-Z\d\"\u201c]|[a-z]+(?:ed|ing)\b)")
 _NEXT_TO_PLACE = re.compile(r",(?: +[A-Z][\w'-]*,?){1,4} *(?:\.|$)")
 _NAME = r"[\[\"\u201c\u2018]?(?:[^\W\da-z]|\d+ )[\w.'\"\u201d\u2019-]*"
@@ -27,7 +28,7 @@ _PLACE = re.compile(
     rf"(?:{_NAME}|{_LINKING})(?:,? +(?:{_NAME}|{_LINKING})){{0,9}}[,.][\[\d\]\"'\u201d\u2019 ]*"
 )
 _NO_PLACE = re.compile(r"(?:In|By|From|Since|Until|Then|Yes|No|Born|Died|See|On(?! board))\b")
-_BREAK = re.compile(r"[,.][\]\"'\u201d\u2019]?(?:\[\d+\])? +")
+_BREAK = re.compile(r"[,.][\]\"'\u201d\u2019]?(?:\[\d+\])? +[\"\u201c]?")
 _ADDRESSED = re.compile(
     r"\W*(?:[IVXLC\d]+\W+)?(?:T[oO] +(?:[A-Z]|h[ie][sr] |the )|Letter [IVXLC\d]+\b|LETTER\b)"
 )
@@ -39,12 +40,18 @@ _SPEAKER = re.compile(
 )
 _NUMBERED = re.compile(r" *\(?\d{1,3}[.)] +(?:On|At [\w .:]{3,20} on) +(?:the +)?")
 _LOGGED = re.compile(rf"{MILITARY}(?= +[A-Z]| *[-:\u2013])")
+_CENTURIES = ("18", "19", "20")
+_LOG_LINE = re.compile(r"^ *(?:0\d|2[1-3])[0-5]\d(?= +[A-Z]| *[-:\u2013])", re.MULTILINE)
+_LOWER_WEEKDAY = re.compile(rf"(?:{WEEKDAY}|{SHORT_WEEKDAY})[.:]?")
+_BARE_DAY = re.compile(r"(\d\d?)\. +(?=[A-Z])")
+_HOUR_OF_WRITING = re.compile(r",[\w '\u2019]{0,30}(?i:clock|morning|noon|evening|night)\.?$")
 _DAY_NUMBER = re.compile(
     r" *(?P<stamp>(?i:days?) (?P<number>\d{1,3}))(?= *(?:$|[-:,.(\u2013\u2014]))"
 )
 _BRACKET = re.compile(r"\[(?=[A-Z]|\d\d?\w{0,2} [A-Z])")
 _TITLED = re.compile(r" *(?:\d{1,3}\.|(?i:chapter)\b)")
 _OPENS, _CLOSED = ('"', "\u201c"), re.compile(r'["\u201d]\.?(?: ?\[\w{1,3}\])?$')
+_MAX_SKIPPED_DAYS = 10
 _WRAPPED_WIDTH, _SHORT_LINE, _QUOTED_LINES = 55, 80, 400
 
 
@@ -68,9 +75,14 @@ def _is_specific(expression: Expression) -> bool:
     return bool(expression.month and (expression.day or expression.year or expression.short_year))
 
 
-def _opening_stamp(line: str, at: int, day_first: bool) -> Stamp | None:
-    """Return the date that opens a line, unless it is part of a sentence."""
-    if (logged := _LOGGED.match(line, at)) and not logged[0].startswith(("19", "20", "18")):
+def _opening_stamp(line: str, at: int, day_first: bool, is_log: bool) -> Stamp | None:
+    """Return the date that opens a line, unless it is part of a sentence.
+
+    In a log, whose other lines open with times such as 0715, "1925" is one too.
+    """
+    if _LOWER_WEEKDAY.fullmatch(line, at):
+        line = line[:at] + line[at:].capitalize()
+    if (logged := _LOGGED.match(line, at)) and (is_log or not logged[0].startswith(_CENTURIES)):
         clock = Expression(clock=f"{logged[0][:2]}:{logged[0][2:]}")
         return Stamp(at, logged.end(), clock, True)
     article = _ARTICLE.match(line, at)
@@ -92,18 +104,22 @@ def _opening_stamp(line: str, at: int, day_first: bool) -> Stamp | None:
     return stamp if is_stopped and not re.match(r" *(?:\(|[\u2013-] *\d)", rest) else None
 
 
-def _placed_stamp(line: str, at: int, day_first: bool) -> Stamp | None:
-    """Return the date in "Naples, May 17th, 1831.", or at the end of a short title."""
+def _placed_stamp(line: str, at: int, day_first: bool, is_letter: bool) -> Stamp | None:
+    """Return the date in "Naples, May 17th, 1831.", or at the end of a short title.
+
+    A year alone will do where the lines around are a letter's.
+    """
     if _NO_PLACE.match(line, at):
         return None
     for gap in _BREAK.finditer(line, at, at + _SHORT_LINE):
-        stamp = read_stamp(line, gap.end(), day_first)
-        if stamp and _is_specific(stamp.expression):
+        stamp = read_stamp(line, (_ARTICLE.match(line, gap.end()) or gap).end(), day_first)
+        if stamp and (_is_specific(stamp.expression) or (is_letter and stamp.expression.year)):
             stamp = with_range(line, stamp, day_first)
             rest = line[stamp.end :]
             is_title = not rest and len(line) <= _SHORT_LINE
             is_place = _PLACE.fullmatch(line, at, gap.end()) and not line[at].islower()
-            return stamp if is_title or (is_place and _STOP.match(rest)) else None
+            is_stopped = _STOP.match(rest) or _HOUR_OF_WRITING.search(line, stamp.start)
+            return stamp if is_title or (is_place and is_stopped) else None
     return None
 
 
@@ -116,6 +132,8 @@ class _Finder:
         self.lines = [Line(each.start(), each[0].rstrip()) for each in _LINE.finditer(text)]
         self.length, self.day_first = len(text), day_first
         self.last_dated = -2  # The number of the line that last opened with a date.
+        self.is_log = len(_LOG_LINE.findall(text)) > 1
+        self.diary_day: int | None = None  # That of the last entry that starts beside its date.
         self.day_number: int | None = None  # That of the last heading, if it is "Day 3".
         # Where each line's paragraph ends, and where its run of lines that open with ">" does.
         self.paragraph_ends, self.quote_ends = [self.length], [self.length]
@@ -132,7 +150,7 @@ class _Finder:
             found, n_lines = self._headers(number)
             if not found and self.lines[number].text:
                 found = self._reply(number) or self._numbered(number) or self._dated(number)
-                found = self._counted(number, found)
+                found = self._next_day(number, self._counted(number, found))
             if found:
                 yield found
             number += n_lines
@@ -149,6 +167,21 @@ class _Finder:
         step = Expression(shift=(int(match["number"]) - before, "D"))
         stamp = _moved(Stamp(*match.span("stamp"), step, False), line)
         return Dateline(line.start, "entry", stamp, is_sure=False)
+
+    def _next_day(self, number: int, dated: Dateline | None) -> Dateline | None:
+        """After "May 5. Set out", "6. To Settle" is a day, unless a list has begun at 1."""
+        line, before = self.lines[number], self.diary_day
+        if dated:
+            stamp = dated.stamp if dated.kind == "entry" else None
+            is_beside = stamp and re.search(r"\w", line.text[stamp.end - line.start :])
+            self.diary_day = stamp.expression.day if stamp and is_beside else None
+        elif before and (match := _BARE_DAY.match(line.text)) and not self._continues(number):
+            day = int(match[1])
+            self.diary_day = day if before < day <= min(before + _MAX_SKIPPED_DAYS, 31) else None
+            if self.diary_day:
+                stamp = _moved(Stamp(*match.span(1), Expression(day=day), False), line)
+                return Dateline(line.start, "entry", stamp, is_sure=False)
+        return dated
 
     def _filled(self, numbers: range) -> list[Line]:
         return [self.lines[n] for n in numbers if 0 <= n < len(self.lines) and self.lines[n].text]
@@ -213,12 +246,11 @@ class _Finder:
         lead = _LEAD.match(line.text)
         if not lead or (self._continues(number) and not lead["bullet"]):
             return None
-        stamp = _opening_stamp(line.text, lead.end(), self.day_first)
-        placed = (
-            None
-            if stamp or "(" in lead[0]
-            else _placed_stamp(line.text, lead.end(), self.day_first)
-        )
+        stamp = _opening_stamp(line.text, lead.end(), self.day_first, self.is_log)
+        placed = None
+        if not stamp and "(" not in lead[0]:
+            is_letter = len(line.text) <= _SHORT_LINE and self._is_addressed(number)
+            placed = _placed_stamp(line.text, lead.end(), self.day_first, is_letter)
         if not (stamp := stamp or placed):
             return None
         if placed and _TITLED.match(line.text) and not self._is_greeted(number):
@@ -233,6 +265,7 @@ class _Finder:
         is_sure = _is_specific(found) or bool(found.day and found.weekday)
         if found == Expression(year=found.year):
             is_sure = is_alone or not rest.startswith(".") or not below
+        is_sure = is_sure and (bool(found.year) or not stamp.is_numeric or not is_alone)
         start, kind, end = line.start, "entry", None
         if found.clock and _SPEAKER.match(rest):
             kind = "message"
@@ -263,6 +296,11 @@ class _Finder:
                 break
             start = line.start
         return start, self._is_greeted(number) or start < self.lines[number].start
+
+    def _is_addressed(self, number: int) -> bool:
+        above = self._filled(range(number - 1, number - 3, -1))
+        is_headed = above and len(above[0].text) <= _SHORT_LINE and _ADDRESSED.match(above[0].text)
+        return bool(is_headed) or self._is_greeted(number)
 
     def _is_greeted(self, number: int) -> bool:
         below = self._filled(range(number + 1, number + 3))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..expressions.clocks import MILITARY, ZONE
 from ..expressions.expression import Expression
+from ..expressions.holidays import HOLIDAYS
 from ..expressions.parsing import parse
 from ..expressions.words import AM_PM, MONTH, PART, ROMAN_MONTHS, WEEKDAY, WEEKDAYS
 
@@ -15,24 +16,30 @@ _CLOCK = (
     rf"(?:\d\d?(?:[:.]\d\d){{0,2}} ?{AM_PM}|\d\d?[:h]\d\d(?::\d\d(?:[.,]\d+)?)?"
     rf"|{MILITARY} ?(?:hrs|hours|(?= ?{ZONE})))(?:z\b| ?[+-]\d\d:?\d\d\b| ?{ZONE})?"
 )
+_SABBATH = r"lord'?s[ -]day|sabbath(?: day)?"
 _ATOM = re.compile(
     r"(?P<numeric>\d{4}(?P<a>[-/.])\d\d?(?P=a)\d\d?(?!\d)T?"
     r"|\d\d?(?P<b>[-/.])\d\d?(?P=b)(?:\d{4}|\d\d)(?![\d/-]|\.\d)"
+    # With no year, it needs more to tell it from a fraction or a page's number.
+    r"|[0-3]?\d/[0-3]?\d(?= +\d\d?:\d\d| *[|:\u2014]|, [^\W\d])"
+    r"|(?:1[3-9]|2\d|3[01])/(?:0?\d|1[012])$"
     rf"|\d\d?-{MONTH}-(?:\d{{4}}|\d\d)\b"
     rf"|\d\d?\.(?:{'|'.join(ROMAN_MONTHS)})\b(?:\.\d{{4}})?)"
     rf"|(?P<clock>{_CLOCK})"
-    rf"|{_CAPITAL}(?P<weekday>{WEEKDAY}|mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat|sun"
+    rf"|{_CAPITAL}(?P<holiday>{'|'.join(HOLIDAYS)})(?=\.?$)"
+    rf"|{_CAPITAL}(?P<weekday>{_SABBATH}|{WEEKDAY}|mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat|sun"
     # Old diaries spell freely.
     r"|(?:s[ao][a-z]{1,4}|mun|t[eu][a-z]{1,3}|wed?[a-z]{2,3}|th[a-z]{2,3}|fry)day)\b"
     rf"(?: {PART}\b)?"
     rf"|{_CAPITAL}(?P<month>{MONTH})(?<!\.)\b(?: A\.?D?\b\.?(?= \d{{4}}))?"
-    r"|(?P<year>(?:1\d|20)\d\d(?:/\d\d?)?|'\d\d)(?![\w%]|[.,]\d)"
+    r"|(?P<year>(?:1\d|20)\d\d(?:/\d\d?)?|'\d\d|(?<=\d [a-z]{3} )\d\d(?= \d\d:\d\d))"
+    r"(?![\w%]|[.,]\d)"
     r"|(?P<day>[0-3]?\d(?:st|nd|rd|th|d)?)(?![\w%/]|[.,:]\d\d\b|,\d{3}\b)",
     re.IGNORECASE,
 )
 _GAP = re.compile(r"[ ,.()\[\]]{0,6}(?:(?:the|ye|of|at|day of) {1,3}){0,2}", re.IGNORECASE)
 _COUNTED = re.compile(r" {1,3}[a-z]")
-_UNTIL = re.compile(r" ?(?:--?|[\u2013\u2014]) ?| to | and | & ")
+_UNTIL = re.compile(r" ?(?:--?|[\u2013\u2014]) ?| to | and | or | & ")
 _MAX_ATOMS = 6
 
 
@@ -69,10 +76,12 @@ def read_stamp(text: str, start: int, day_first: bool) -> Stamp | None:
     if "day" in found:
         found["day"] = re.sub(r"\D*$", "th", found["day"], count=1)
     if "weekday" in found:
-        name = found["weekday"].lower()
+        name = re.sub(_SABBATH, "sunday", found["weekday"].lower())
         is_whole = name.endswith("day")
         found["weekday"] = get_close_matches(name, WEEKDAYS, 1, 0)[0] if is_whole else name[:3]
-    order = ("weekday", "clock", "numeric", "day", "month", "year")
+    if "holiday" in found and len(found) > 1:  # It only names the day that the rest gives.
+        del found["holiday"]
+    order = ("holiday", "weekday", "clock", "numeric", "day", "month", "year")
     words = " ".join(found[kind].removesuffix("T") for kind in order if kind in found)
     expression = parse(words, day_first)
     if not expression or expression.kind != "DATE" or expression.fixed:

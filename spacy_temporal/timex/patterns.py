@@ -65,6 +65,7 @@ _FORMS: dict[str, list[str | tuple[str, str]]] = {
         rf"\d\d?\.(?:{'|'.join(ROMAN_MONTHS)})\b(?:\.\d{{4}})?",
         r"\d\d?([-/])\d\d?\1(?:\d{4}|\d\d)(?![-/.]?\d)",
         r"\d\d?\.\d\d?\.\d{4}(?!\.?\d)",
+        (r"(?:on|dated|since|until) ", r"[0-3]?\d\.[01]?\d\.\d\d(?!\.?\d)"),
         r"(?<=\bon )[0-3]?\d/[0-3]?\d(?![/\d])",
         rf"(?:{MILITARY}|[0-2]?\d:[0-5]\d) ?(?=(?-i:[A-Z])){ZONE}",
         (_LED, r"[0-2]?\d:[0-5]\d(?::[0-5]\d)?"),
@@ -116,6 +117,7 @@ _FORMS: dict[str, list[str | tuple[str, str]]] = {
             rf"(?:(?:the )?{_DAYS} (?:of )?{_NAME}|{_NAME} (?:the )?{_DAYS}){_OF_YEAR}?"
         ),
         rf"{_NAME} (?:following|(?:of|in) (?:that|the same|the following|the next) year)",
+        rf"(?:the )?{_DAY} (?:of )?{_NAME} (?:following|preceding)(?= ?[.,;])",
         rf"the {_ORDINAL} of the following {_NAME}",
         (_LED, rf"{_NAME}(?!'s| (?-i:[A-Z][a-z]))"),
         (rf"(?:months of|{_NAME},(?: and)?) ", rf"{_NAME}(?!'s| (?-i:[A-Z][a-z])| \d)"),
@@ -129,9 +131,11 @@ _FORMS: dict[str, list[str | tuple[str, str]]] = {
         rf"(?=(?-i:[A-Z])){WEEKDAY}(?: {PART})?s?",
         rf"(?:next|last|this) week,? (?:on )?{WEEKDAY}",
         rf"(?<!for )(?:{_NUMBER}|a) (?:weeks?|fortnight) (?:from|on) (?:next )?{WEEKDAY}",
+        rf"(?:the )?{WEEKDAY} before last(?! {UNIT}| {WEEKDAY}| {_NAME})",
+        rf"(?:{_NUMBER}|a) (?:weeks?|fortnight) ago (?:last )?{WEEKDAY}",
         (r"on ", rf"{WEEKDAY} (?:week|fortnight)(?= ?[.,;])"),
     ],
-    r"day$|eve$|ash$|palm$|friday|whit|\w+mas$|hallow|easter|pentecost|thanksgiving": [
+    r"\w*day$|eve$|whit|\w+mas$|hallow|easter|pentecost|thanksgiving|bonfire|fawkes": [
         rf"the eve of {_HOLIDAY}",
         rf"{_HOLIDAY}(?:{_OF_YEAR}|(?! (?-i:[A-Z])))",
     ],
@@ -156,6 +160,7 @@ _FORMS: dict[str, list[str | tuple[str, str]]] = {
         rf"(?:an?|{_NUMBER}) {UNIT}s? and a (?:half|quarter)",
         rf"the (?:day|week|year) (?:after|before){_CLAUSE_GOES_ON}",
         r"the day(?= (?:after|before) (?:the|his|her|my|our|their)\b)",
+        ("in ", rf"(?:{_NUMBER}|a) (?:day|week|fortnight|month|year)s?(?:'s?)? time"),
         r"\d\d?(?:days|weeks|months|years|hours|hrs|mins)",
         (r"(?:for|within|takes?|took|last(?:ed|s)|spen[dt]) ", _LENGTH),
     ],
@@ -171,6 +176,11 @@ _FORMS: dict[str, list[str | tuple[str, str]]] = {
             rf"(?![:.]?\d| [a-z]+s\b| ?{AM_PM})"
         ),
         rf"{HOUR} (?:in the {_PART}|at night)",
+        (
+            r"(?:at|about|around|after|before|until|till|by) ",
+            rf"{HOUR} (?:this|that|last|yesterday|tomorrow|(?:the )?(?:next|following)) {PART}",
+        ),
+        rf"the (?:morning|afternoon|evening|night) before{_CLAUSE_GOES_ON}",
         (
             rf"(?:{HOUR}|{_PART_OF_HOUR})(?: o'clock)? (?:in|on) the {_PART} of "
             rf"(?:(?:the )?{_DAY} (?:of )?{_NAME}|{_NAME} (?:the )?{_DAY}){_OF_YEAR}?"

@@ -10,6 +10,7 @@ from ..expressions.clocks import MILITARY, ZONE, take_zone
 from ..expressions.expression import Expression
 from ..expressions.parsing import parse
 from ..expressions.text import days_come_first
+from ..expressions.words import WEEKDAY
 
 RANGE_LINK = re.compile(
     r"\s*(to|through|thru|and|or|until|till|[-\u2013\u2014/])\s*", re.IGNORECASE
@@ -22,6 +23,10 @@ _SURELY_CLOCK = re.compile(
 )
 _AT = re.compile(rf"\bat(?: {_HEDGE})?$")
 _NEAR = re.compile(rf"\b(?:{_HEDGE}|by|until|till|from|to|between|and|before|after)$")
+# Before "1850 hours", these make it a clock's. "Flew about 1850 hours" is a length.
+_ARRIVING = re.compile(
+    rf"(?:(?:^|[.:] ?){_HEDGE}|\b(?:arrived|departed|left|attended|until|till|by)(?: {_HEDGE})?)$"
+)
 _YEAR_AFTER = re.compile(r"(?:\),?|, [a-z]+,|\([^\W\d]+\),?)\s+(1\d{3}|20\d\d)[,.;]")
 _YEAR_REACH_WORDS = 7
 _APPOSING = {",", "(", "was", "is", "being", ", being"}
@@ -82,8 +87,12 @@ class TimeReader:
 
     def _is_clock(self, span: Span) -> bool:
         """In "at 1845" it is. In "about 1409", only if the text writes other times that way."""
-        before = words_before(span, 2)
+        before, after = words_before(span, 2), span.doc[span.end : span.end + 2].text
+        if span.text.endswith("hours") and re.match(rf"on (?:{WEEKDAY}|\d)", after.lower()):
+            return True
         is_recent_year = span.text.startswith(("19", "20"))
+        if span.text.endswith("hours") and _ARRIVING.search(words_before(span, 3)):
+            return True
         is_near = not is_recent_year and _NEAR.search(before) and self._has_military_clock
         is_in_name = is_recent_year and span.doc[span.end : span.end + 1].text.istitle()
         return bool(_AT.search(before) or is_near) and not is_in_name  # "At 2014 Berlinale".

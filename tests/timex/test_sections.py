@@ -140,3 +140,51 @@ def test_a_running_head_and_a_chapters_title_open_no_section(blank):
         "\n\nMAY, 1850\n\nthe ford.\n\n12. The Return to Lima, 9th May 1850.\n\nIt took a year."
     )
     assert days_of_sections(blank, text) == [date(1850, 5, 4)]
+
+
+@pytest.mark.parametrize(
+    ("heading", "day"),
+    [
+        ("Aleppo, the 9th of April 1793.", 9),
+        ("Leith in Scotland, 9th April 1793", 9),
+        ("TVER, April 9, 5 o'clock in the evening.", 9),
+        ('"Camp near Trent, "9th April, 1793.', 9),
+        ("9th? Somewhere", 9),
+        ("April 9th or 10th.", 9),
+        ("tues", 2),
+        ("Lord's day. Calm.", 31),
+        ("Easter Monday", 1),
+        ("4/9, at the inn", 9),
+        ("4/9 16:40 | Gate", 9),
+        ("19/4", 19),
+    ],
+)
+def test_headings_as_people_write_them(blank, heading, day):
+    text = f"28 March 1793.\n\nWe set out.\n\n{heading}\n\nWe came in."
+    assert days_of_sections(blank, text)[1] == date(1793, 3 if day > 28 else 4, day)
+
+
+@pytest.mark.parametrize("line", ["3/4 of the crew are sick.", "2/15", "may", "4. Two mules"])
+def test_a_fraction_a_page_and_an_item_open_no_section(blank, line):
+    text = f"2 April 1793. We bought:\n\n1. A tent\n\n{line}\n\nWe came in."
+    assert days_of_sections(blank, text) == [date(1793, 4, 2)]
+
+
+def test_bare_numbers_go_on_from_a_diarys_first_date(blank):
+    text = "1702.\n\nDecemb. 3. Rode to Ely.\n\n4. Lay still.\n\n9. To Lynn, and 2. hours there."
+    assert days_of_sections(blank, text)[1:] == [date(1702, 12, day) for day in (3, 4, 9)]
+
+
+def test_a_letter_may_give_only_its_year(blank):
+    text = "Riga, 4 May 1870.\n\nAll well.\n\nTo his sister.\n\nKAZAN, 1874.\n\nAll well here."
+    assert [day.year for day in days_of_sections(blank, text)] == [1870, 1874]
+
+
+def test_a_mail_may_give_its_year_in_two_digits(blank):
+    text = "Date: Tue, 7 Feb 95 09:12:40 PST\nFrom: ines\nSubject: keys\n\nThey are lost."
+    assert days_of_sections(blank, text) == [date(1995, 2, 7)]
+
+
+def test_a_logs_evening_lines_are_no_years(blank):
+    text = "0640 Gate opened.\n0915 Van in.\n1935 Van out.\n2210 Gate locked."
+    assert days_of_sections(blank, text, "2015-01-20") == [date(2015, 1, 20)] * 4
