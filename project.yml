@@ -15,6 +15,8 @@ vars:
   gap: 800 150 400
   # The length of each teacher's run, for the shipped encoder.
   teacher_steps: 250
+  # The length of the last run of `fast`, which tunes every part together.
+  fast_joint_steps: 2400
   # TEMPLATE's own experiment. The recipe is adapter or paper, the benchmark tbdense or matres.
   recipe: adapter
   benchmark: tbdense
@@ -53,6 +55,7 @@ workflows:
     - train-entries
     - convert-stays
     - train-stays
+    - train-jointly
     - fit-happenings
     - assemble
     - score-trained
@@ -68,6 +71,7 @@ workflows:
     - train-fast-entries
     - train-fast-stays
     - train-fast-order
+    - train-fast-jointly
     - assemble-fast
   template: [fetch, convert, teacher, knowledge, student, score-student]
 
@@ -285,6 +289,21 @@ commands:
     deps: [work/corpus/stays, work/training/temporal/model-best, configs/stays.cfg]
     no_skip: true
 
+  - name: train-jointly
+    help: Tune the encoder and every head together, with the teachers' loss kept
+    script:
+      - >-
+        python -m spacy_temporal assemble work/training/start-relations/model-best work/training/temporal/model-best
+        work/training/roles/model-best work/training/spatial/model-best work/training/time-links/model-best work/training/people/model-best
+        work/training/places/model-best work/training/time-anchors/model-best work/training/story-clock/model-best
+        work/training/order/model-best work/training/entries/model-best work/training/stays/model-best
+        -o work/training/before-joint --cache work/states --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_temporal train work/training/before-joint/config.cfg --recipe configs/joint.cfg
+        --paths.weights work/training/before-joint -o work/training/joint --gpu-id ${vars.gpu}
+    deps: [work/training/stays/model-best, configs/joint.cfg]
+    no_skip: true
+
   - name: fit-happenings
     help: Fit on ECB+ the weights that `collect` ships as collection/weights.json
     script:
@@ -295,16 +314,11 @@ commands:
   - name: assemble
     help: Gather the components into work/model, and with the SVMs into work/model-svm
     script:
-      - >-
-        python -m spacy_temporal assemble work/training/start-relations/model-best work/training/temporal/model-best
-        work/training/roles/model-best work/training/spatial/model-best work/training/time-links/model-best work/training/people/model-best
-        work/training/places/model-best work/training/time-anchors/model-best work/training/story-clock/model-best
-        work/training/order/model-best work/training/entries/model-best work/training/stays/model-best
-        -o work/model --cache work/states --gpu-id ${vars.gpu}
+      - python -m spacy_temporal assemble work/training/joint/model-best -o work/model --cache work/states --gpu-id ${vars.gpu}
       - >-
         python -m spacy_temporal assemble work/training/spatial-svm/model-best work/model
         -o work/model-svm --cache work/states --gpu-id ${vars.gpu}
-    deps: [work/training/spatial/model-best, work/training/spatial-svm/model-best]
+    deps: [work/training/joint/model-best, work/training/spatial-svm/model-best]
     no_skip: true
 
   - name: score
@@ -423,8 +437,8 @@ commands:
     deps: [assets/passages, work/training/fast/model-best, configs/order.cfg]
     no_skip: true
 
-  - name: assemble-fast
-    help: Gather the small model into work/model-fast, and score it
+  - name: train-fast-jointly
+    help: Tune the small encoder and every head together
     script:
       - >-
         python -m spacy_temporal assemble work/training/fast-start-relations/model-best
@@ -433,9 +447,21 @@ commands:
         work/training/fast-time-links/model-best work/training/fast-entries/model-best
         work/training/fast-stays/model-best work/training/fast-people/model-best
         work/training/fast-places/model-best work/training/fast-order/model-best
-        -o work/model-fast --cache work/states --gpu-id ${vars.gpu}
+        -o work/training/fast-before-joint --cache work/states --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_temporal train work/training/fast-before-joint/config.cfg --recipe configs/joint.cfg
+        --paths.weights work/training/fast-before-joint --vars.loss none --vars.layers [] --vars.fixed_layers 0
+        --components.temporal_encoder.model.learn_rate_scale 1.0 --training.max_steps ${vars.fast_joint_steps}
+        -o work/training/fast-joint --gpu-id ${vars.gpu}
+    deps: [work/training/fast-spatial/model-best, work/training/fast-stays/model-best, configs/joint.cfg]
+    no_skip: true
+
+  - name: assemble-fast
+    help: Gather the small model into work/model-fast, and score it
+    script:
+      - python -m spacy_temporal assemble work/training/fast-joint/model-best -o work/model-fast --cache work/states --gpu-id ${vars.gpu}
       - python -m spacy_temporal evaluate work/model-fast --cache work/states -o work/metrics/fast.json --gpu-id ${vars.gpu}
-    deps: [work/training/fast-spatial/model-best, work/training/fast-time-links/model-best]
+    deps: [work/training/fast-joint/model-best]
     no_skip: true
 
   - name: package

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from ..errors import TemporalError
 from .adapters import AdaptedLinear, add_adapters, set_merged
 from .base_model import find_base_model, load_base_model, map_weights
-from .hardware import half_precision, rows_at_once
+from .hardware import half_precision, rows_at_once, training_row
 from .int8 import Int8Transformer, fits_int8, largest_weight
 from .threads import Crew, one_thread
 from .windows import Pieces, Window, cut_windows
@@ -238,8 +238,11 @@ class EncoderNetwork(nn.Module):
     def _pack(self, windows: list[Window]) -> Iterator[list[Window]]:
         """Group windows into rows. Side by side in one row, they need no padding."""
         row: list[Window] = []
+        limit = self.row_pieces
+        if self.training and not self.full_precision:
+            limit = training_row(self.transformer.device, limit)
         for window in windows:
-            if sum(len(member.ids) + 2 for member in (*row, window)) > self.row_pieces:
+            if sum(len(member.ids) + 2 for member in (*row, window)) > limit:
                 yield row
                 row = []
             row.append(window)
@@ -260,7 +263,8 @@ class EncoderNetwork(nn.Module):
         device = self.transformer.device
         padded = nn.utils.rnn.pad_sequence([self._lay_out(row) for row in rows], batch_first=True)
         ids, positions, numbers = padded.to(device).unbind(dim=2)
-        with nullcontext() if self.full_precision else half_precision(device, self.training):
+        precision = half_precision(device, self.training, [len(w.ids) + 2 for w in rows[0]])
+        with nullcontext() if self.full_precision else precision:
             hidden = self.hidden_states(
                 input_ids=ids,
                 position_ids=positions,

@@ -24,18 +24,23 @@ from thinc.api import Config
 from tqdm import tqdm
 
 from .checkpoints import Progress, read_progress, replacing, restore_checkpoint, save_checkpoint
+from .joint import JointCorpus, evaluate_jointly, update_jointly
 from .starting import take_weights
 
 _CHECKPOINT_STEPS = 100
+
+
+def _corpus_paths(section: dict[str, Any]) -> Iterator[str | None]:
+    for each in section.values():
+        if isinstance(each, dict):
+            yield from (each.get("path"), *each.get("paths", ()), *_corpus_paths(each))
 
 
 def _run_digest(config: Config) -> str:
     """Digest the config, the corpora that it reads and the models that its `[paths]` name."""
     digest = hashlib.sha256(config.to_str().encode())
     named = [(path, ".safetensors") for path in config.get("paths", {}).values()]
-    for reader in config["corpora"].values():
-        paths = [reader.get("path"), *reader.get("paths", ())] if isinstance(reader, dict) else []
-        named += ((path, ".spacy") for path in paths)
+    named += ((path, ".spacy") for path in _corpus_paths(config["corpora"]))
     for path, suffix in named:
         if path and isinstance(path, str):
             for file in sorted([Path(path), *Path(path).rglob("*")]):
@@ -50,8 +55,7 @@ class _Run:
         config = nlp.config.interpolate()
         self.settings = registry.resolve(config["training"], schema=ConfigSchemaTraining)
         names = [self.settings["train_corpus"], self.settings["dev_corpus"]]
-        self.train_corpus, dev_corpus = resolve_dot_names(config, names)
-        self.evaluate = create_evaluation_callback(nlp, dev_corpus, self.settings["score_weights"])
+        self.train_corpus, self.dev_corpus = resolve_dot_names(config, names)
         self.optimizer = self.settings["optimizer"]
         self.progress = Progress(_run_digest(config))
         self.losses: dict[str, float] = {}
@@ -97,6 +101,9 @@ class _Run:
         if settings["before_update"]:
             settings["before_update"](self.nlp, {"step": step, "epoch": epoch})
         for part in subdivide_batch(batch, settings["accumulate_gradient"]):
+            if isinstance(self.train_corpus, JointCorpus):
+                update_jointly(self.nlp, part, dropout, self.losses)
+                continue
             self.nlp.update(
                 part,
                 drop=dropout,
@@ -110,11 +117,18 @@ class _Run:
                 pipe.finish_update(self.optimizer)  # type: ignore[attr-defined]
         self.progress.step += 1
 
+    def evaluate(self) -> tuple[float, dict[str, float]]:
+        if isinstance(self.dev_corpus, JointCorpus):
+            return evaluate_jointly(self.nlp, self.dev_corpus)
+        weights = self.settings["score_weights"]
+        score, scores = create_evaluation_callback(self.nlp, self.dev_corpus, weights)()
+        return score, {k: scores[k] for k, w in weights.items() if w is not None and k in scores}
+
     def keep_if_best(self) -> None:
         progress = self.progress
         with self.nlp.use_params(self.optimizer.averages):
             score, scores = self.evaluate()
-            shown = {k: round(scores[k], 4) for k in self._shown_scores() if k in scores}
+            shown = {k: round(value, 4) for k, value in scores.items()}
             if progress.best_score is None or score > progress.best_score:
                 progress.best_score, progress.best_step = score, progress.step
                 self.nlp.meta["performance"] = shown
@@ -125,9 +139,6 @@ class _Run:
         progress.evaluations.append({"step": progress.step, "dev": shown, "losses": losses})
         tqdm.write(f"step {progress.step}: dev {shown}, losses {losses}", file=sys.stderr)
         self.losses = {}
-
-    def _shown_scores(self) -> list[str]:
-        return [name for name, w in self.settings["score_weights"].items() if w is not None]
 
     def save(self) -> None:
         save_checkpoint(self.output / "checkpoint", self.nlp, self.optimizer, self.progress)

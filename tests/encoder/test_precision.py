@@ -6,6 +6,7 @@ import sys
 
 import numpy
 import pytest
+import spacy
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -150,6 +151,18 @@ def test_adapters_learn_in_half_precision(tiny_encoder, examples, as_on_a_gpu, d
     assert last["event_detector"] < first["event_detector"] / 2
     weights = nlp.get_pipe("temporal_encoder").network.named_parameters()
     assert all(weight.any() for name, weight in weights if name.endswith(".up"))
+
+
+def test_windows_that_share_a_training_row_see_only_themselves(tiny_encoder, english, monkeypatch):
+    nlp = spacy.blank("en")
+    model = tiny.add_encoder(nlp, tiny_encoder, dropout=0.0).model
+    nlp.initialize()
+    docs = [english(text) for text in TEXTS]
+    monkeypatch.setattr(hardware, "_has_bfloat", lambda _: False)
+    expected, _ = model.begin_update(docs)
+    monkeypatch.setattr(hardware, "_has_bfloat", lambda _: True)
+    for found, own in zip(model.begin_update(docs)[0], expected, strict=True):
+        numpy.testing.assert_allclose(found, own, atol=0.01)
 
 
 def adapters_after_training(encoder, examples, between_updates):

@@ -92,11 +92,12 @@ def test_the_workflow_runs_from_archives_to_figures(trained):
 
 
 def test_the_default_workflow_trains_both_relation_heads_with_a_teacher(trained):
-    (*_, last) = json.loads((trained / "work/training/temporal/dev_scores.json").read_text())
-    assert last["losses"]["start_relations_imitation"] > 0
-    assert last["losses"]["interval_relations_imitation"] > 0
+    for run in ("temporal", "joint"):
+        (*_, last) = json.loads((trained / f"work/training/{run}/dev_scores.json").read_text())
+        assert last["losses"]["start_relations_imitation"] > 0
+        assert last["losses"]["interval_relations_imitation"] > 0
     encoder = spacy_temporal.load(trained / "work/model").get_pipe("temporal_encoder")
-    taught = spacy.load(trained / "work/training/temporal/model-best")
+    taught = spacy.load(trained / "work/training/joint/model-best")
     assert encoder.digest == taught.get_pipe("temporal_encoder").digest
     (states,) = encoder.predict([taught.make_doc("Anna")])
     assert states.shape[1] == 3  # Not the layers that it imitated.
@@ -159,7 +160,7 @@ def test_the_heads_train_and_run_on_the_stock_transformer(trained, monkeypatch):
 
 
 def test_the_fast_workflow_distils_a_model_with_every_head(trained):
-    run_project(trained, "fast", model="work/model")
+    run_project(trained, "fast", model="work/model", fast_joint_steps=2)
     teacher, student = (spacy_temporal.load(trained / f"work/{n}") for n in ("model", "model-fast"))
     assert student.pipe_names == teacher.pipe_names
     assert student.get_pipe("temporal_encoder").network.width == 8
