@@ -314,7 +314,9 @@ commands:
   - name: assemble
     help: Gather the components into work/model, and with the SVMs into work/model-svm
     script:
-      - python -m spacy_temporal assemble work/training/joint/model-best -o work/model --cache work/states --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_temporal assemble work/training/joint/model-best --blend work/training/before-joint
+        -o work/model --cache work/states --gpu-id ${vars.gpu}
       - >-
         python -m spacy_temporal assemble work/training/spatial-svm/model-best work/model
         -o work/model-svm --cache work/states --gpu-id ${vars.gpu}
@@ -459,7 +461,9 @@ commands:
   - name: assemble-fast
     help: Gather the small model into work/model-fast, and score it
     script:
-      - python -m spacy_temporal assemble work/training/fast-joint/model-best -o work/model-fast --cache work/states --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_temporal assemble work/training/fast-joint/model-best --blend work/training/fast-before-joint
+        -o work/model-fast --cache work/states --gpu-id ${vars.gpu}
       - python -m spacy_temporal evaluate work/model-fast --cache work/states -o work/metrics/fast.json --gpu-id ${vars.gpu}
     deps: [work/training/fast-joint/model-best]
     no_skip: true

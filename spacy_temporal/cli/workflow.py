@@ -149,12 +149,16 @@ def assemble(
     corpus: Corpus = CORPUS,
     cache: Cache = None,
     gpu_id: GpuId = -1,
+    blend: Annotated[
+        Path | None, typer.Option(help="Average the weights with this model's, where a run began.")
+    ] = None,
+    blend_share: Annotated[float, typer.Option(min=0, max=1, help="That model's share.")] = 0.2,
 ) -> None:
     """Gather trained components into one model, and calibrate its scores on dev data."""
     from ..packaging.assembling import assemble_model
 
     use_gpu(gpu_id)
-    assemble_model(parts, output, corpus, cache)
+    assemble_model(parts, output, corpus, cache, (blend, blend_share) if blend else None)
 
 
 def evaluate(

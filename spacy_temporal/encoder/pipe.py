@@ -167,6 +167,10 @@ class TemporalEncoder(FilesPipe):
             self._digest = (self._shim.n_changes, digest.hexdigest()[:16])
         return self._digest[1]
 
+    def blend(self, start: "TemporalEncoder", share: float) -> None:
+        """Move this share of the way back to the encoder from which this one was tuned."""
+        self._shim.blend(start._shim, share)
+
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:

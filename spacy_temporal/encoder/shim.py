@@ -16,6 +16,10 @@ from ..errors import TemporalError
 from .adapters import set_merged
 
 
+def _shapes(weights: dict[str, Tensor]) -> dict[str, torch.Size]:
+    return {name: weight.shape for name, weight in weights.items()}
+
+
 class NetworkShim(Shim):
     """Holds a module that is built late, once its sizes are known."""
 
@@ -79,6 +83,17 @@ class NetworkShim(Shim):
             weights[name].data.copy_(value)
         self.n_changes += bool(values)
 
+    def blend(self, other: "NetworkShim", share: float) -> None:
+        """Move each weight this share of the way to the other's."""
+        theirs = other.weights()
+        if _shapes(theirs) != _shapes(self.weights()):
+            raise TemporalError(
+                "The two models' architectures differ, so their weights cannot be blended. Name "
+                "the model from which this run started."
+            )
+        with torch.no_grad():
+            self._assign({name: w.lerp(theirs[name], share) for name, w in self.weights().items()})
+
     def to_device(self, device_type: str, device_id: int) -> None:
         if self._model is not None:
             self._model.to("cpu" if device_type == "cpu" else torch.device("cuda", device_id))
@@ -94,8 +109,7 @@ class NetworkShim(Shim):
             raise TemporalError(
                 f"A model.safetensors file is damaged ({error}). Copy or install the model again."
             ) from error
-        expected = {name: weight.shape for name, weight in self.weights().items()}
-        if {name: value.shape for name, value in values.items()} != expected:
+        if _shapes(values) != _shapes(self.weights()):
             raise TemporalError(
                 "The saved weights do not fit this component's architecture. Load them with "
                 "the config, and the base encoder, that they were trained with."

@@ -158,6 +158,12 @@ class Head(FilesPipe):
                 f"{digest}. Take both from the same model, or train '{self.name}' on this encoder."
             )
 
+    def blend(self, start: "Head", share: float, encoder_digest: str) -> None:
+        """Move back toward the head from which this one was tuned, as its encoder has."""
+        self._shim.blend(start._shim, share)
+        self.cfg["encoder"] = self.cfg["encoder"] and encoder_digest  # Some heads read no states.
+        self.cfg.pop("temperatures", None)
+
     def read_states(self, doc: Doc) -> Tensor:
         """Return the Doc's token states for prediction, once it is clear that they are valid."""
         if not self.cfg["trained"]:

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import spacy
 from spacy.language import Language
@@ -68,12 +68,32 @@ def _gather(parts: list[Path]) -> Language:
     return nlp
 
 
+def _encoder(nlp: Language) -> Any:
+    if not pipes_of(nlp, [ENCODER]):
+        raise TemporalError(f"No part has a '{ENCODER}'. Name the run that tuned it too.")
+    return nlp.get_pipe(pipes_of(nlp, [ENCODER])[0])
+
+
+def _blend(nlp: Language, start: Language, share: float) -> None:
+    """Average a joint run's weights with those that it started from, so that less is forgotten."""
+    encoder = _encoder(nlp)
+    heads = {name: head for name, head in nlp.pipeline if isinstance(head, Head)}
+    if missing := [name for name in heads if name not in start.pipe_names]:
+        raise TemporalError(
+            f"The model to blend with has no {', '.join(missing)}. Name the model from which "
+            "this run started."
+        )
+    for head in heads.values():
+        head.check_encoder(encoder.digest)
+    encoder.blend(_encoder(start), share)
+    for name, head in heads.items():
+        head.blend(cast(Head, start.get_pipe(name)), share, encoder.digest)
+
+
 def _calibrate(nlp: Language, corpus: Path) -> None:
     """Fit the temperatures of the heads that have none, which are those newly trained."""
     own_dev = corpus / "dev.spacy"  # As `convert-own` lays a corpus out, with relations alone.
-    if not pipes_of(nlp, [ENCODER]):
-        raise TemporalError(f"No part has a '{ENCODER}'. Name the run that tuned it too.")
-    encoder: Any = nlp.get_pipe(pipes_of(nlp, [ENCODER])[0])
+    encoder = _encoder(nlp)
     for name, head in nlp.pipeline:
         if isinstance(head, Head):
             head.check_encoder(encoder.digest)
@@ -87,11 +107,19 @@ def _calibrate(nlp: Language, corpus: Path) -> None:
                 head.calibrate(examples)
 
 
-def assemble_model(parts: list[Path], output: Path, corpus: Path, cache: Path | None) -> None:
+def assemble_model(
+    parts: list[Path],
+    output: Path,
+    corpus: Path,
+    cache: Path | None,
+    blend: tuple[Path, float] | None = None,
+) -> None:
     """Take each component from the first part that has it, or else its form with no weights."""
     check_replaceable(output)
-    nlp = cache_states(_gather(parts), cache)
-    _calibrate(nlp, corpus)
+    nlp = _gather(parts)
+    if blend:
+        _blend(nlp, _gather([blend[0]]), blend[1])
+    _calibrate(cache_states(nlp, cache), corpus)
     settings = {"nlp": {"pipeline": nlp.pipe_names}, "components": nlp.config["components"]}
     with replacing(output) as folder:
         Config(settings).to_disk(folder / "config.cfg")

@@ -23,7 +23,7 @@ from spacy_temporal.pretrained.english import load_english
 WHOLE_CONFIGS = [
     path.relative_to(ROOT)
     for path in sorted(ROOT.glob("configs/**/*.cfg"))
-    if "lang =" in path.read_text()
+    if "\npipeline =" in path.read_text()
 ]
 
 
@@ -97,10 +97,28 @@ def test_the_default_workflow_trains_both_relation_heads_with_a_teacher(trained)
         assert last["losses"]["start_relations_imitation"] > 0
         assert last["losses"]["interval_relations_imitation"] > 0
     encoder = spacy_temporal.load(trained / "work/model").get_pipe("temporal_encoder")
-    taught = spacy.load(trained / "work/training/joint/model-best")
-    assert encoder.digest == taught.get_pipe("temporal_encoder").digest
-    (states,) = encoder.predict([taught.make_doc("Anna")])
+    (states,) = encoder.predict([spacy.blank("en")("Anna")])
     assert states.shape[1] == 3  # Not the layers that it imitated.
+
+
+@pytest.mark.parametrize("component", ["temporal_encoder", "start_relations"])
+def test_the_model_blends_the_joint_run_with_its_start(trained, component):
+    start, tuned, model = (
+        load_file(trained / "work" / folder / component / "model.safetensors")
+        for folder in ("training/before-joint", "training/joint/model-best", "model")
+    )
+    assert any((start[name] != tuned[name]).any() for name in model)
+    for name, weight in model.items():
+        blended = 0.2 * start[name].astype("f") + 0.8 * tuned[name]
+        precision = numpy.finfo(weight.dtype).eps
+        numpy.testing.assert_allclose(weight, blended, rtol=4 * precision, atol=1e-7)
+
+
+def test_blending_refuses_a_model_that_lacks_a_head(trained, tmp_path):
+    runs = trained / "work/training"
+    start = ["--blend", runs / "temporal/model-best"]
+    with pytest.raises(spacy_temporal.TemporalError, match=r"has no .*stays"):
+        invoke("assemble", runs / "joint/model-best", *start, "-o", tmp_path / "model")
 
 
 def test_the_taught_run_changes_only_the_top_four_layers(trained):
