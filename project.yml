@@ -315,7 +315,7 @@ commands:
     help: Gather the components into work/model, and with the SVMs into work/model-svm
     script:
       - >-
-        python -m spacy_temporal assemble work/training/joint/model-best --blend work/training/before-joint
+        python -m spacy_temporal assemble work/training/joint/model-best --blend work/training/before-joint --blend-share 0.4
         -o work/model --cache work/states --gpu-id ${vars.gpu}
       - >-
         python -m spacy_temporal assemble work/training/spatial-svm/model-best work/model

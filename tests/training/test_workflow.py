@@ -37,6 +37,7 @@ def project(tmp_path_factory, tiny_encoder):
         text = config.read_text().replace("FacebookAI/roberta-base", tiny_encoder.as_posix())
         text = text.replace("sentence-transformers/all-MiniLM-L6-v2", small_encoder.as_posix())
         text = re.sub(r"(?m)^(\w*_steps|eval_frequency) = \d\d+$", r"\1 = 4", text)
+        text = re.sub(r"(?m)^share = .*", "", text)  # Or a head may get no text in so short a run.
         corpora.write(folder / config.relative_to(ROOT), text)
     corpora.write_corpora(folder / "originals", folder / "assets")
     sources = {}
@@ -109,7 +110,7 @@ def test_the_model_blends_the_joint_run_with_its_start(trained, component):
     )
     assert any((start[name] != tuned[name]).any() for name in model)
     for name, weight in model.items():
-        blended = 0.2 * start[name].astype("f") + 0.8 * tuned[name]
+        blended = 0.4 * start[name].astype("f") + 0.6 * tuned[name].astype("f")
         precision = numpy.finfo(weight.dtype).eps
         numpy.testing.assert_allclose(weight, blended, rtol=4 * precision, atol=1e-7)
 
@@ -178,7 +179,7 @@ def test_the_heads_train_and_run_on_the_stock_transformer(trained, monkeypatch):
 
 
 def test_the_fast_workflow_distils_a_model_with_every_head(trained):
-    run_project(trained, "fast", model="work/model", fast_joint_steps=2)
+    run_project(trained, "fast", model="work/model", fast_joint_steps=4)
     teacher, student = (spacy_temporal.load(trained / f"work/{n}") for n in ("model", "model-fast"))
     assert student.pipe_names == teacher.pipe_names
     assert student.get_pipe("temporal_encoder").network.width == 8
