@@ -12,7 +12,8 @@ _MIN_WORDS, _MAX_WORDS = 4, 16
 
 
 def _headlines(doc: Doc) -> Iterator[Span]:
-    breaks = (token.i for token in doc if token.is_space and "\n" in token.text)
+    # A bar parts a signature's name from its post, and a page's title from its site.
+    breaks = (t.i for t in doc if t.text == "|" or (t.is_space and "\n" in t.text))
     for before, end in pairwise([-1, *breaks, len(doc)]):
         line = doc[before + 1 : end]
         if _MIN_WORDS <= len(line) <= _MAX_WORDS and line[-1].text not in ".,;":

@@ -9,6 +9,7 @@ from spacy.util import filter_spans
 
 from ..annotations.given import given_spans
 from ..annotations.places import DESCRIPTION, PLACE_MENTIONS
+from ..grammar.lexicon import BEING, PLACE, is_a
 from .gazetteer.index import Gazetteer, Match
 
 PLACE_TYPES = ("GPE", "LOC", "FAC")
@@ -135,6 +136,22 @@ def entity_mentions(doc: Doc, gazetteer: Gazetteer) -> list[Mention]:
             if is_led and _takes_a_place(word) and is_famous(gazetteer.find(span.text)):
                 spans.append(span)
     return list(map(Mention, spans))
+
+
+def with_returns(doc: Doc, mentions: list[Mention]) -> list[Mention]:
+    """Add the place of "back at the depot", which the tagger often misses in a terse note."""
+    taken = {token.i for mention in mentions for token in mention.span}
+    phrases = (doc[t.i : t.i + 4] for t in doc[:-3] if t.lower_ == "back" and t.dep_ == "advmod")
+    added = [
+        Mention(doc[article.i : noun.i + 1], is_named=False)
+        for back, link, article, noun in phrases
+        if back.head.lemma_ == "be"
+        and (link.lower_, article.lower_) in (("at", "the"), ("in", "the"))
+        and (noun.pos_, noun.dep_, noun.n_rights) == ("NOUN", "pobj", 0)
+        and (is_a(noun, PLACE) or is_a(noun, BEING))  # WordNet has a clinic as its staff.
+        and taken.isdisjoint((article.i, noun.i))
+    ]
+    return sorted([*mentions, *added], key=lambda mention: mention.bounds)
 
 
 def _takes_a_place(preposition: Token) -> bool:

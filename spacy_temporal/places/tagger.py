@@ -23,7 +23,7 @@ from .features import find_options, word_cues
 from .gazetteer.index import Gazetteer, open_gazetteer
 from .linking import Linker
 from .matching import spelling
-from .mentions import POINTERS, Mention, given_mentions, split_name
+from .mentions import POINTERS, Mention, given_mentions, split_name, with_returns
 from .model import IMPOSSIBLE
 from .placing import Placing
 from .scorer import score_places
@@ -158,7 +158,7 @@ class PlaceTagger(Head):
                 beliefs = (
                     self.network.tag(words, word_cues(doc, gazetteer)).softmax(dim=1).cpu().numpy()
                 )
-                mentions = list(_decode(doc, beliefs, gazetteer))
+                mentions = with_returns(doc, list(_decode(doc, beliefs, gazetteer)))
             if len(mentions) > 1:
                 self._link(mentions, words, gazetteer)
         return mentions

@@ -40,6 +40,7 @@ _AMBIGUOUS = {
 }
 _QUOTES = ('"', "''", "``", "\u201c", "\u201d")
 _TITLE_WORD = re.compile(r"(?:Minute|Hour|Week|Month|Year|Centur)")
+_LINKS = {"(", "[", ",", "and", "at", "in", "of", "on", "or", "the", "to"}
 _TITLES = {"mr", "mrs", "ms", "miss", "dr", "aunt", "uncle"}
 
 
@@ -99,11 +100,18 @@ def _is_false(span: Span, expression: Expression) -> bool:
     return any(before not in words.split() for words in leads)
 
 
+def _without_loose_end(span: Span) -> Span:
+    """The tagger may run on into a bracket, or a word that links two times: "Friday in"."""
+    while len(span) > 1 and span[-1].lower_ in _LINKS:
+        span = span[:-1]
+    return span
+
+
 def _combine(doc: Doc, tagged: Iterable[Span], sure: list[Span]) -> Iterator[Span]:
     """Let a tagged span widen the one pattern that it meets, unless that changes its type."""
     owner = {word: span for span in sure for word in range(span.start, span.end)}
     yield from sure
-    for span in tagged:
+    for span in map(_without_loose_end, tagged):
         met = {(s.start, s.end) for s in map(owner.get, range(span.start, span.end)) if s}
         if any(map(is_line_apart, span)):
             continue

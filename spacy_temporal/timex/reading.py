@@ -70,7 +70,8 @@ class TimeReader:
 
     def read(self, span: Span) -> Expression | None:
         text = span.text
-        if (match := _HOUR.fullmatch(text)) and self._is_clock(span):
+        hour = span[1:] if re.match(rf"{_HEDGE} \d", text.lower()) else span
+        if (match := _HOUR.fullmatch(hour.text)) and self._is_clock(hour):
             text = f"{match[1]} hrs" if match[1] else f"{match[2]}:{match[3]}"
         found = parse(text, bool(_FIGURES.search(text)) and self._days_come_first)
         found = found and _with_year_after(span, found)

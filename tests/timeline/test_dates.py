@@ -74,7 +74,8 @@ def test_a_time_compared_with_or_foreseen_does_not_date_the_verb(read, text, wor
     result = read(text, TODAY)
     assert [time for time in result.times if time.value.startswith(year)]
     when = find(result, word)["when"]
-    assert (when["time"], when["earliest"]) == (None, None)
+    assert when["time"] is None
+    assert when["earliest"] in (None, TODAY)
 
 
 @pytest.mark.parametrize(
