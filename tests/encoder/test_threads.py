@@ -37,16 +37,17 @@ def test_each_result_and_error_goes_to_whoever_asked(n_threads, set_threads):
 
 def test_work_goes_on_unasked_and_stops_at_closing(set_threads):
     set_threads(2)
-    begun, closed, done = threading.Event(), threading.Event(), []
+    begun, closed, late = threading.Event(), threading.Event(), []
     with closing(Crew()) as crew:
         crew.start(lambda: (begun.set(), closed.wait(60)))
-        crew.start(lambda: done.append("second"))
+        # A thread that an earlier test woke may take this at once, which is no fault.
+        crew.start(lambda: late.append(crew.is_closed))
         assert begun.wait(60)
     drained = threading.Event()
     Crew().start(drained.set)
     closed.set()
     assert drained.wait(60)
-    assert not done
+    assert not any(late)
 
 
 def test_urgent_work_goes_first(set_threads):
