@@ -139,7 +139,7 @@ def test_each_person_has_the_places_where_the_text_puts_them(read, text, expecte
             {},
         ),
         (
-            "Otto Lenz liked to travel. In 1837 there had been trips to Nice and Lyon.",
+            "Otto Lenz spent that year abroad. There were long stays in Nice and in Lyon.",
             {"Otto Lenz": ["Nice", "Lyon"]},
         ),
         ("Lamb alleges that Ines Roca visited Truro on 2 May 2020.", {"Ines Roca": ["Truro"]}),
