@@ -1,5 +1,6 @@
 """The threads that encode the next Docs while the heads read the last."""
 
+import os
 import threading
 from contextlib import closing
 
@@ -7,13 +8,17 @@ import pytest
 import torch
 from support import tiny
 
-from spacy_temporal.encoder import int8, kernels
+from spacy_temporal.encoder import int8, kernels, threads
 from spacy_temporal.encoder.threads import Crew, one_thread
 
 
 @pytest.fixture
 def set_threads():
     before = torch.get_num_threads()
+    # Threads that an earlier test woke may not have run yet, and would take this test's work.
+    for n_helpers in range(1, max(before, 4)):
+        threads._helpers(n_helpers, os.getpid()).shutdown()
+    threads._helpers.cache_clear()
     yield torch.set_num_threads
     torch.set_num_threads(before)
 
@@ -37,17 +42,16 @@ def test_each_result_and_error_goes_to_whoever_asked(n_threads, set_threads):
 
 def test_work_goes_on_unasked_and_stops_at_closing(set_threads):
     set_threads(2)
-    begun, closed, late = threading.Event(), threading.Event(), []
+    begun, closed, done = threading.Event(), threading.Event(), []
     with closing(Crew()) as crew:
         crew.start(lambda: (begun.set(), closed.wait(60)))
-        # A thread that an earlier test woke may take this at once, which is no fault.
-        crew.start(lambda: late.append(crew.is_closed))
+        crew.start(lambda: done.append("second"))
         assert begun.wait(60)
     drained = threading.Event()
     Crew().start(drained.set)
     closed.set()
     assert drained.wait(60)
-    assert not any(late)
+    assert not done
 
 
 def test_urgent_work_goes_first(set_threads):
