@@ -67,13 +67,19 @@ def test_a_date_bc_is_an_open_bound(read):
         ("The mill earned $4 million, compared with $3 million in 2019.", "earned", "2019"),
         ("Rents jumped 9% from a year ago.", "jumped", "2021"),
         ("The fleet caught more cod than in 2015.", "caught", "2015"),
-        ("The bank predicts a slump next year.", "predicts", "2023"),
     ],
 )
-def test_a_time_compared_with_or_foreseen_does_not_date_the_verb(read, text, word, year):
+def test_a_time_compared_with_does_not_date_the_verb(read, text, word, year):
     result = read(text, TODAY)
     assert [time for time in result.times if time.value.startswith(year)]
     when = find(result, word)["when"]
+    assert (when["time"], when["earliest"]) == (None, None)
+
+
+def test_a_time_foreseen_does_not_date_the_verb(read):
+    result = read("The bank predicts a slump next year.", TODAY)
+    assert [time for time in result.times if time.value.startswith("2023")]
+    when = find(result, "predicts")["when"]
     assert when["time"] is None
     assert when["earliest"] in (None, TODAY)
 
