@@ -5,6 +5,7 @@ pipeline gets a fresh process. docs/speed.md says how to install spaCy's transfo
 """
 
 import argparse
+import gc
 import json
 import os
 import re
@@ -95,8 +96,9 @@ def measure(name: str, kinds: dict[str, list[str]], gpu_id: int, n_repeats: int)
     nlp = load(name)
     nlp("Ada sailed to Oslo on 1 May 1850.")
     figures: dict[str, Any] = {"seconds to the first result": round(time.perf_counter() - start, 1)}
+    gc.collect()  # Or the one full collection after loading would fall on any of the kinds.
     for kind, texts in kinds.items():
-        runs = [run(nlp, texts) for _ in range(n_repeats if kind == "news" else 1)]
+        runs = [run(nlp, texts) for _ in range(n_repeats)]
         seconds = statistics.median(each.total() for each in runs)
         figures[f"{kind}, words a second"] = round(len(" ".join(texts).split()) / seconds)
         figures[f"{kind}, peak MB so far"] = peak_megabytes()
@@ -139,7 +141,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--release", type=Path, help="another checkout, whose models to add")
     parser.add_argument("--workers", type=int, help="also time `analyze` with one, and this many")
     parser.add_argument("--threads", type=int, help="for torch; the default is one for each core")
-    parser.add_argument("--repeats", type=int, default=3, help="passes over the news")
+    parser.add_argument("--repeats", type=int, default=3, help="passes over each kind of text")
     parser.add_argument("--gpu-id", type=int, default=-1)
     parser.add_argument("--here", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 from typing import Annotated
 
@@ -62,6 +63,22 @@ def convert_unlabelled(raw: Raw = RAW, corpus: Corpus = CORPUS) -> None:
     report(prepare_unlabelled(raw, corpus))
 
 
+def teach_excerpts(
+    model: Annotated[str, typer.Argument(help="The teacher: a model, or its folder.")],
+    raw: Raw = RAW,
+    assets: Assets = ASSETS,
+    corpus: Corpus = CORPUS,
+    cache: Cache = None,
+    book_words: Annotated[int, typer.Option(min=0, help="How much of the books.")] = 700_000,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Store a model's analyses of bare excerpts, on which a small model's heads imitate it."""
+    from ..training.distil import excerpts
+
+    use_gpu(gpu_id)
+    report(excerpts.teach_excerpts(model, raw, assets, corpus, cache, book_words))
+
+
 def teach_whereabouts(
     model: Annotated[str, typer.Argument(help="The teacher: a model, or its folder.")],
     corpus: Corpus = CORPUS,
@@ -92,7 +109,8 @@ def train(
     config: Annotated[Path, typer.Argument(help="A spaCy training config.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The run's folder.")],
     recipe: Annotated[
-        Path | None, typer.Option(help="Part of a config, whose settings replace the config's.")
+        list[Path] | None,
+        typer.Option(help="Part of a config, whose settings replace those before it. Repeatable."),
     ] = None,
     code: Code = None,
     gpu_id: GpuId = -1,
@@ -100,16 +118,18 @@ def train(
     """Train as `spacy train` does, overrides included. Run it again to resume a killed run."""
     from spacy.cli._util import parse_config_overrides, show_validation_error
     from spacy.util import load_config, load_config_from_str
+    from thinc.api import Config
 
     from ..training import loop
 
-    for path in filter(None, (config, recipe)):
+    paths = [config, *(recipe or ())]
+    for path in paths:
         if not path.is_file():
             raise TemporalError(f"{path} does not exist. Name a file like those in configs/.")
     use_gpu(gpu_id)
     import_code(code)
     with show_validation_error(config):
-        merged = load_config(config).merge(load_config(recipe) if recipe else {})
+        merged = reduce(Config.merge, map(load_config, paths))
         settings = load_config_from_str(merged.to_str(), parse_config_overrides(context.args))
         evaluations = loop.train(settings, output, gpu_id=gpu_id)
     (output / "dev_scores.json").write_text(json.dumps(evaluations, indent=1), encoding="utf-8")
@@ -228,6 +248,7 @@ COMMANDS: list[Callable[..., None]] = [
     train,
     convert_places,
     convert_unlabelled,
+    teach_excerpts,
     teach_whereabouts,
     complete_whereabouts,
     extract_knowledge,

@@ -16,7 +16,7 @@ from ..annotations.tables import cell
 from .docbins import read_docs
 
 
-def _words_of(span: Span | Doc) -> Doc:
+def words_of(span: Span | Doc) -> Doc:
     return Doc(
         span.vocab,
         words=[token.text for token in span],
@@ -38,7 +38,7 @@ def make_example(reference: Doc, given: Collection[str] = (), parsed: bool = Fal
         predicted = reference.copy()
         predicted.spans.clear()
     else:
-        predicted = _words_of(reference)
+        predicted = words_of(reference)
     predicted._.document_date = reference._.document_date
     predicted._.document_author = reference._.document_author
     for key, group in reference.spans.items():
@@ -61,7 +61,7 @@ def read_examples(
 def excerpt(span: Span) -> Doc:
     """Copy a run of tokens, with the spans and table rows that lie wholly inside it."""
     doc, start, end = span.doc, span.start, span.end
-    passage = _words_of(span)
+    passage = words_of(span)
     tables = defaultdict(list)
     for key in doc.spans:
         tables[key.partition("/")[0] + "/" * ("/" in key)].append(key)

@@ -28,20 +28,21 @@ class NetworkShim(Shim):
         self._build = build
         self.learn_rate_scale = learn_rate_scale
         self.n_changes = 0
-        self._cpu_copy: tuple[int, Any] = -1, None
+        self._copies: dict[torch.dtype, tuple[int, Any]] = {}
 
     @property
     def network(self) -> Any:
         """The module, or None before `create`."""
         return self._model
 
-    def on_cpu(self) -> Any:
-        """Return the module, or if it is on a GPU an up-to-date copy, for inference."""
-        if next(self._model.parameters()).is_cpu:
+    def on_cpu(self, dtype: torch.dtype = torch.float32) -> Any:
+        """Return the module, or if it is elsewhere or of another type a copy, for inference."""
+        weight = next(self._model.parameters())
+        if weight.is_cpu and weight.dtype == dtype:
             return self._model
-        if self._cpu_copy[0] != self.n_changes:
-            self._cpu_copy = self.n_changes, copy.deepcopy(self._model).cpu().eval()
-        return self._cpu_copy[1]
+        if dtype not in self._copies or self._copies[dtype][0] != self.n_changes:
+            self._copies[dtype] = self.n_changes, copy.deepcopy(self._model).to("cpu", dtype).eval()
+        return self._copies[dtype][1]
 
     def create(self, *sizes: int, **settings: Any) -> None:
         self._model = self._build(*sizes, **settings).to(current_device()).eval()

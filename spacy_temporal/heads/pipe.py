@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
@@ -57,7 +58,7 @@ class Head(FilesPipe):
     widens_states = False
     # Whether each decision needs the last. On a GPU it would wait for a copy back at every step.
     decides_in_turn = False
-    # If so, it supplies `predict_batch` and not `predict_doc`, and multiplies by `map_blocks`.
+    # If so, it supplies `predict_batch`, in which no result may depend on the batch.
     shares_batches = False
     saves_half = False  # A finished model does. A checkpoint must keep every bit.
 
@@ -115,9 +116,14 @@ class Head(FilesPipe):
         return cast(NetworkShim, self.model.shims[0])
 
     @property
-    def network(self) -> Any:
+    def stored_network(self) -> Any:
         if (network := self._shim.network) is None:
             raise untrained_error(self.name)
+        return network
+
+    @property
+    def network(self) -> Any:
+        network = self.stored_network
         if self.decides_in_turn and not (network.training or torch.is_grad_enabled()):
             return self._shim.on_cpu()
         return network
@@ -189,14 +195,22 @@ class Head(FilesPipe):
     def widen(self, states: Tensor) -> Tensor:
         return states.to(next(self.network.parameters()))
 
+    def working(self, *docs: Doc) -> AbstractContextManager[None]:
+        """Hold what all the work on these Docs shares."""
+        return at_work(*docs)
+
     def __call__(self, doc: Doc) -> Doc:
         trim_for(doc)
-        with at_work(doc):
+        with self.working(doc):
             return super().__call__(doc)
 
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
         docs = list(docs)
-        with torch.no_grad(), one_thread():  # Their steps are too small to share.
+        with (
+            torch.no_grad(),
+            self.working(*docs),
+            one_thread(),
+        ):  # Their steps are too small to share.
             if self.shares_batches:
                 return self.predict_batch(docs, list(map(self.read_states, docs)))
             return [self.predict_doc(doc, self.read_states(doc)) for doc in docs]
@@ -204,13 +218,14 @@ class Head(FilesPipe):
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1) -> Iterator[Doc]:
         """Read short Docs in a run, while this head's weights are in the processor's cache."""
         for docs in token_batches(stream, BATCH_TOKENS):
-            with one_thread():
+            with self.working(*docs), one_thread():
                 done = list(self._pipe_batch(docs))
             yield from done
 
     def _pipe_batch(self, docs: list[Doc]) -> Iterator[Doc]:
         predictions = None
         if self.shares_batches and len(docs) > 1:
+            trim_for(*docs)
             with suppress(Exception):  # The faulty Doc raises it again, alone.
                 predictions = self.predict(docs)
         if predictions is None:
@@ -218,8 +233,7 @@ class Head(FilesPipe):
             return
         for doc, prediction in zip(docs, predictions, strict=True):
             try:
-                with at_work(doc):
-                    self.set_annotations([doc], [prediction])
+                self.set_annotations([doc], [prediction])
             except Exception as error:
                 self.get_error_handler()(self.name, self, [doc], error)
             else:
@@ -253,28 +267,29 @@ class Head(FilesPipe):
     ) -> dict[str, float]:
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
-        examples = list(examples)
-        if not examples:
-            return losses
+        if examples := list(examples):
+            set_dropout_rate(self.model, drop)
+            docs = [example.predicted for example in examples]
+            losses[self.name] += self.learn(docs, partial(self.compute_loss, examples))
+            if sgd is not None:
+                self.finish_update(sgd)
+        return losses
+
+    def learn(self, docs: list[Doc], loss_of: Callable[[list[Tensor]], Tensor | None]) -> float:
+        """Gather the gradients of a loss on the Docs' states, and return the loss."""
         self.network.train()
-        set_dropout_rate(self.model, drop)
-        docs = [example.predicted for example in examples]
         arrays, backprop = self.model.begin_update(docs)
         tunes_upstream = self._note_encoder(docs[0])
         states = [xp2torch(array).requires_grad_(tunes_upstream) for array in arrays]
-        loss = self.compute_loss(examples, states)
-        if loss is not None:
+        if (loss := loss_of(states)) is not None:
             (loss * self.loss_weight).backward()
-            losses[self.name] += loss.item()
         if tunes_upstream:
             # Even with no loss: a stock listener may be the one that passes on others' gradients.
             grads = [torch.zeros_like(s) if s.grad is None else s.grad for s in states]
             backprop([torch2xp(grad.contiguous()) for grad in grads])
         self.cfg["trained"] = True
         self.cfg.pop("temperatures", None)  # They were fitted to the old weights.
-        if sgd is not None:
-            self.finish_update(sgd)
-        return losses
+        return 0.0 if loss is None else loss.item()
 
     def _note_encoder(self, doc: Doc) -> bool:
         """Record the encoder that this head learns from, and say whether gradients go upstream."""

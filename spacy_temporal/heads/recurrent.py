@@ -61,3 +61,12 @@ def gather_rows(states: Tensor, rows: Sequence[Sequence[int]]) -> tuple[Tensor, 
     padded = [[*row, *[0] * (longest - len(row))] for row in rows]
     lengths = torch.tensor([len(row) for row in rows], device=states.device)
     return nn.functional.embedding(torch.tensor(padded, device=states.device), states), lengths
+
+
+def read_runs(reader: nn.GRU, rows: Tensor, lengths: Sequence[int] = ()) -> Tensor:
+    """Read rows as one run, or as runs of these lengths that lie end to end."""
+    if len(lengths) < 2:
+        return reader(rows)[0]
+    packed = nn.utils.rnn.pack_sequence(rows.split_with_sizes(lengths), enforce_sorted=False)
+    padded, counts = nn.utils.rnn.pad_packed_sequence(reader(packed)[0], batch_first=True)
+    return padded[torch.arange(padded.shape[1]) < counts[:, None]]

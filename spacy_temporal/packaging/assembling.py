@@ -8,13 +8,13 @@ import spacy
 from spacy.language import Language
 from thinc.api import Config
 
-from ..annotations.tasks import ENCODER, TASKS, running_order
+from ..annotations.tasks import TASKS, running_order
 from ..corpora.examples import read_examples
 from ..encoder.pipe import cache_states
 from ..errors import TemporalError
 from ..heads.pipe import Head
 from ..pretrained.finding import find_model
-from ..pretrained.loading import pipes_of
+from ..pretrained.loading import encoder_of
 from ..pretrained.pipe import RECOGNIZER, RULER
 from .folders import check_replaceable, replacing
 
@@ -68,15 +68,9 @@ def _gather(parts: list[Path]) -> Language:
     return nlp
 
 
-def _encoder(nlp: Language) -> Any:
-    if not pipes_of(nlp, [ENCODER]):
-        raise TemporalError(f"No part has a '{ENCODER}'. Name the run that tuned it too.")
-    return nlp.get_pipe(pipes_of(nlp, [ENCODER])[0])
-
-
 def _blend(nlp: Language, start: Language, share: float) -> None:
     """Average a joint run's weights with those that it started from, so that less is forgotten."""
-    encoder = _encoder(nlp)
+    encoder = encoder_of(nlp)
     heads = {name: head for name, head in nlp.pipeline if isinstance(head, Head)}
     if missing := [name for name in heads if name not in start.pipe_names]:
         raise TemporalError(
@@ -85,7 +79,7 @@ def _blend(nlp: Language, start: Language, share: float) -> None:
         )
     for head in heads.values():
         head.check_encoder(encoder.digest)
-    encoder.blend(_encoder(start), share)
+    encoder.blend(encoder_of(start), share)
     for name, head in heads.items():
         head.blend(cast(Head, start.get_pipe(name)), share, encoder.digest)
 
@@ -93,7 +87,7 @@ def _blend(nlp: Language, start: Language, share: float) -> None:
 def _calibrate(nlp: Language, corpus: Path) -> None:
     """Fit the temperatures of the heads that have none, which are those newly trained."""
     own_dev = corpus / "dev.spacy"  # As `convert-own` lays a corpus out, with relations alone.
-    encoder = _encoder(nlp)
+    encoder = encoder_of(nlp)
     for name, head in nlp.pipeline:
         if isinstance(head, Head):
             head.check_encoder(encoder.digest)

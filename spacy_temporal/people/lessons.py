@@ -73,9 +73,9 @@ def _genders(gold: dict[Mention, Person]) -> list[int]:
     ]
 
 
-def make_lesson(example: Example) -> Lesson | None:
+def make_lesson(example: Example, has_members: bool = False) -> Lesson | None:
     reference, survey = example.reference, Survey(example.predicted)
-    has_members, asked_spans = MEMBERS in reference.cats, reference.spans.get(ASKED)
+    has_members, asked_spans = has_members or MEMBERS in reference.cats, reference.spans.get(ASKED)
     gold = match_labels(reference, example.predicted, survey.mentions)[0]
     _label_pairs(survey.mentions, gold, has_members)
     gold = {mention: gold[mention] for mention in survey.mentions if mention in gold}
@@ -124,7 +124,7 @@ def make_lesson(example: Example) -> Lesson | None:
     )
 
 
-def _joined(lessons: list[Lesson], n_tokens: list[int], device: torch.device) -> Lesson:
+def joined(lessons: list[Lesson], n_tokens: list[int], device: torch.device) -> Lesson:
     """Make one lesson of several Docs', whose tokens are laid end to end."""
     moved, n_before, n_kept, n_asked = [], 0, 0, 0
     width = max(lesson.choices.shape[1] for lesson in lessons)
@@ -159,20 +159,27 @@ def _concatenated(parts: Sequence[Any], device: torch.device) -> Any:
     return type(parts[0])(*(_concatenated(own, device) for own in zip(*parts, strict=True)))
 
 
-def lessons_loss(network: EntityRanker, lessons: list[Lesson], states: list[Tensor]) -> Tensor:
-    """Return the losses for kinds, genders, links and members, over the number of words."""
-    lesson = _joined(lessons, list(map(len, states)), states[0].device)
-    vectors, n_kept = network.gather(torch.cat(states), lesson.tokens), len(lesson.genders)
+def answer(network: EntityRanker, lesson: Lesson, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """Return the logits of each mention's kinds and gender, of its choices, and of members."""
+    vectors, n_kept = network.gather(states, lesson.tokens), len(lesson.genders)
     hidden, logits = network.kinds(vectors, lesson.features)
-    likelihoods = logits[:, :N_KINDS].log_softmax(dim=1)
-    loss = -likelihoods.masked_fill(~lesson.kinds, -1e4).logsumexp(dim=1).sum()
-    loss += _GENDER_WEIGHT * _binary_loss(logits[:n_kept, N_KINDS], lesson.genders)
+    scores = logits.new_zeros(1)
     if len(lesson.questions.mentions):
         encoded = network.encode(vectors[:n_kept], lesson.features[:n_kept], hidden[:n_kept])
         scores = network(encoded, lesson.questions)
-        offered = scores[lesson.choices].masked_fill(lesson.choices < 0, -1e4)
-        loss += nn.functional.cross_entropy(offered, lesson.answers, reduction="sum")
-        loss += _MEMBER_WEIGHT * _binary_loss(scores[lesson.members[:, 0]], lesson.members[:, 1])
+    offered = scores[lesson.choices].masked_fill(lesson.choices < 0, -1e4)
+    return logits, offered, scores[lesson.members[:, 0]]
+
+
+def lessons_loss(network: EntityRanker, lessons: list[Lesson], states: list[Tensor]) -> Tensor:
+    """Return the losses for kinds, genders, links and members, over the number of words."""
+    lesson = joined(lessons, list(map(len, states)), states[0].device)
+    logits, offered, members = answer(network, lesson, torch.cat(states))
+    likelihoods = logits[:, :N_KINDS].log_softmax(dim=1)
+    loss = -likelihoods.masked_fill(~lesson.kinds, -1e4).logsumexp(dim=1).sum()
+    loss += _GENDER_WEIGHT * _binary_loss(logits[: len(lesson.genders), N_KINDS], lesson.genders)
+    loss += nn.functional.cross_entropy(offered, lesson.answers, reduction="sum")
+    loss += _MEMBER_WEIGHT * _binary_loss(members, lesson.members[:, 1])
     return _WORDS_A_MENTION * loss / sum(map(len, states))
 
 

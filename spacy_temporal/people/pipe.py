@@ -14,8 +14,9 @@ from torch import Tensor
 from ..annotations.people import PEOPLE
 from ..annotations.tasks import ENCODER, Task, declare
 from ..errors import TemporalError
+from ..heads.joining import JoiningHead, Steps
 from ..heads.model import LISTENER_CONFIG
-from ..heads.pipe import Head, Scorer
+from ..heads.pipe import Scorer
 from .cast import KINDS, Cast, make_cast, write_cast
 from .lessons import Lesson, lessons_loss, make_lesson
 from .plain import join_by_rule
@@ -49,10 +50,10 @@ class PlainPeople:
         return doc
 
 
-class PeopleFinder(Head):
+class PeopleFinder(JoiningHead):
     """With `generic`, it also keeps mentions of no one in particular: "a sailor must eat"."""
 
-    widens_states = decides_in_turn = True
+    decides_in_turn = True
 
     def __init__(
         self, nlp: Language, model: Model[Any, Any], name: str, scorer: Scorer | None, generic: bool
@@ -75,10 +76,11 @@ class PeopleFinder(Head):
                 read.append(own)
         return lessons_loss(self.network, lessons, read) if lessons else None
 
-    def predict_doc(self, doc: Doc, states: Tensor) -> Cast:
+    def steps(self, doc: Doc, states: Tensor) -> Steps[Cast]:
         if not _has_words(doc, self.name):
             return _NO_ONE
-        return make_cast(*join_by_network(self.network, Survey(doc), states, self.generic))
+        joined = yield from join_by_network(self.network, Survey(doc), states, self.generic)
+        return make_cast(*joined)
 
     def annotate(self, doc: Doc, prediction: Cast) -> None:
         write_cast(doc, prediction)

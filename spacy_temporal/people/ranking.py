@@ -1,14 +1,15 @@
 """Read a Doc's mentions in order, and let the network choose an entity for each."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-import numpy
 import torch
 from spacy.util import minibatch
 from torch import Tensor
 
+from ..heads.cues import index_tensor
+from ..heads.joining import Steps, end_to_end, join, share_out, sizes
 from .cast import GROUP, KINDS
 from .choosing import Chooser
 from .entity import Entity
@@ -28,25 +29,44 @@ _VOTING_TOKENS = 1500
 _MIN_MEMBER = 0.6  # A false member would share all the group's journeys.
 
 
+class _Asked(NamedTuple):
+    tokens: Tensor
+    features: Tensor
+
+
 class _Reading(NamedTuple):
     """What the network makes of some mentions alone. Each tensor has a row for each."""
 
     vectors: Tensor
     features: Tensor
     hidden: Tensor
-    logits: Tensor
+
+
+def _ask(survey: Survey, mentions: list[Mention], generic: bool) -> _Asked:
+    rows = [mention_features(survey, m, GENERIC if generic else PARTICULAR) for m in mentions]
+    return _Asked(index_tensor(tokens_of(mentions)), index_tensor(rows))
 
 
 def _read(
-    network: EntityRanker, survey: Survey, mentions: list[Mention], states: Tensor, generic: bool
-) -> _Reading:
-    custom = GENERIC if generic else PARTICULAR
-    rows = [mention_features(survey, mention, custom) for mention in mentions]
-    tokens, features = (
-        torch.from_numpy(numpy.array(each, "int64")) for each in (tokens_of(mentions), rows)
-    )
-    vectors = network.gather(states, tokens.to(states.device))
-    return _Reading(vectors, features, *network.kinds(vectors, features))
+    network: EntityRanker, states: Sequence[Tensor], asked: Sequence[_Asked]
+) -> Iterable[tuple[_Reading, Tensor, Tensor]]:
+    """Return the readings, with each mention's beliefs in the kinds and in "she"."""
+    (tokens, features), counts = join(asked, tokens=sizes(states)), sizes(a.tokens for a in asked)
+    whole = end_to_end(states)
+    vectors = network.gather(whole, tokens.to(whole.device))
+    hidden, logits = network.kinds(vectors, features)
+    readings = map(_Reading, *(x.split_with_sizes(counts) for x in (vectors, features, hidden)))
+    beliefs = logits[:, :N_KINDS].softmax(dim=1), logits[:, N_KINDS].sigmoid()
+    return zip(readings, *(share_out(each, counts) for each in beliefs), strict=True)
+
+
+def _encode(
+    network: EntityRanker, readings: Sequence[_Reading], kept: Sequence[Tensor]
+) -> Iterable[Encoded]:
+    """Encode the rows that are kept."""
+    rows = end_to_end(kept, sizes(each.hidden for each in readings))
+    encoded = network.encode(*(each.index_select(0, rows) for each in join(readings)))
+    return map(Encoded, *(share_out(each, sizes(kept)) for each in encoded))
 
 
 def _find_kinds(
@@ -106,45 +126,44 @@ class _Roll:
                 group.admit(person, max(own)[1])
 
 
-def _encode(network: EntityRanker, readings: Iterable[_Reading], n_rows: int) -> Encoded:
-    """A book's rows are made in parts."""
+def _encode_in_parts(states: Tensor, parts: Iterable[_Asked], n_rows: int) -> Steps[Encoded]:
+    """A book's readings would not all fit in memory, so its mentions are read again."""
     whole: list[Tensor] = []
     end = 0
-    for vectors, features, hidden, _ in readings:
-        parts = network.encode(vectors, features, hidden)
-        if len(vectors) == n_rows:
-            return parts
-        whole = whole or [part.new_empty(n_rows, *part.shape[1:]) for part in parts]
-        for target, part in zip(whole, parts, strict=True):
+    for asked in parts:
+        reading, *_ = yield _read, states, asked
+        encoded = yield _encode, reading, torch.arange(len(asked.tokens))
+        whole = whole or [part.new_empty(n_rows, *part.shape[1:]) for part in encoded]
+        for target, part in zip(whole, encoded, strict=True):
             target[end : end + len(part)] = part
-        end += len(vectors)
+        end += len(asked.tokens)
     return Encoded(*whole)
 
 
 def join_by_network(
     network: EntityRanker, survey: Survey, states: Tensor, generic: bool = False
-) -> tuple[Memory, dict[Mention, str]]:
+) -> Steps[tuple[Memory, dict[Mention, str]]]:
     """Return the entities, and each mention's kind."""
 
-    def read(mentions: list[Mention]) -> Iterator[_Reading]:
-        parts = minibatch(mentions, _MENTIONS_AT_ONCE)
-        return (_read(network, survey, part, states, generic) for part in parts)
+    def in_parts(mentions: list[Mention]) -> Iterator[_Asked]:
+        return (_ask(survey, part, generic) for part in minibatch(mentions, _MENTIONS_AT_ONCE))
 
     beliefs: list[list[float]] = []
     genders: list[float] = []
-    for last in read(survey.mentions):
-        beliefs += last.logits[:, :N_KINDS].softmax(dim=1).tolist()
-        genders += last.logits[:, N_KINDS].sigmoid().tolist()
+    for part in in_parts(survey.mentions):
+        reading, own_beliefs, own_genders = yield _read, states, part
+        beliefs += own_beliefs.tolist()
+        genders += own_genders.tolist()
     kinds, doubtful = _find_kinds(survey, beliefs)
     kept = list(kinds)
     memory = Memory(survey, kept)
     if not kept:
         return memory, kinds
-    readings = read(kept)
     if len(beliefs) <= _MENTIONS_AT_ONCE:  # One reading holds them all.
-        rows = torch.tensor([n for n, each in enumerate(survey.mentions) if each in kinds])
-        readings = iter([_Reading(*(each.index_select(0, rows) for each in last))])
-    encoded = _encode(network, readings, len(kept))
+        rows = [n for n, each in enumerate(survey.mentions) if each in kinds]
+        encoded = yield _encode, reading, index_tensor(rows)
+    else:
+        encoded = yield from _encode_in_parts(states, in_parts(kept), len(kept))
     traits = Traits(kinds, dict(zip(survey.mentions, genders, strict=True)))
     chooser, asked = Chooser(network, encoded), Questions(memory, kept)
     roll = _Roll(network, encoded, asked.another())

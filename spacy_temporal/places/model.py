@@ -1,5 +1,6 @@
 """A tagger of mentions, and a scorer of which mention each one repeats or lies in."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate, chain
 
@@ -52,9 +53,11 @@ class PlaceNetwork(nn.Module):
             states = states * self.dropout(states.new_ones(1, states.shape[1]))
         return nn.functional.gelu(self.project(states))
 
-    def tag(self, words: Tensor, cues: numpy.ndarray) -> Tensor:
-        """Return (n_words, n_tags), from what `read` gave and `word_cues`."""
-        if len(words) > _WORDS_AT_ONCE + 2:  # A book's window would take hundreds of megabytes.
+    def tag(self, words: Tensor, cues: numpy.ndarray, n_words: Sequence[int] = ()) -> Tensor:
+        """Return (n_words, n_tags), from `read` and `word_cues`. `n_words` parts joined Docs."""
+        is_joined = len(n_words) > 1
+        # A book's window would take hundreds of megabytes.
+        if len(words) > _WORDS_AT_ONCE + 2 and not is_joined:
             tags = words.new_empty(len(words), self.tags.out_features)
             for start in range(0, len(words), _WORDS_AT_ONCE):
                 around = slice(max(0, start - 1), start + _WORDS_AT_ONCE + 1)
@@ -63,7 +66,14 @@ class PlaceNetwork(nn.Module):
             return tags
         cued = self.word_cues(torch.tensor(cues, device=words.device))
         both = self.dropout(torch.cat([words, cued], dim=1))
-        return self.tags(words + nn.functional.gelu(self.window(both.T).T))
+        if is_joined:  # A row of zeros stands between two Docs.
+            rows = numpy.arange(len(both)) + numpy.arange(len(n_words)).repeat(n_words)
+            spaced = both.new_zeros(rows[-1] + 1, both.shape[1])
+            spaced[rows] = both
+            seen = self.window(spaced.T).T[rows]
+        else:
+            seen = self.window(both.T).T
+        return self.tags(words + nn.functional.gelu(seen))
 
     def read_mentions(self, words: Tensor, bounds: list[tuple[int, int]]) -> tuple[Tensor, Tensor]:
         """Return each mention's vector as a chooser, and as an option. Option 0 is none."""

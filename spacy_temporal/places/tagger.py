@@ -1,7 +1,8 @@
 """The trained form of `places`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy
@@ -17,14 +18,14 @@ from ..annotations.places import PLACE_MENTIONS
 from ..annotations.sentences import sentence_words
 from ..grammar.fronting import verb_without_subject
 from ..grammar.lexicon import PLACE, is_a
+from ..heads.joining import JoiningHead, Steps, end_to_end, share_out, sizes
 from ..heads.parts import map_rows
-from ..heads.pipe import Head
 from .features import find_options, word_cues
 from .gazetteer.index import Gazetteer, open_gazetteer
 from .linking import Linker
 from .matching import spelling
 from .mentions import POINTERS, Mention, given_mentions, split_name, with_returns
-from .model import IMPOSSIBLE
+from .model import IMPOSSIBLE, PlaceNetwork
 from .placing import Placing
 from .scorer import score_places
 from .targets import LABELS, Lesson, make_lesson
@@ -117,10 +118,18 @@ def _decode(doc: Doc, beliefs: numpy.ndarray, gazetteer: Gazetteer) -> Iterator[
             yield Mention(span, is_named=False)
 
 
-class PlaceTagger(Head):
-    """Finds names and descriptions of places, and what each repeats or lies in."""
+def _tag(
+    network: PlaceNetwork, states: Sequence[Tensor], cues: Sequence[numpy.ndarray]
+) -> Iterable[tuple[Tensor, Tensor]]:
+    """Return the words as the network reads them, and the belief in each one's tags."""
+    like, n_words = network.project.weight, sizes(states)
+    words = map_rows(lambda part: network.read(part.to(like)), end_to_end(states))
+    beliefs = network.tag(words, end_to_end(cues), n_words).softmax(dim=1)
+    return zip(words.float().split_with_sizes(n_words), share_out(beliefs, n_words), strict=True)
 
-    widens_states = True
+
+class PlaceTagger(JoiningHead):
+    """Finds names and descriptions of places, and what each repeats or lies in."""
 
     def __init__(self, nlp: Language, model: Model[Any, Any], name: str, placing: Placing) -> None:
         super().__init__(nlp, model, name, score_places)
@@ -129,7 +138,12 @@ class PlaceTagger(Head):
     def find_labels(self, examples: Iterable[Example]) -> list[str]:
         return list(LABELS)
 
-    def _make_lesson(self, example: Example) -> Lesson:
+    @contextmanager
+    def working(self, *docs: Doc) -> Iterator[None]:
+        with super().working(*docs), open_gazetteer(self.placing.gazetteer):
+            yield
+
+    def make_lesson(self, example: Example) -> Lesson:
         with open_gazetteer(self.placing.gazetteer) as gazetteer:
             return make_lesson(example, gazetteer)
 
@@ -138,7 +152,7 @@ class PlaceTagger(Head):
         for example, own in zip(examples, states, strict=True):
             if PLACE_MENTIONS not in example.reference.spans or not len(own):
                 continue
-            lesson, words = self.lesson(example, self._make_lesson), self.network.read(own)
+            lesson, words = self.lesson(example, self.make_lesson), self.network.read(own)
             loss = _loss(self.network.tag(words, lesson.cues), lesson.tags)
             if lesson.bounds:
                 logits = self.network.link(
@@ -148,17 +162,13 @@ class PlaceTagger(Head):
             losses.append(loss)
         return torch.stack(losses).mean() if losses else None
 
-    def predict_doc(self, doc: Doc, states: Tensor) -> list[Mention]:
+    def steps(self, doc: Doc, states: Tensor) -> Steps[list[Mention]]:
         if not len(doc):
             return []
-        words = map_rows(lambda part: self.network.read(self.widen(part)), states)
         with open_gazetteer(self.placing.gazetteer) as gazetteer:
-            mentions = given_mentions(doc)
-            if mentions is None:
-                beliefs = (
-                    self.network.tag(words, word_cues(doc, gazetteer)).softmax(dim=1).cpu().numpy()
-                )
-                mentions = with_returns(doc, list(_decode(doc, beliefs, gazetteer)))
+            words, beliefs = yield _tag, states, word_cues(doc, gazetteer)
+            if (mentions := given_mentions(doc)) is None:
+                mentions = with_returns(doc, list(_decode(doc, beliefs.numpy(), gazetteer)))
             if len(mentions) > 1:
                 self._link(mentions, words, gazetteer)
         return mentions

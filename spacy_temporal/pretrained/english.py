@@ -16,6 +16,7 @@ from tqdm import tqdm
 from ..errors import TemporalError
 from ..home import home_folder
 from .pipe import RECOGNIZER, RULER
+from .products import use_torch_products
 from .stretches import ARCHITECTURE
 
 NAME, VERSION = "en_core_web_sm", "3.8.0"
@@ -132,6 +133,7 @@ def load_english() -> Language:
         )
         raise TemporalError(f"{NAME} is damaged ({error!r:.200}). {fix}.") from error
     _part_datelines(nlp)
+    use_torch_products(nlp.get_pipe("parser").model)  # type: ignore[attr-defined]
     index = nlp.get_pipe("lemmatizer").lookups.get_table("lemma_index")  # type: ignore[attr-defined]
     index.update({tag: _Lemmas(words) for tag, words in index.items()})
     nlp.add_pipe("paragraph_breaks", first=True)

@@ -24,6 +24,12 @@ def pipes_of(nlp: Language, factories: Collection[str]) -> list[str]:
     return [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory in factories]
 
 
+def encoder_of(nlp: Language) -> Any:
+    if not (names := pipes_of(nlp, [ENCODER])):
+        raise TemporalError(f"The model has no '{ENCODER}'. Name the run that tuned it too.")
+    return nlp.get_pipe(names[0])
+
+
 def unneeded_pipes(nlp: Language, needed: Collection[str]) -> list[str]:
     """Return the names of our enabled components, but for the encoder and these factories'."""
     return pipes_of(nlp, OUR_FACTORIES - {ENCODER, *needed})

@@ -2,11 +2,29 @@
 
 from typing import Any
 
+import numpy
 import torch
 from thinc.api import Model, NumpyOps
 
+from ..encoder.products import Dense, dense, multiply
 from ..encoder.threads import one_thread
-from ..heads.parts import map_blocks
+
+
+_MAX_PACKED = 32
+_PACKED: dict[object, tuple[list[numpy.ndarray], Dense]] = {}
+
+
+def packed(weight: numpy.ndarray, bias: numpy.ndarray | None = None) -> Dense:
+    """Return a layer's weights as `multiply` takes them. Training changes the arrays in place."""
+    arrays = [weight, numpy.zeros(weight.shape[:-1], "float32") if bias is None else bias]
+    known = _PACKED.get(key := (weight.ctypes.data, weight.shape, weight.strides))
+    if known is None or not all(map(numpy.array_equal, arrays, known[0])):
+        if len(_PACKED) >= _MAX_PACKED:
+            _PACKED.clear()
+        copies = [each.copy() for each in arrays]
+        rows, shifts = map(torch.from_numpy, copies)
+        known = _PACKED[key] = copies, dense(rows.flatten(end_dim=-2), shifts.flatten())
+    return known[1]
 
 
 class _TorchProducts(NumpyOps):
@@ -15,9 +33,8 @@ class _TorchProducts(NumpyOps):
     ) -> Any:
         if trans1 or not trans2:  # These are training's.
             return super().gemm(x, y, out=out, trans1=trans1, trans2=trans2)
-        weights = torch.tensor(y).T  # Copies, as a product's rounding may depend on alignment.
         with one_thread():
-            result = map_blocks(weights.__rmatmul__, torch.tensor(x)).numpy()
+            result = multiply(torch.tensor(x), packed(y)).numpy()
         if out is None:
             return result
         out[:] = result
@@ -25,9 +42,9 @@ class _TorchProducts(NumpyOps):
 
 
 def use_torch_products(model: Model[Any, Any]) -> Model[Any, Any]:
-    """Change the model in place. One on a GPU, or with Apple's products, is left as it is."""
+    """Change a parser's own layers, unless they are on a GPU or have Apple's products."""
     ops = _TorchProducts()
-    for node in model.walk():
+    for node in (each for layer in model.layers[1:] for each in layer.walk()):
         if type(node.ops) is NumpyOps:
             node.ops = ops
     return model

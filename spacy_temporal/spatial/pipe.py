@@ -1,6 +1,6 @@
 """The `spatial_inference` component."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -16,8 +16,9 @@ from torch import Tensor
 from ..annotations.storage import Whereabout, set_whereabouts
 from ..annotations.tasks import DevSet, Task, declare
 from ..encoder.states import get_states
+from ..heads.joining import JoiningHead, Steps, end_to_end, run_in_step, share_out, sizes
 from ..heads.model import LISTENER_CONFIG
-from ..heads.pipe import Head, Scorer
+from ..heads.pipe import Scorer
 from .candidates.pairs import Candidate
 from .models.items import Item, make_item
 from .models.markers import MarkerNetwork
@@ -26,7 +27,7 @@ from .models.recurrent import SpatialNetwork
 from .models.scenes import Scene, SceneReader
 from .paper.classifier import SvmInference
 from .paper.svm import SpatialSvms
-from .questions import QUESTIONS, spread_targets
+from .questions import N_OPTIONS, QUESTIONS, spread_targets
 from .scorer import score_whereabouts
 from .task import WHEREABOUTS_GIVEN, SpatialTask, labelled_candidates
 
@@ -34,15 +35,27 @@ from .task import WHEREABOUTS_GIVEN, SpatialTask, labelled_candidates
 TEACHER_BELIEFS = "whereabouts_beliefs"
 
 _PAIRS_AT_ONCE = 256
-_N_OPTIONS = [len(options) for options in QUESTIONS.values()]
 # Durations are half guesswork, and should not crowd out whether the entity is there at all.
 _QUESTION_WEIGHTS = [0.5 if question.endswith("_for") else 1.0 for question in QUESTIONS]
 
 
-class SpatialInference(Head):
-    """Answers from the encoder's states."""
+def _joined(states: Sequence[Tensor], items: Sequence[list[Item | Scene]]) -> list[Item | Scene]:
+    shifts = accumulate(sizes(states), initial=0)
+    return [
+        item._replace(words=[word + shift for word in item.words]) if shift else item
+        for own, shift in zip(items, shifts, strict=False)
+        for item in own
+    ]
 
-    widens_states = True
+
+def _answer(
+    network: Any, states: Sequence[Tensor], items: Sequence[list[Item | Scene]]
+) -> Sequence[Tensor]:
+    return share_out(network(end_to_end(states), _joined(states, items)).mean(dim=0), sizes(items))
+
+
+class SpatialInference(JoiningHead):
+    """Answers from the encoder's states."""
 
     def __init__(
         self,
@@ -63,7 +76,7 @@ class SpatialInference(Head):
             self.network.borrow(get_states(doc).encoder)
         return self.network
 
-    def _describer(self, doc: Doc) -> Callable[[Candidate], Item | Scene]:
+    def describer(self, doc: Doc) -> Callable[[Candidate], Item | Scene]:
         return SceneReader(doc).scene if isinstance(self.network, PrunedNetwork) else make_item
 
     def _lesson(self, example: Example) -> tuple[list[Item | Scene], numpy.ndarray]:
@@ -73,48 +86,54 @@ class SpatialInference(Head):
         else:
             candidates, targets = labelled_candidates(example)
             wanted = spread_targets(targets)
-        return list(map(self._describer(example.predicted), candidates)), wanted
+        return list(map(self.describer(example.predicted), candidates)), wanted
 
     def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
         lessons = [self.lesson(example, self._lesson) for example in examples]
-        shifts = accumulate((len(example.predicted) for example in examples), initial=0)
-        items = [
-            item._replace(words=[word + shift for word in item.words])
-            for (own, _), shift in zip(lessons, shifts, strict=False)
-            for item in own
-        ]
-        if not items:
+        if not (items := _joined(states, [own for own, _ in lessons])):
             return None
         logits = self._reader(examples[0].predicted)(torch.cat(states), items)
         wanted = logits.new_tensor(numpy.vstack([own for _, own in lessons]))
-        parts = (each.split(_N_OPTIONS, dim=-1) for each in (logits, wanted))
+        parts = (each.split(N_OPTIONS, dim=-1) for each in (logits, wanted))
         losses = [
             -weight * (part.log_softmax(dim=-1) * truth).sum(dim=-1).mean()
             for weight, part, truth in zip(_QUESTION_WEIGHTS, *parts, strict=True)
         ]
         return torch.stack(losses).sum()
 
-    def _logits(self, doc: Doc, states: Tensor, pairs: list[Candidate]) -> tuple[Tensor, ...]:
-        read, items = self._reader(doc), map(self._describer(doc), pairs)
-        batches = [read(states, batch).mean(dim=0) for batch in minibatch(items, _PAIRS_AT_ONCE)]
-        return torch.cat(batches).cpu().split(_N_OPTIONS, dim=1)
+    def _logits(self, doc: Doc, states: Tensor, pairs: list[Candidate]) -> Steps[Tensor]:
+        self._reader(doc)
+        batches = []
+        for items in minibatch(map(self.describer(doc), pairs), _PAIRS_AT_ONCE):
+            batches.append((yield _answer, states, items))
+        return end_to_end(batches)
+
+    def _calibrated(self, logits: Tensor) -> list[numpy.ndarray]:
+        parts = enumerate(logits.split_with_sizes(N_OPTIONS, dim=1))
+        return [part.numpy() / self.temperature(n) for n, part in parts]
 
     def gold_logits(self, example: Example, states: Tensor) -> list[tuple[Tensor, Tensor]]:
         candidates, targets = labelled_candidates(example)
         if not candidates:
             return []
-        logits = self._logits(example.predicted, states, candidates)
-        return list(zip(logits, torch.tensor(targets).T, strict=True))
+        (logits,) = run_in_step(self.network, [self._logits(example.predicted, states, candidates)])
+        return list(zip(logits.split(N_OPTIONS, dim=1), torch.tensor(targets).T, strict=True))
 
     @torch.no_grad()
     def ask(self, doc: Doc, states: Tensor, pairs: list[Candidate]) -> list[numpy.ndarray]:
         """Return each question's calibrated logits."""
-        parts = self._logits(doc, states, pairs)
-        return [part.numpy() / self.temperature(n) for n, part in enumerate(parts)]
+        return self._calibrated(*run_in_step(self.network, [self._logits(doc, states, pairs)]))
 
-    def predict_doc(self, doc: Doc, states: Tensor) -> list[Whereabout]:
-        pairs = self.task.candidates(doc)
-        return self.task.whereabouts(pairs, self.ask(doc, states, pairs)) if pairs else []
+    def steps(self, doc: Doc, states: Tensor) -> Steps[list[Whereabout]]:
+        if not (pairs := self.task.candidates(doc)):
+            return []
+        logits = yield from self._logits(doc, states, pairs)
+        return self.task.whereabouts(pairs, self._calibrated(logits))
+
+    def predict_batch(self, docs: list[Doc], states: list[Tensor]) -> list[Any]:
+        if isinstance(self.network, PrunedNetwork):
+            return super().predict_batch(docs, states)
+        return list(map(self.predict_doc, docs, states))
 
     def annotate(self, doc: Doc, prediction: list[Whereabout]) -> None:
         set_whereabouts(doc, prediction)

@@ -20,6 +20,7 @@ QUESTIONS: dict[str, tuple[str, ...]] = {
     "during_for": ("entire", "some"),
     "after_for": _UNITS,
 }
+N_OPTIONS = [len(options) for options in QUESTIONS.values()]
 
 
 def to_targets(answers: Sequence[Answer]) -> list[int]:

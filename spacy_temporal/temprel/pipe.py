@@ -13,7 +13,6 @@ from spacy.util import minibatch, registry
 from thinc.api import Model, Optimizer
 from torch import Tensor, nn
 
-from ..annotations.memo import at_work
 from ..annotations.storage import EVENTS, SCHEMES, Link, get_links, set_links
 from ..annotations.tasks import DevSet, Task, declare
 from ..errors import TemporalError
@@ -157,11 +156,7 @@ class RelationClassifier(Head):
                 f"'{self.name}' needs events. Put 'event_detector' before it, or set "
                 f"doc.spans['{EVENTS}'] yourself."
             )
-        pairs = []
-        for doc in docs:
-            with at_work(doc):
-                pairs.append(self.candidates(doc))
-        return self.classify(list(zip(states, pairs, strict=True)))
+        return self.classify(list(zip(states, map(self.candidates, docs), strict=True)))
 
     def annotate(self, doc: Doc, prediction: list[Link]) -> None:
         set_links(doc, self.scheme, prediction)

@@ -1,7 +1,7 @@
 """Score each event's possible reference times, from token states and the shape of the sentence."""
 
 import bisect
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -87,6 +87,32 @@ def find_options(doc: Doc, events: list[Span]) -> Iterator[list[Option]]:
         ]
 
 
+class Question(NamedTuple):
+    words: Tensor  # One for each event.
+    time_words: Tensor  # The times' words, end to end.
+    time_lengths: Tensor
+    times: Tensor  # This and the rest have a row for each option. The document's date is -1.
+    owners: Tensor
+    slots: Tensor
+    cues: Tensor
+
+
+def ask(events: Sequence[Span], options: Sequence[list[Option]]) -> Question:
+    flat = [option for own in options for option in own]
+    times = {option.time.start: option.time for option in flat if option.time}
+    row_of = {start: row for row, start in enumerate(times)}
+    columns = (
+        [event.root.i for event in events],
+        [word for time in times.values() for word in range(time.start, time.end)],
+        list(map(len, times.values())),
+        [row_of[option.time.start] if option.time else -1 for option in flat],
+        [row for row, own in enumerate(options) for _ in own],
+        [slot for own in options for slot in range(len(own))],
+        [option.cues for option in flat],
+    )
+    return Question._make(map(index_tensor, columns))
+
+
 class LinkNetwork(nn.Module):
     def __init__(self, width: int, n_labels: int, hidden_width: int, dropout: float) -> None:
         super().__init__()
@@ -104,23 +130,19 @@ class LinkNetwork(nn.Module):
             nn.Linear(2 * hidden_width, n_labels),
         )
 
-    def forward(self, states: Tensor, events: list[Span], options: list[list[Option]]) -> Tensor:
+    def forward(self, states: Tensor, question: Question) -> Tensor:
         """Return (n_events, n_options * n_labels). An option that an event lacks is impossible."""
-        tensor = partial(torch.tensor, device=self.document_date.device)
-        flat = [option for own in options for option in own]
-        times = {option.time.start: option.time for option in flat if option.time}
-        row_of = {start: row for row, start in enumerate(times, start=1)}
-        means = [states[t.start : t.end].to(self.document_date).mean(dim=0) for t in times.values()]
-        read = torch.cat([self.document_date, *([self.time(torch.stack(means))] if means else [])])
-        time = read[[row_of[option.time.start] if option.time else 0 for option in flat]]
-        owners = tensor([row for row, own in enumerate(options) for _ in own])
-        event = self.event(states[[each.root.i for each in events]].to(self.document_date))[owners]
-        cues = self.cues(index_tensor([option.cues for option in flat]).to(owners.device))
-        scores = self.output(torch.cat([event, time, event * time, cues], dim=1))
-        logits = scores.new_full(
-            (len(events), 1 + _N_BACK + _N_AHEAD + _N_LEAD, scores.shape[1]), -1e4
-        )
-        logits[owners, tensor([n for own in options for n in range(len(own))])] = scores
+        like = self.document_date
+        words, time_words = (states[each.to(states.device)].to(like) for each in question[:2])
+        lengths, times, owners, slots, cues = (each.to(like.device) for each in question[2:])
+        time_of_word = torch.repeat_interleave(lengths)
+        sums = like.new_zeros(len(lengths), words.shape[1]).index_add(0, time_of_word, time_words)
+        time = torch.cat([like, self.time(sums / lengths[:, None])])[times + 1]
+        event = self.event(words)[owners]
+        scores = self.output(torch.cat([event, time, event * time, self.cues(cues)], dim=1))
+        n_options = 1 + _N_BACK + _N_AHEAD + _N_LEAD
+        logits = scores.new_full((len(words), n_options, scores.shape[1]), -1e4)
+        logits[owners, slots] = scores
         return logits.flatten(start_dim=1)
 
 

@@ -1,6 +1,6 @@
 """The `time_linker` component: each event's reference time."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import torch
@@ -22,10 +22,11 @@ from ..annotations.storage import (
 )
 from ..annotations.tasks import DevSet, Task, declare
 from ..errors import TemporalError
+from ..heads.joining import JoiningHead, Steps, end_to_end, join, share_out, sizes
 from ..heads.model import LISTENER_CONFIG
-from ..heads.pipe import Head, Scorer, align
+from ..heads.pipe import Scorer, align
 from ..heads.scoring import meet
-from .model import Option, find_options
+from .model import LinkNetwork, Option, Question, ask, find_options
 
 _LABELS = ["IS_INCLUDED", "BEFORE", "AFTER"]
 _EVENTS_AT_ONCE = 1024
@@ -37,10 +38,17 @@ def _same_time(first: Span | None, second: Span | None) -> bool:
     return meet(first, second)
 
 
-class TimeLinker(Head):
-    """Links each event to a time expression, or to the document's date."""
+def _weigh(
+    network: LinkNetwork, states: Sequence[Tensor], questions: Sequence[Question]
+) -> Sequence[Tensor]:
+    n_tokens, n_events = sizes(states), sizes(each.words for each in questions)
+    n_times = sizes(each.time_lengths for each in questions)
+    joined = join(questions, words=n_tokens, time_words=n_tokens, times=n_times, owners=n_events)
+    return share_out(network(end_to_end(states), joined), n_events)
 
-    widens_states = True
+
+class TimeLinker(JoiningHead):
+    """Links each event to a time expression, or to the document's date."""
 
     def find_labels(self, examples: Iterable[Example]) -> list[str]:
         return _LABELS
@@ -60,7 +68,7 @@ class TimeLinker(Head):
                 (n for n, option in enumerate(own) if _same_time(option.time, link.time)), None
             )
             targets.append(-100 if row is None else row * len(_LABELS) + _LABELS.index(link.label))
-        logits = self.network(states, events, options)
+        logits = self.network(states, ask(events, options))
         return [(logits, torch.tensor(targets, device=logits.device))]
 
     def compute_loss(self, examples: list[Example], states: list[Tensor]) -> Tensor | None:
@@ -72,7 +80,7 @@ class TimeLinker(Head):
         logits, targets = map(torch.cat, zip(*read, strict=True))
         return nn.functional.cross_entropy(logits, targets, reduction="sum") / len(targets)
 
-    def predict_doc(self, doc: Doc, states: Tensor) -> list[TimeLink]:
+    def steps(self, doc: Doc, states: Tensor) -> Steps[list[TimeLink]]:
         if EVENTS not in doc.spans or TIMES not in doc.spans:
             raise TemporalError(
                 f"'{self.name}' needs events and times. Put 'event_detector' and 'timex' before "
@@ -80,12 +88,16 @@ class TimeLinker(Head):
             )
         if not (events := get_events(doc)):
             return []
-        batches = minibatch(zip(events, find_options(doc, events), strict=True), _EVENTS_AT_ONCE)
-        return [link for batch in batches for link in self._link(states, batch)]
+        links: list[TimeLink] = []
+        for batch in minibatch(
+            zip(events, find_options(doc, events), strict=True), _EVENTS_AT_ONCE
+        ):
+            links += self._link(batch, (yield _weigh, states, ask(*zip(*batch, strict=True))))
+        return links
 
-    def _link(self, states: Tensor, batch: list[tuple[Span, list[Option]]]) -> Iterator[TimeLink]:
-        logits = self.network(states, *map(list, zip(*batch, strict=True))) / self.temperature()
-        beliefs = logits.softmax(dim=1).unflatten(1, (-1, len(_LABELS))).cpu().numpy()
+    def _link(self, batch: list[tuple[Span, list[Option]]], logits: Tensor) -> Iterator[TimeLink]:
+        beliefs = (logits / self.temperature()).softmax(dim=1).numpy()
+        beliefs = beliefs.reshape(len(batch), -1, len(_LABELS))
         for (event, own), belief in zip(batch, beliefs, strict=True):
             row = belief.sum(axis=1).argmax()
             label = belief[row].argmax()

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from contextvars import ContextVar
 from difflib import SequenceMatcher
 from enum import IntEnum
 from functools import cache, lru_cache
@@ -195,9 +196,15 @@ def _remembered(*paths: Path) -> list[dict[str, list[Match]]]:
     return [{}]
 
 
+_OPEN: ContextVar[tuple[str | None, Gazetteer] | None] = ContextVar("open", default=None)
+
+
 @contextmanager
 def open_gazetteer(file: str | None = None) -> Iterator[Gazetteer]:
-    """Open the built-in gazetteer, and the user's. That is quick enough to do for each Doc."""
+    """Open the built-in gazetteer, and the user's. A block within the block shares them."""
+    if (opened := _OPEN.get()) and opened[0] == file:
+        yield opened[1]
+        return
     paths = [_index(_versions(), _read_built_in), *([index_file(file)] if file else [])]
     if len((box := _remembered(*paths))[0]) > _MAX_REMEMBERED:
         box[0] = {}  # Another thread may still be reading the old one.
@@ -206,4 +213,6 @@ def open_gazetteer(file: str | None = None) -> Iterator[Gazetteer]:
         built_in, *own = (
             stack.enter_context(closing(sqlite3.connect(a, uri=True))) for a in addresses
         )
-        yield Gazetteer(built_in, own[0] if own else None, box[0])
+        gazetteer = Gazetteer(built_in, own[0] if own else None, box[0])
+        stack.callback(_OPEN.reset, _OPEN.set((file, gazetteer)))
+        yield gazetteer

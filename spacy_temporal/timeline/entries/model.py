@@ -1,5 +1,6 @@
 """Score how much each event matters, and whether two events are one happening."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -70,8 +71,10 @@ class EntryNetwork(nn.Module):
         self.matters = _layers(hidden_width + _CUE_WIDTH, hidden_width, dropout / 2)
         self.joins = _layers(3 * hidden_width + _CUE_WIDTH + 1, hidden_width, dropout / 2)
 
-    def forward(self, states: Tensor, question: Question) -> tuple[Tensor, Tensor]:
-        """Return a logit for each event, and one for each pair."""
+    def forward(
+        self, states: Tensor, question: Question, n_events: Sequence[int] = ()
+    ) -> tuple[Tensor, Tensor]:
+        """Return a logit for each event, and one for each pair. `n_events` parts joined Docs."""
         like = self.project.weight
         words, cues, pairs, pair_cues = (each.to(like.device) for each in question)
         read = map_rows(lambda own: self.norm(states[own].to(like)), words.to(states.device))
@@ -79,7 +82,9 @@ class EntryNetwork(nn.Module):
         own, shared = projected.chunk(2, dim=1)
         matters = self.matters(torch.cat([own, self.cues(cues)], dim=1))[:, 0]
         # In place, since a book's is large. The projection has kept a copy of its own.
-        unit = read.detach().sub_(read.detach().mean(dim=0))
+        unit = read.detach()
+        for rows in unit.split_with_sizes(n_events or [len(unit)]):
+            rows.sub_(rows.mean(dim=0))
         unit /= unit.norm(dim=1, keepdim=True).clamp_min(1e-12)
         joins = matters.new_empty(len(pairs))  # Kept apart, they would pin the heap's gaps.
         for start in range(0, len(pairs), _AT_ONCE):

@@ -1,6 +1,6 @@
 """The `entries` component: the rows of a chronology."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,9 +17,10 @@ from ...annotations.entries import ENTRIES, set_entries
 from ...annotations.storage import EVENTS, get_events
 from ...annotations.tasks import Task, declare
 from ...errors import TemporalError
+from ...heads.joining import JoiningHead, Steps, end_to_end, join, share_out, sizes
 from ...heads.model import LISTENER_CONFIG
-from ...heads.pipe import Head, Scorer
-from .model import Question, ask
+from ...heads.pipe import Scorer
+from .model import EntryNetwork, Question, ask
 from .plain import Judgement, judge_by_rule
 from .rows import make_entries
 from .scorer import labelled_entries, score_entries
@@ -39,6 +40,15 @@ def _lesson(example: Example) -> tuple[Question, Tensor]:
     return ask(example.predicted, events), torch.tensor(labelled_entries(example.reference, events))
 
 
+def _judge(
+    network: EntryNetwork, states: Sequence[Tensor], questions: Sequence[Question]
+) -> Iterable[tuple[Tensor, Tensor]]:
+    n_events, n_pairs = sizes(q.words for q in questions), sizes(q.pairs for q in questions)
+    joined = join(questions, words=sizes(states), pairs=n_events)
+    matters, joins = (each.sigmoid() for each in network(end_to_end(states), joined, n_events))
+    return zip(share_out(matters, n_events), share_out(joins, n_pairs), strict=True)
+
+
 @dataclass
 class PlainEntries:
     """The form that has no weights."""
@@ -52,10 +62,8 @@ class PlainEntries:
         return doc
 
 
-class EntryFinder(Head):
+class EntryFinder(JoiningHead):
     """Entries that score under `min_score` are minor."""
-
-    widens_states = True
 
     def __init__(
         self, nlp: Language, model: Model, name: str, scorer: Scorer | None, min_score: float
@@ -86,13 +94,12 @@ class EntryFinder(Head):
                 n_events += len(events)
         return torch.stack(losses).sum() / n_events if losses else None
 
-    def predict_doc(self, doc: Doc, states: Tensor) -> Judgement:
+    def steps(self, doc: Doc, states: Tensor) -> Steps[Judgement]:
         if not (events := _events(doc, self.name)):
             return Judgement([], [])
-        question = ask(doc, events)
-        scores, joins = (each.sigmoid().tolist() for each in self.network(states, question))
-        pairs = zip(joins, question.pairs.tolist(), strict=True)
-        return Judgement(scores, [(chance, first, second) for chance, (first, second) in pairs])
+        scores, joins = yield _judge, states, (question := ask(doc, events))
+        pairs = zip(joins.tolist(), question.pairs.tolist(), strict=True)
+        return Judgement(scores.tolist(), [(chance, *pair) for chance, pair in pairs])
 
     def annotate(self, doc: Doc, prediction: Judgement) -> None:
         set_entries(doc, make_entries(doc, prediction, self.min_score))

@@ -1,5 +1,6 @@
 """Give each event a position, such that two events' difference is the logit of their order."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import torch
@@ -8,6 +9,7 @@ from torch import Tensor, nn
 
 from ...heads.model import Tok2Vec, head_model
 from ...heads.parts import map_rows
+from ...heads.recurrent import read_runs
 from .cues import N_BUCKETS, N_NUMBERS, Question
 
 _N_ROUNDS = 3
@@ -35,7 +37,8 @@ class PositionNetwork(nn.Module):
         self.context = nn.GRU(hidden_width, hidden_width // 2, bidirectional=True)
         self.output = nn.Linear(hidden_width, 4)
 
-    def forward(self, states: Tensor, question: Question) -> Tensor:
+    def forward(self, states: Tensor, question: Question, n_events: Sequence[int] = ()) -> Tensor:
+        """`n_events` parts joined Docs."""
         like = self.project.weight
         words, cues, numbers, namesakes, links, scores = (q.to(like.device) for q in question)
 
@@ -44,11 +47,13 @@ class PositionNetwork(nn.Module):
 
         hidden = map_rows(read, words.to(states.device))
         hidden = (hidden + self.cues(cues) + self.numbers(numbers.to(like))).tanh()
-        hidden = hidden + self.context(hidden)[0]  # A flashback runs over several events.
+        # A flashback runs over several events.
+        hidden = hidden + read_runs(self.context, hidden, n_events)
         offset, step, pooling, yielding = self.output(hidden).T
         # Mentions of one word are often one event.
         offset = torch.lerp(offset, _mean_by(namesakes, offset), pooling.sigmoid())
-        positions = offset + (step - 3).sigmoid().cumsum(0)
+        steps = (step - 3).sigmoid().split_with_sizes(n_events or [len(step)])
+        positions = offset + torch.cat([each.cumsum(0) for each in steps])
         earlier, later = links.T
         n_links = torch.bincount(links.flatten(), minlength=len(words)) + 1
         for _ in range(_N_ROUNDS):

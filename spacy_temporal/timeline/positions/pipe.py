@@ -1,6 +1,6 @@
 """The `event_order` component."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,9 +18,11 @@ from ...annotations.tables import cell
 from ...annotations.tasks import Task, declare
 from ...annotations.whens import DATINGS, PRECEDENCES, TIMELINE, Dating, get_datings
 from ...errors import TemporalError
+from ...heads.joining import JoiningHead, Steps, end_to_end, join, share_out, sizes
 from ...heads.model import LISTENER_CONFIG
-from ...heads.pipe import Head, Scorer
+from ...heads.pipe import Scorer
 from .cues import Question, ask, windows_of
+from .model import PositionNetwork
 from .ranking import rank
 from .scorer import ORDERS, score_orders
 
@@ -42,13 +44,19 @@ def _lesson(example: Example) -> tuple[Question, Tensor]:
     return ask(example.predicted, datings, windows_of(datings)), torch.tensor(pairs)
 
 
-class EventOrder(Head):
+def _place(
+    network: PositionNetwork, states: Sequence[Tensor], questions: Sequence[Question]
+) -> Sequence[Tensor]:
+    n_events = sizes(each.words for each in questions)
+    joined = join(questions, words=sizes(states), namesakes=n_events, links=n_events)
+    return share_out(network(end_to_end(states), joined, n_events), n_events)
+
+
+class EventOrder(JoiningHead):
     """Orders the events that the `timeline` component's dates and relations leave open.
 
     `order` says UNKNOWN of two such events whose positions are less than `min_gap` apart.
     """
-
-    widens_states = True
 
     def __init__(
         self, nlp: Language, model: Model, name: str, scorer: Scorer | None, min_gap: float
@@ -80,10 +88,12 @@ class EventOrder(Head):
                     losses.append(softplus(earlier - later).sum() / len(pairs) ** 0.6)
         return torch.stack(losses).mean() if losses else None
 
-    def predict_doc(self, doc: Doc, states: Tensor) -> _Placing:
+    def steps(self, doc: Doc, states: Tensor) -> Steps[_Placing]:
         windows = windows_of(datings := self._datings(doc))
-        positions = self.network(states, ask(doc, datings, windows)).tolist() if datings else []
-        return _Placing(datings, windows, positions)
+        if len(datings) < 2:
+            return _Placing(datings, windows, [0.0] * len(datings))
+        positions = yield _place, states, ask(doc, datings, windows)
+        return _Placing(datings, windows, positions.tolist())
 
     def annotate(self, doc: Doc, prediction: _Placing) -> None:
         datings, windows, positions = prediction

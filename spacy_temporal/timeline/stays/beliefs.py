@@ -1,7 +1,7 @@
 """From the head's beliefs about pairs, to the mentions that are taken to show someone somewhere."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
@@ -160,14 +160,18 @@ def _with_lists(beliefs: list[Belief]) -> Iterator[Belief]:
         yield each._replace(verdict=max(each.verdict, (each.verdict + 2 * surest) / 3))
 
 
-def decide(scenes: Iterable[list[Belief]], thresholds: Thresholds) -> Iterator[Finding]:
-    """Yield each absence and setting out, and the mentions that show someone at a place."""
-    is_left_out = cache(_is_only_its_members)
-    for beliefs in scenes:
+class Decider:
+    """Decides the scenes of one Doc."""
+
+    def __init__(self, thresholds: Thresholds) -> None:
+        self._thresholds, self._is_left_out = thresholds, cache(_is_only_its_members)
+
+    def decide(self, beliefs: list[Belief]) -> Iterator[Finding]:
+        """Yield each absence and setting out, and the mentions that show someone at a place."""
         by_question = defaultdict(list)
         for _, at_site in groupby(_with_lists(beliefs), key=lambda belief: id(belief.site)):
             for belief in _without_bystanders(list(at_site)):
                 by_question[belief.candidate.person, belief.site.place].append(belief)
         for (person, place), own in by_question.items():
-            if not (is_left_out(person) or _is_vague(place)):
-                yield from _decide(own, thresholds)
+            if not (self._is_left_out(person) or _is_vague(place)):
+                yield from _decide(own, self._thresholds)

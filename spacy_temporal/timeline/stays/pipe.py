@@ -1,6 +1,6 @@
 """The `stays` component: each person's itinerary, over the whole document."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import torch
@@ -16,22 +16,38 @@ from ...annotations.places import PLACES
 from ...annotations.stays import MENTIONS, Stay, set_stays
 from ...annotations.tasks import Task, declare
 from ...errors import TemporalError
+from ...heads.joining import JoiningHead, Steps, end_to_end, join, share_out, sizes
 from ...heads.model import LISTENER_CONFIG
-from ...heads.pipe import Head, Scorer
-from .beliefs import Belief, Thresholds, decide
+from ...heads.pipe import Scorer
+from .beliefs import Belief, Decider, Finding, Thresholds
 from .bounding import find_stays
 from .lessons import make_lessons, score_stays
-from .model import ARCHITECTURE
-from .reading import find_wording
-from .scenes import Survey
+from .model import ARCHITECTURE, StayNetwork
+from .reading import Wording, find_wording
+from .scenes import Scene, Survey
 from .sightings import find_sightings
 from .sites import LABELS
 
 
-class StayFinder(Head):
-    """Judges who is at each mention of a place. Exact code then makes and dates the visits."""
+def _judge(
+    network: StayNetwork, states: Sequence[Tensor], scenes: Sequence[Wording]
+) -> Iterable[tuple[Tensor, Tensor]]:
+    """Return the chance of each pair's labels, and the verdict on its question."""
+    n_words, n_pairs = sizes(each.words for each in scenes), sizes(each.sites for each in scenes)
+    joined = join(
+        scenes,
+        words=sizes(states),
+        **dict.fromkeys(("site_words", "tie_words"), n_words),
+        sites=sizes(each.site_words for each in scenes),
+        **dict.fromkeys(("neighbours", "pairs", "questions"), n_pairs),
+    )
+    logits, odds = (each.mean(dim=0) for each in network(end_to_end(states), joined))
+    found = logits.softmax(dim=1), odds.sigmoid()[joined.questions]
+    return zip(*(share_out(each, n_pairs) for each in found), strict=True)
 
-    widens_states = True
+
+class StayFinder(JoiningHead):
+    """Judges who is at each mention of a place. Exact code then makes and dates the visits."""
 
     def __init__(
         self,
@@ -62,23 +78,24 @@ class StayFinder(Head):
         reading = nn.functional.cross_entropy(logits.flatten(end_dim=1), labels)
         return reading + nn.functional.binary_cross_entropy_with_logits(odds, answers)
 
-    def _believe(self, survey: Survey, states: Tensor) -> Iterator[list[Belief]]:
-        for scene in survey.scenes():
-            wording = find_wording(scene)
-            logits, odds = (each.mean(dim=0).cpu() for each in self.network(states, wording))
-            chances, verdicts = logits.softmax(dim=1), odds.sigmoid()[wording.questions].tolist()
-            rows = (dict(zip(self.labels, row, strict=True)) for row in chances.tolist())
-            judged = zip(scene, rows, verdicts, strict=True)
-            yield [Belief(*pair, row, verdict) for pair, row, verdict in judged]
+    def _believe(self, scene: Scene, states: Tensor) -> Steps[list[Belief]]:
+        chances, verdicts = yield _judge, states, find_wording(scene)
+        labels = self.labels
+        rows = (dict(zip(labels, row, strict=True)) for row in chances.tolist())
+        judged = zip(scene, rows, verdicts.tolist(), strict=True)
+        return [Belief(*pair, row, verdict) for pair, row, verdict in judged]
 
-    def predict_doc(self, doc: Doc, states: Tensor) -> list[Stay]:
+    def steps(self, doc: Doc, states: Tensor) -> Steps[list[Stay]]:
         if not (PEOPLE.is_set(doc) and PLACES.is_set(doc)):
             raise TemporalError(
                 f"'{self.name}' needs people and places. Put 'people' and 'places' before it, or "
                 "disable it too."
             )
-        survey = Survey(doc)
-        if not (findings := list(decide(self._believe(survey, states), self.thresholds))):
+        survey, decider = Survey(doc), Decider(self.thresholds)
+        findings: list[Finding] = []
+        for scene in survey.scenes():
+            findings += decider.decide((yield from self._believe(scene, states)))
+        if not findings:
             return []
         sightings = find_sightings(doc, survey.sites, findings)
         return [stay for who, own in sightings for stay in find_stays(who, own, survey.nesting)]

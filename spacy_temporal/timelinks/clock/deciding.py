@@ -39,7 +39,7 @@ def _size(n_days: numpy.ndarray) -> numpy.ndarray:
 
 def decide(windows: Tensor, days: numpy.ndarray, stakes: Stakes) -> Decisions:
     """Choose the window of the highest expected worth, among the likeliest and their unions."""
-    logits, pairs = (each.cpu().numpy() for each in windows.topk(_N_RIVALS, dim=1))
+    logits, pairs = (each.numpy() for each in windows.topk(_N_RIVALS, dim=1))
     beliefs = numpy.exp(logits - logits[:, :1])
     beliefs /= beliefs.sum(axis=1, keepdims=True)
     rows, days = numpy.arange(len(days))[:, None], days.astype(numpy.int32)

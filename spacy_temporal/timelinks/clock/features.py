@@ -40,6 +40,15 @@ _BELIEF_EDGES = (0.35, 0.5, 0.7, 0.85, 0.95)
 _MAX_DEPTH, _N_AROUND = 8, 5
 
 
+class Choices(NamedTuple):
+    """Each field has a row for each word, and a column for each slot."""
+
+    marks: numpy.ndarray
+    is_filled: numpy.ndarray
+    days: numpy.ndarray
+    cues: numpy.ndarray
+
+
 class Sheet(NamedTuple):
     """All that the network needs of one Doc, but its states."""
 
@@ -52,6 +61,11 @@ class Sheet(NamedTuple):
     slots: numpy.ndarray  # (n_words, N_SLOTS)
     days: numpy.ndarray  # (n_words, N_SLOTS, 2)
     pair_cues: numpy.ndarray  # (n_words, N_SLOTS, N_PAIR_CUES)
+
+    @property
+    def choices(self) -> Choices:
+        is_filled = (self.slots > 0) | (numpy.arange(N_SLOTS) == 0)
+        return Choices(self.slots, is_filled, self.days, self.pair_cues)
 
 
 def _padded(rows: list[list[object]], size: int) -> numpy.ndarray:

@@ -1,5 +1,6 @@
 """Score every window that a word's options can make: one's first day to another's last."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -10,9 +11,10 @@ from torch import Tensor, nn
 
 from ...heads.model import Tok2Vec, head_model
 from ...heads.parts import Dropout, map_rows
+from ...heads.recurrent import read_runs
 from ...timex.cues import GAP_EDGES
-from .features import N_BUCKETS, N_PAIR_CUES, PAIR_CUE_SIZE, Sheet
-from .options import N_SLOTS, NEVER
+from .features import N_BUCKETS, N_PAIR_CUES, PAIR_CUE_SIZE, Choices, Sheet
+from .options import NEVER
 
 IMPOSSIBLE = -1e4
 _RANK, _N_TICKS = 8, 8
@@ -68,14 +70,15 @@ class ClockNetwork(nn.Module):
             return tokens * (torch.rand_like(tokens[:, :1]) > _TOKEN_DROPOUT)
         return tokens
 
-    def read(self, states: Tensor, sheet: Sheet) -> Read:
-        """A GRU carries the story over sentences."""
+    def read(self, states: Tensor, sheet: Sheet, n_sentences: Sequence[int] = ()) -> Read:
+        """A GRU carries the story over sentences. `n_sentences` parts joined Docs."""
         tokens = self._tokens(states)
         sentence = self._tensor(sheet.sentences)
         sums = tokens.new_zeros(int(sentence[-1]) + 1, tokens.shape[1]).index_add(
             0, sentence, tokens
         )
-        story = self.dropout(self.story(sums / sentence.bincount().clamp(min=1)[:, None])[0])
+        means = sums / sentence.bincount().clamp(min=1)[:, None]
+        story = self.dropout(read_runs(self.story, means, n_sentences))
         words, (heads, verbs) = self._tensor(sheet.words), self._tensor(sheet.mark_words).T
         word_cues, mark_cues = (
             self.cues(self._tensor(c)) for c in (sheet.word_cues, sheet.mark_cues)
@@ -87,14 +90,14 @@ class ClockNetwork(nn.Module):
         ticks = self.ticks(tokens).sigmoid().cumsum(dim=0)
         return Read(self.word(word), self.mark(mark), ticks[words], ticks[heads])
 
-    def forward(self, read: Read, sheet: Sheet, rows: slice) -> Scores:
-        slots, days = self._tensor(sheet.slots[rows]), self._tensor(sheet.days[rows])
-        is_there = (slots > 0) | (torch.arange(N_SLOTS, device=slots.device) == 0)
-        word, key = read.words[rows, None].chunk(2, dim=2)
+    def forward(self, read: Read, choices: Choices) -> Scores:
+        slots, days = self._tensor(choices.marks), self._tensor(choices.days)
+        is_there = torch.as_tensor(choices.is_filled, device=slots.device)
+        word, key = read.words[:, None].chunk(2, dim=2)
         mark, lock = nn.functional.embedding(slots, read.marks).chunk(2, dim=2)
-        cues = self._tensor(sheet.pair_cues[rows] + PAIR_CUE_SIZE * numpy.arange(N_PAIR_CUES))
+        cues = self._tensor(choices.cues + PAIR_CUE_SIZE * numpy.arange(N_PAIR_CUES))
         pair = torch.zeros_like(mark).index_put_((is_there,), self.pair_cues(cues[is_there]))
-        ticks = read.word_ticks[rows, None] - nn.functional.embedding(slots, read.mark_ticks)
+        ticks = read.word_ticks[:, None] - nn.functional.embedding(slots, read.mark_ticks)
         pair = pair + self.elapsed(torch.cat([ticks, -ticks], dim=2).relu().log1p())
         hidden = (word + mark + pair + key * lock).relu() * is_there[..., None]
         rivals = hidden.amax(dim=1)

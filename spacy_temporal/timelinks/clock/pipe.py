@@ -1,6 +1,6 @@
 """The `story_clock` component: the days within which each event, and each other verb, starts."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy
@@ -20,14 +20,15 @@ from ...annotations.tasks import Task, declare
 from ...annotations.whens import OPEN, Bounds, Placing, get_placings, set_placings
 from ...errors import TemporalError
 from ...grammar.clauses import is_verb
+from ...heads.joining import JoiningHead, Steps, end_to_end, join, share_out, sizes
 from ...heads.model import LISTENER_CONFIG
-from ...heads.pipe import Head, Scorer, align
+from ...heads.pipe import Scorer, align
 from ...heads.scoring import meet
 from .bars import BARRED, handicaps
 from .deciding import Stakes, decide
-from .features import Sheet, describe
+from .features import Choices, Sheet, describe
 from .lapses import Lapses
-from .model import IMPOSSIBLE, Scores
+from .model import IMPOSSIBLE, ClockNetwork, Read, Scores
 from .options import FIRST_BACK, NEVER, Mark
 
 _WORDS_AT_ONCE = 256
@@ -85,6 +86,20 @@ def _surprise(logits: Tensor, is_right: Tensor) -> Tensor:
     return logits.logsumexp(dim=1) - right.logsumexp(dim=1)
 
 
+def _read(network: ClockNetwork, states: Sequence[Tensor], sheets: Sequence[Sheet]) -> list[Read]:
+    n_tokens, n_sentences = sizes(states), [int(each.sentences[-1]) + 1 for each in sheets]
+    joined = join(sheets, words=n_tokens, sentences=n_sentences, mark_words=n_tokens)
+    read = network.read(end_to_end(states), joined, n_sentences)
+    counts = sizes(each.words for each in sheets), sizes(each.marks for each in sheets)
+    parts = map(Tensor.split_with_sizes, read, counts * 2)
+    return list(map(Read, *parts))
+
+
+def _score(network: ClockNetwork, reads: Sequence[Read], asked: Sequence[Choices]) -> list[Scores]:
+    scores = network(join(reads), join(asked, marks=sizes(each.marks for each in reads)))
+    return list(map(Scores, *(share_out(each, sizes(a.marks for a in asked)) for each in scores)))
+
+
 def _verbs(doc: Doc) -> list[int]:
     parts = doc.to_array(POS)
     return [i for i in ((parts == VERB) | (parts == AUX)).nonzero()[0].tolist() if is_verb(doc[i])]
@@ -101,10 +116,8 @@ def _bounds(first: Mark, last: Mark) -> Bounds:
     return Bounds(earliest, latest, "inferred", first.time or last.time)
 
 
-class StoryClock(Head):
+class StoryClock(JoiningHead):
     """Chooses the dates that bound each word. `timeline` weighs them with the other evidence."""
-
-    widens_states = True
 
     def __init__(
         self, nlp: Language, model: Model, name: str, scorer: Scorer | None, stakes: Stakes
@@ -120,12 +133,12 @@ class StoryClock(Head):
         for example, own_states in zip(examples, states, strict=True):
             if lesson := self.lesson(example, _lesson):
                 read = self.network.read(own_states, lesson.sheet)
-                scores = self.network(read, lesson.sheet, slice(None))
+                scores = self.network(read, lesson.sheet.choices)
                 loss = _surprise(scores.windows, lesson.windows) + _surprise(scores.own, lesson.own)
                 losses.append(loss * lesson.weights.to(loss))
         return torch.cat(losses).mean() if losses else None
 
-    def predict_doc(self, doc: Doc, states: Tensor) -> list[Placing]:
+    def steps(self, doc: Doc, states: Tensor) -> Steps[list[Placing]]:
         if EVENTS not in doc.spans or TIMES not in doc.spans:
             raise TemporalError(
                 f"'{self.name}' needs events and times. Put 'event_detector' and 'timex' before "
@@ -137,13 +150,14 @@ class StoryClock(Head):
         if not (doc._.document_date or doc.spans[TIMES] or get_sections(doc)):
             return [Placing(doc[word : word + 1], OPEN, None, 1.0) for word in words]
         sheet = describe(doc, words)
-        read, lapses = self.network.read(states, sheet), Lapses(doc, sheet)
-        batches = (slice(n, n + _WORDS_AT_ONCE) for n in range(0, len(words), _WORDS_AT_ONCE))
-        return [
-            placing
-            for rows in batches
-            for placing in self._place(doc, sheet, lapses, rows, self.network(read, sheet, rows))
-        ]
+        read, lapses = (yield _read, states, sheet), Lapses(doc, sheet)
+        placings: list[Placing] = []
+        choices = sheet.choices
+        for rows in (slice(n, n + _WORDS_AT_ONCE) for n in range(0, len(words), _WORDS_AT_ONCE)):
+            own = read._replace(words=read.words[rows], word_ticks=read.word_ticks[rows])
+            scores = yield _score, own, Choices._make(each[rows] for each in choices)
+            placings += self._place(doc, sheet, lapses, rows, scores)
+        return placings
 
     def _place(
         self, doc: Doc, sheet: Sheet, lapses: Lapses, rows: slice, scores: Scores
@@ -152,7 +166,7 @@ class StoryClock(Head):
         windows = scores.windows - (as_first[:, :, None] + as_last[:, None]).flatten(1)
         own = scores.own - as_first * (as_first < BARRED)
         decisions = decide(windows, sheet.days[rows], self.stakes)
-        slots, beliefs = sheet.slots[rows], own.softmax(1)[:, FIRST_BACK:].cpu().numpy()
+        slots, beliefs = sheet.slots[rows], own.softmax(1)[:, FIRST_BACK:].numpy()
         places = numpy.array([mark.word if mark.time else -1 for mark in sheet.marks])
         times = places[slots[:, FIRST_BACK:]]  # Several slots may hold one time.
         totals = ((times[:, :, None] == times[:, None]) @ beliefs[..., None])[..., 0]

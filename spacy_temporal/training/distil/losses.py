@@ -37,7 +37,7 @@ class Lesson(NamedTuple):
             shift += len(example.predicted)
 
 
-def _divergence(logits: Tensor, target: Tensor) -> Tensor:
+def divergence(logits: Tensor, target: Tensor) -> Tensor:
     own, theirs = ((each / _TEMPERATURE).log_softmax(dim=1) for each in (logits, target))
     return _TEMPERATURE * functional.kl_div(own, theirs, reduction="batchmean", log_target=True)
 
@@ -52,7 +52,7 @@ def _tagger_loss(own: Any, teacher: Any, states: Tensor, theirs: Tensor) -> Tens
         target = teacher[:-1](theirs)
         answers = teacher[-1](target)
     hidden = own[:-1](states)
-    return _divergence(own[-1](hidden), answers) + 0.2 * _distance(hidden, target)
+    return divergence(own[-1](hidden), answers) + 0.2 * _distance(hidden, target)
 
 
 def _relation_loss(
@@ -70,7 +70,7 @@ def _relation_loss(
         target = teacher.hidden(theirs[index].flatten(start_dim=1)).tanh()
         answers = teacher.output(target)
     hidden = own.hidden(functional.embedding(index, states).flatten(start_dim=1)).tanh()
-    return _divergence(own.output(hidden), answers) + 0.5 * _distance(hidden, target)
+    return divergence(own.output(hidden), answers) + 0.5 * _distance(hidden, target)
 
 
 def _role_loss(
@@ -99,7 +99,7 @@ def _role_loss(
         return loss
     with torch.no_grad():
         answers = teacher.tag(target, queries)
-    return loss + _divergence(own.tag(context, queries), answers)
+    return loss + divergence(own.tag(context, queries), answers)
 
 
 def imitation_loss(
