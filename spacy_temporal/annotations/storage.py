@@ -93,7 +93,12 @@ def get_links(doc: Doc, scheme: str) -> list[Link]:
 
 
 def set_links(doc: Doc, scheme: str, links: Iterable[Link]) -> None:
-    rows = ((cell(link.source, link.label, link.score), cell(link.target)) for link in links)
+    targets: dict[tuple[int, int], Span] = {}  # An event is in many links.
+    rows = []
+    for source, target, label, score in links:
+        if (key := (target.start, target.end)) not in targets:
+            targets[key] = cell(target)
+        rows.append((cell(source, label, score), targets[key]))
     links_table(scheme).write(doc, rows)
 
 

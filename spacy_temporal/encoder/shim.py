@@ -3,7 +3,9 @@
 import copy
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import safetensors.torch
 import torch
@@ -14,6 +16,10 @@ from torch import Tensor, nn
 from ..devices import current_device
 from ..errors import TemporalError
 from .adapters import set_merged
+from .products import with_packed_layers
+
+# Outside the shims, which must stay fit to pickle. Each has the version that it was made from.
+_COPIES: "WeakKeyDictionary[nn.Module, dict[str, tuple[int, Any]]]" = WeakKeyDictionary()
 
 
 def _shapes(weights: dict[str, Tensor]) -> dict[str, torch.Size]:
@@ -28,21 +34,28 @@ class NetworkShim(Shim):
         self._build = build
         self.learn_rate_scale = learn_rate_scale
         self.n_changes = 0
-        self._copies: dict[torch.dtype, tuple[int, Any]] = {}
 
     @property
     def network(self) -> Any:
         """The module, or None before `create`."""
         return self._model
 
+    def _copy(self, name: str, make: Callable[[], nn.Module]) -> Any:
+        copies = _COPIES.setdefault(self._model, {})
+        if name not in copies or copies[name][0] != self.n_changes:
+            copies[name] = self.n_changes, make().eval()
+        return copies[name][1]
+
     def on_cpu(self, dtype: torch.dtype = torch.float32) -> Any:
         """Return the module, or if it is elsewhere or of another type a copy, for inference."""
         weight = next(self._model.parameters())
         if weight.is_cpu and weight.dtype == dtype:
             return self._model
-        if dtype not in self._copies or self._copies[dtype][0] != self.n_changes:
-            self._copies[dtype] = self.n_changes, copy.deepcopy(self._model).to("cpu", dtype).eval()
-        return self._copies[dtype][1]
+        return self._copy(str(dtype), lambda: copy.deepcopy(self._model).to("cpu", dtype))
+
+    def packed(self, network: nn.Module) -> Any:
+        """Return the module, or its float32 copy on the CPU, as it is quickest at inference."""
+        return self._copy("packed", partial(with_packed_layers, network))
 
     def create(self, *sizes: int, **settings: Any) -> None:
         self._model = self._build(*sizes, **settings).to(current_device()).eval()

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy
+from spacy.attrs import ORTH, SPACY
 from spacy.tokens import Doc
 
 from ..annotations.sentences import sentence_words
@@ -37,15 +38,22 @@ class Window:
     shares: numpy.ndarray
 
 
+def _plain(text: str) -> str:
+    text = spelt_out(text) or text
+    return _TREEBANK_QUOTES.get(text) or text.translate(_PLAIN_QUOTES)
+
+
 def split_pieces(doc: Doc, tokenizer: Any) -> Pieces:
     """Tokenise the text with each run of whitespace as one space, so layout cannot matter."""
     sentences = sentence_words(doc)
     parts: list[str] = []
     token_at: list[int] = []
+    keys, has_space = doc.to_array([ORTH, SPACY]).reshape(-1, 2).T.tolist()
+    texts = {key: _plain(doc.vocab.strings[key]) for key in set(keys)}
+    last = -2
     for index in (index for words in sentences for index in words):
-        text = spelt_out(doc[index].text) or doc[index].text
-        text = _TREEBANK_QUOTES.get(text) or text.translate(_PLAIN_QUOTES)
-        if index == 0 or doc[index - 1].whitespace_ or doc[index - 1].is_space:
+        text, follows_space, last = texts[keys[index]], index > last + 1 or has_space[last], index
+        if follows_space:
             parts.append(" ")
             token_at.append(-1)
         parts.append(text)

@@ -30,7 +30,7 @@ def lemma(token: Token) -> str:
 
 
 def governing_verb(token: Token) -> Token | None:
-    return next((each for each in (token, *token.ancestors) if is_verb(each)), None)
+    return token if is_verb(token) else next(filter(is_verb, token.ancestors), None)
 
 
 @once_a_token
@@ -56,13 +56,14 @@ def _auxiliaries(verb: Token) -> list[int]:
 
 
 def auxiliaries(verb: Token) -> list[Token]:
-    return list(map(verb.doc.__getitem__, _auxiliaries(verb)))
+    return [verb.doc[i] for i in _auxiliaries(verb)]
 
 
 def is_infinitive(verb: Token) -> bool:
     return any(each.lower_ == "to" for each in auxiliaries(verb))
 
 
+@once_a_token
 def is_past_perfect(verb: Token) -> bool:
     return any(each.lower_ == "had" for each in auxiliaries(verb))
 

@@ -88,7 +88,7 @@ class JoiningHead(Head):
         raise NotImplementedError
 
     def predict_doc(self, doc: Doc, states: Tensor) -> Any:
-        return run_in_step(self.network, [self.steps(doc, states)])[0]
+        return run_in_step(self.packed_network, [self.steps(doc, states)])[0]
 
     def predict_batch(self, docs: list[Doc], states: list[Tensor]) -> list[Any]:
         is_on_cpu = next(self.network.parameters()).is_cpu

@@ -129,6 +129,10 @@ class Head(FilesPipe):
         return network
 
     @property
+    def packed_network(self) -> Any:
+        return self._shim.packed(self.network)
+
+    @property
     def encoder_digest(self) -> str | None:
         """The digest of the encoder that this head was trained on, if that was one of ours."""
         return self._tuned_with.digest if self._tuned_with else self.cfg["encoder"]

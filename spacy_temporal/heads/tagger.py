@@ -83,7 +83,9 @@ class SpanTagger(Head):
         rows = [states[n] for n in asked if len(docs[n])]
         probabilities = numpy.zeros((0, 0))
         if rows:
-            logits = map_blocks(lambda part: self.network(self.widen(part)), *rows)
+            network = self.packed_network
+            like = next(network.parameters())
+            logits = map_blocks(lambda part: network(part.to(like)), *rows)
             probabilities = logits.softmax(dim=1).cpu().numpy()
         for n in asked:
             own, probabilities = probabilities[: len(docs[n])], probabilities[len(docs[n]) :]

@@ -5,16 +5,23 @@ times that of the sums. This is `EntityRanker.forward` for questions that share 
 """
 
 import numpy
-from scipy.special import expit
-from thinc.api import NumpyOps
+import torch
 from torch import nn
 
 from .features import ENTITY_SIZES
 from .model import COSINE_WEIGHT, MAX_LOGIT, Encoded, EntityRanker
 from .questions import LINK_SIZES, Arrays
 
-_multiply = NumpyOps().gemm  # Unlike NumPy's own, it starts no threads.
 _LINK_OFFSETS, _ENTITY_OFFSETS = (numpy.cumsum([0, *s[:-1]]) for s in (LINK_SIZES, ENTITY_SIZES))
+
+
+def _multiply(rows: numpy.ndarray, columns: numpy.ndarray) -> numpy.ndarray:
+    """NumPy's own product would start threads."""
+    return torch.mm(torch.from_numpy(rows), torch.from_numpy(columns)).numpy()
+
+
+def _activate(hidden: numpy.ndarray) -> None:
+    nn.functional.silu(torch.from_numpy(hidden), inplace=True)
 
 
 def _arrays(layer: nn.Linear) -> tuple[numpy.ndarray, numpy.ndarray]:
@@ -29,7 +36,7 @@ def _layer(
     for part in dense:
         inputs[:, end : (end := end + part.shape[1])] = part
     inputs[numpy.arange(len(columns))[:, None], columns + end] = 1
-    return _multiply(inputs, weights, trans2=True)
+    return _multiply(inputs, weights.T)
 
 
 class Chooser:
@@ -52,7 +59,7 @@ class Chooser:
         hidden = _layer(dense, link_features + _LINK_OFFSETS, self._compare[0])
         hidden += self._as_known[known]
         hidden += self._as_asking[own] + self._compare[1]
-        hidden *= expit(hidden)
+        _activate(hidden)
         logits = numpy.einsum("kw,w->k", hidden, self._weigh[0][0]) + self._weigh[1]
         shares = (owners == numpy.arange(len(mentions))[:, None]) * numpy.exp(
             numpy.minimum(logits, MAX_LOGIT)
@@ -61,5 +68,5 @@ class Chooser:
         dense = [_multiply(shares / total, hidden), numpy.log(total)]
         hidden = _layer(dense, features + _ENTITY_OFFSETS, self._judge[0])
         hidden += self._for_entity[own] + self._judge[1]
-        hidden *= expit(hidden)
+        _activate(hidden)
         return numpy.einsum("qw,w->q", hidden, self._score[0][0]) + self._score[1] + dense[1][:, 0]

@@ -118,10 +118,10 @@ class Mention:
 
     def renames(self, before: "Mention") -> bool:
         """Say whether it follows as in "Ann Lee, known as Nan" or "Ann Lee (Nan)"."""
-        gap = self.span.doc[max(before.span.end, self.span.start - 8) : self.span.start]
-        words = [token.lower_ for token in gap if not token.is_quote and token.lower_ != "the"]
         if self.span.start - before.span.end > 12:
             return False
+        gap = self.span.doc[max(before.span.end, self.span.start - 8) : self.span.start]
+        words = [token.lower_ for token in gap if not token.is_quote and token.lower_ != "the"]
         is_apposed = words == [","] and self.head.dep_ == "appos" and before.form != NAME
         return words in ([], ["("]) or is_apposed or not RENAMING.isdisjoint(words[-4:])
 

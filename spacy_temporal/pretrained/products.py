@@ -9,7 +9,6 @@ from thinc.api import Model, NumpyOps
 from ..encoder.products import Dense, dense, multiply
 from ..encoder.threads import one_thread
 
-
 _MAX_PACKED = 32
 _PACKED: dict[object, tuple[list[numpy.ndarray], Dense]] = {}
 
@@ -33,11 +32,9 @@ class _TorchProducts(NumpyOps):
     ) -> Any:
         if trans1 or not trans2:  # These are training's.
             return super().gemm(x, y, out=out, trans1=trans1, trans2=trans2)
+        out = numpy.empty((len(x), len(y)), "float32") if out is None else out
         with one_thread():
-            result = multiply(torch.tensor(x), packed(y)).numpy()
-        if out is None:
-            return result
-        out[:] = result
+            multiply(torch.tensor(x), packed(y), torch.from_numpy(out))
         return out
 
 

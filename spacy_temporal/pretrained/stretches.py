@@ -5,9 +5,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
-from spacy.attrs import IDS
 from spacy.ml.models.tok2vec import build_Tok2Vec_model
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 from spacy.util import minibatch, registry
 from thinc.api import Model
 
@@ -32,22 +31,26 @@ def build_in_stretches(embed: Model, encode: Model) -> Model:
 class _Stretch:
     owner: int
     start: int
-    tokens: Span  # With their neighbours.
+    tokens: slice  # With their neighbours.
+    doc: Doc
+    whole: dict[tuple[str | int, ...], Any]  # The Doc's columns, which its stretches share.
 
     def __len__(self) -> int:
-        return len(self.tokens)
+        return len(range(len(self.doc))[self.tokens])
 
     def to_array(self, columns: list[str | int]) -> Any:
-        """All that the embedding asks of a Doc. A Span's own takes no names."""
-        tokens: Any = self.tokens.doc if len(self) == len(self.tokens.doc) else self.tokens
-        return tokens.to_array([IDS.get(each, each) for each in columns])
+        """All that the embedding asks of a Doc."""
+        if (key := tuple(columns)) not in self.whole:
+            self.whole[key] = self.doc.to_array(columns)
+        return self.whole[key][self.tokens]
 
 
 def _stretches(docs: list[Doc], reach: int) -> Iterator[_Stretch]:
     for owner, doc in enumerate(docs):
+        whole: dict[tuple[str | int, ...], Any] = {}
         for start in range(0, len(doc), _TOKENS_AT_ONCE):
             around = slice(max(0, start - reach), start + _TOKENS_AT_ONCE + reach)
-            yield _Stretch(owner, start, doc[around])
+            yield _Stretch(owner, start, around, doc, whole)
 
 
 def _encoded(model: Model, batches: list[list[_Stretch]]) -> Iterator[list[Any]]:

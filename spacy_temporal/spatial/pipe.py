@@ -133,7 +133,7 @@ class SpatialInference(JoiningHead):
     def predict_batch(self, docs: list[Doc], states: list[Tensor]) -> list[Any]:
         if isinstance(self.network, PrunedNetwork):
             return super().predict_batch(docs, states)
-        return list(map(self.predict_doc, docs, states))
+        return [run_in_step(self.network, [work])[0] for work in map(self.steps, docs, states)]
 
     def annotate(self, doc: Doc, prediction: list[Whereabout]) -> None:
         set_whereabouts(doc, prediction)

@@ -10,8 +10,10 @@ from ..annotations.given import given_spans, put_spans
 from ..annotations.storage import EVENTS, get_events, get_times, in_text_order
 from ..annotations.whens import Bounds
 from ..expressions.values import days_of
+from ..timex.reading import link_between
 
 BIRTH, DEATH = "birth", "death"
+
 _DASHES = {"-", "--", "\u2013", "\u2014"}
 _REACH_WORDS, _LEAD_WORDS = 20, 40
 _TO_THE_END = re.compile(r"(?:until|till) h(?:is|er)", re.IGNORECASE)
@@ -46,7 +48,7 @@ def _pairs(doc: Doc) -> Iterator[tuple[Span, Span, str, str]]:
         if last:
             yield time, time, first, last
     for time, following in pairwise(times):
-        if doc[time.end : following.start].text.strip() in _DASHES:
+        if link_between(time, following).strip() in _DASHES:
             yield time, following, time.kb_id_, following.kb_id_
 
 

@@ -9,7 +9,7 @@ from ..annotations.storage import get_events, get_frames, get_times
 from ..grammar import clauses
 from ..grammar.clauses import is_verb, lemma
 from ..timex.asides import is_yardstick
-from ..timex.reading import RANGE_LINK
+from ..timex.reading import RANGE_LINK, link_between
 from .comparisons import only_compares
 
 _HEDGES = set(
@@ -110,7 +110,7 @@ def time_phrases(doc: Doc) -> Iterator[Attachment]:
         if partner is not None and time == partner:
             continue
         signal, partner, word = signal_of(time), None, ""
-        link = RANGE_LINK.fullmatch(doc[time.end : following.start].text) if following else None
+        link = RANGE_LINK.fullmatch(link_between(time, following)) if following else None
         if link and following and following.label_ == time.label_ != "DURATION":
             verbs = [clauses.governing_verb(each.root) for each in (time, following)]
             is_one_phrase = signal == "between" or (signal and verbs[0] == verbs[1])

@@ -9,6 +9,7 @@ from itertools import accumulate, pairwise
 from spacy.attrs import ORTH
 from spacy.tokens import Doc, Span
 
+from ..annotations.memo import once_a_doc
 from ..expressions.expression import Expression
 from ..expressions.values import Days
 from ..grammar import clauses
@@ -36,6 +37,7 @@ def gap_between(own: Days, other: Days) -> int:
     return gap_size(max(0, (own[0] - other[1]).days) + min(0, (own[1] - other[0]).days))
 
 
+@once_a_doc
 def spellings(doc: Doc) -> list[str]:
     """Return each token's text, several times quicker than the Tokens do."""
     strings = doc.vocab.strings

@@ -249,7 +249,7 @@ def is_line_apart(space: Token) -> bool:
 
 def _unwrapped(doc: Doc) -> str:
     """Blank the breaks that only wrap a line, and the ">" that then quotes the next."""
-    words, spaces = spellings(doc), doc.to_array(SPACY).tolist()
+    words, spaces = spellings(doc).copy(), doc.to_array(SPACY).tolist()
     for index, word in enumerate(words):
         if word.isspace() and not is_line_apart(doc[index]):
             words[index] = " " * len(word)

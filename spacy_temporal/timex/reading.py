@@ -12,6 +12,7 @@ from ..expressions.parsing import parse
 from ..expressions.text import days_come_first
 from ..expressions.words import WEEKDAY
 
+_LINK_TOKENS = 6
 RANGE_LINK = re.compile(
     r"\s*(to|through|thru|and|or|until|till|[-\u2013\u2014/])\s*", re.IGNORECASE
 )
@@ -121,12 +122,17 @@ def short_end(first: Expression, link: str, last: str) -> int | None:
     return year if year > first.year else None
 
 
+def link_between(first: Span, second: Span) -> str:
+    """Return the words between two times, or the start of them if they are too many for a link."""
+    return first.doc[first.end : min(second.start, first.end + _LINK_TOKENS)].text
+
+
 def share_parts(spans: list[Span], expressions: list[Expression]) -> list[Expression]:
     """Complete each end of a range from the other: "March and August 2018", "July 6 to 17"."""
     shared = list(expressions)
     for index in reversed(range(len(spans) - 1)):
         first, second = shared[index : index + 2]
-        between = spans[0].doc[spans[index].end : spans[index + 1].start].text
+        between = link_between(spans[index], spans[index + 1])
         if between.strip() in _APPOSING and _names_a_day(first) and second.day:
             shared[index] = replace(second, clock=first.clock)
         is_in_year = between == "in" and second.year and second == Expression(year=second.year)

@@ -13,6 +13,7 @@ from spacy.util import registry
 from torch import Tensor, nn
 from torch.nn.functional import embedding, pad
 
+from ...heads.cues import index_tensor
 from ...heads.model import Tok2Vec, head_model
 from ...heads.parts import Dropout, Standardiser
 from .scenes import N_SCENE_BUCKETS, N_TRAIT_BUCKETS, Scene
@@ -41,11 +42,11 @@ def _join(scenes: Sequence[Scene], device: torch.device) -> _Batch:
     is_there = (near >= 0) & (near < lengths[owners, None])
     parts = (
         [word for scene in scenes for word in scene.words],
-        [traits for scene in scenes for traits in scene.traits],
+        index_tensor([traits for scene in scenes for traits in scene.traits]),
         numpy.where(is_there, near + starts[owners, None], len(owners)),
         owners,
         numpy.array([scene.focus for scene in scenes]) + starts[:, None],
-        [scene.cues for scene in scenes],
+        index_tensor([scene.cues for scene in scenes]),
     )
     return _Batch(*(torch.from_numpy(numpy.asarray(part, "int64")).to(device) for part in parts))
 

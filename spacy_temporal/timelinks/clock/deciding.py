@@ -7,7 +7,7 @@ from torch import Tensor
 
 from .options import N_SLOTS
 
-_N_RIVALS = 28
+_N_RIVALS, _TIE = 28, 1e-5
 _GUESS_DAYS, _GUESS_SHARE = 366, 0.15
 _OPEN_DAYS = 40_000  # The width that an open window counts as.
 _SIZES = numpy.log(numpy.arange(_OPEN_DAYS + 1, dtype=numpy.float32) + 2)
@@ -62,5 +62,7 @@ def decide(windows: Tensor, days: numpy.ndarray, stakes: Stakes) -> Decisions:
     worth[(low < 0) & (end - start <= _GUESS_DAYS)] = -_GUESS_SHARE * stakes.wrong
     worth[n_shared < 0] = -stakes.wrong
     expected, scores = ((each @ beliefs[..., None])[..., 0] for each in (worth, n_shared >= 0))
-    best = numpy.where(is_possible, expected, -numpy.inf).argmax(axis=1)
+    expected = numpy.where(is_possible, expected, -numpy.inf)
+    # Windows that are open at one end often tie. The likeliest wins, whatever the rounding.
+    best = (expected >= expected.max(axis=1, keepdims=True) - _TIE).argmax(axis=1)
     return Decisions(*(each[rows[:, 0], best].tolist() for each in (firsts, lasts, scores)))
