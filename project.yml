@@ -440,8 +440,9 @@ commands:
     no_skip: true
 
   - name: train-fast-jointly
-    help: Tune the small encoder and every head together
+    help: Tune the small encoder and every head together, on their labels and on vars.model's answers
     script:
+      - python -m spacy_temporal teach-excerpts "${vars.model}" --cache work/states --gpu-id ${vars.gpu}
       - >-
         python -m spacy_temporal assemble work/training/fast-start-relations/model-best
         work/training/fast/model-best work/training/fast-spatial/model-best
@@ -452,10 +453,10 @@ commands:
         -o work/training/fast-before-joint --cache work/states --gpu-id ${vars.gpu}
       - >-
         python -m spacy_temporal train work/training/fast-before-joint/config.cfg --recipe configs/joint.cfg
-        --paths.weights work/training/fast-before-joint --vars.loss none --vars.layers [] --vars.fixed_layers 0
-        --components.temporal_encoder.model.learn_rate_scale 1.0 --training.max_steps ${vars.fast_joint_steps}
+        --recipe configs/fast_joint.cfg --paths.weights work/training/fast-before-joint
+        --paths.teacher "${vars.model}" --training.max_steps ${vars.fast_joint_steps}
         -o work/training/fast-joint --gpu-id ${vars.gpu}
-    deps: [work/training/fast-spatial/model-best, work/training/fast-stays/model-best, configs/joint.cfg]
+    deps: [work/training/fast-spatial/model-best, work/training/fast-stays/model-best, configs/joint.cfg, configs/fast_joint.cfg]
     no_skip: true
 
   - name: assemble-fast

@@ -9,6 +9,7 @@ from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
 from ..errors import TemporalError
+from .spilling import SpilledStates
 from .states import States, get_states
 
 LISTENER = "temporal-encoder-listener"
@@ -41,6 +42,8 @@ def borrow_states(model: Model[Any, Any], doc: Doc) -> Any:
         return None
     states = get_states(doc)
     columns = _columns(states, model.attrs["layers"])
+    if isinstance(states.values, SpilledStates):
+        return states.values.with_layers(columns)
     step = max(1, columns[1] - columns[0]) if len(columns) > 1 else 1
     if columns != list(range(columns[0], columns[-1] + 1, step)):
         return states.values.take(columns, axis=1)
@@ -55,7 +58,9 @@ def _forward(
     outputs: list[Any] = []
     for states, chosen in zip(batch, columns, strict=True):
         # Torch widens half precision many times faster than numpy does.
-        values = model.ops.asarray(torch2xp(xp2torch(states.values)[:, chosen].float()))
+        is_spilled = isinstance(states.values, SpilledStates)
+        whole = states.values[:] if is_spilled else xp2torch(states.values)
+        values = model.ops.asarray(torch2xp(whole[:, chosen].float()))
         outputs.append(values.reshape((len(values), len(chosen) * states.values.shape[2])))
 
     def backprop(d_outputs: list[Floats2d]) -> list[Doc]:

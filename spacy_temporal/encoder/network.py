@@ -16,6 +16,7 @@ from .adapters import AdaptedLinear, add_adapters, set_merged
 from .base_model import find_base_model, load_base_model, map_weights
 from .hardware import half_precision, rows_at_once, training_row
 from .int8 import Int8Transformer, fits_int8, largest_weight
+from .spilling import make_room
 from .threads import Crew, one_thread
 from .windows import Pieces, Window, cut_windows
 
@@ -173,7 +174,8 @@ class EncoderNetwork(nn.Module):
         """
         batches = self._batches(docs)
         encoded = (self._encode_float(rows) for rows in batches)
-        return self._pool(docs, batches, encoded, torch.float32, self.transformer.device)
+        zeros = partial(torch.zeros, device=self.transformer.device)
+        return self._pool(docs, batches, encoded, zeros)
 
     def start(
         self, docs: Sequence[tuple[Pieces, int]], crew: Crew, *, is_alone: bool = False
@@ -203,8 +205,9 @@ class EncoderNetwork(nn.Module):
                 if self.int8 and len(batches) > 2 * _ROWS_MAPPED and n_left % _ROWS_MAPPED == 0:
                     self._unmap_pieces()
 
-        pool = partial(self._pool, docs, batches, encoded(), torch.half, torch.device("cpu"))
-        return torch.no_grad()(pool)
+        is_on_cpu = self.transformer.device.type == "cpu"  # A card takes a Doc's states whole.
+        zeros = make_room if is_on_cpu else partial(torch.zeros, dtype=torch.half)
+        return torch.no_grad()(partial(self._pool, docs, batches, encoded(), zeros))
 
     def _batches(self, docs: Sequence[tuple[Pieces, int]]) -> list[Rows]:
         windows = [
@@ -219,20 +222,18 @@ class EncoderNetwork(nn.Module):
         docs: Sequence[tuple[Pieces, int]],
         batches: list[Rows],
         encoded: Iterator[Tensor],
-        dtype: torch.dtype,
-        device: torch.device,
+        zeros: Callable[..., Any],
     ) -> list[Tensor]:
-        shape = len(self._kept), self.width
-        results = [torch.zeros(n, *shape, dtype=dtype, device=device) for _, n in docs]
+        results = [zeros(n, len(self._kept), self.width) for _, n in docs]
         for rows, joined in zip(batches, encoded, strict=True):
             windows = [window for row in rows for window in row]
-            parts = joined.to(device).split([len(window.ids) + 2 for window in windows])
+            parts = joined.to(results[0].device).split([len(window.ids) + 2 for window in windows])
             with one_thread():
                 for window, states in zip(windows, parts, strict=True):
                     if len(window.tokens):
                         first, last = window.tokens[[0, -1]]
                         pooled = _pool_tokens(states[1:-1], window)
-                        results[window.owner][first : last + 1] += pooled.to(dtype)
+                        results[window.owner][first : last + 1] += pooled.to(results[0].dtype)
         return results
 
     def _pack(self, windows: list[Window]) -> Iterator[list[Window]]:

@@ -9,7 +9,6 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, Self, cast
 
-import numpy
 import torch
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -33,7 +32,7 @@ from .states import States, put_states
 from .threads import Crew
 from .windows import split_pieces
 
-Arrays = list[numpy.ndarray]
+Arrays = list[Any]  # NumPy's, or a book's `SpilledStates`.
 
 _TOKENS_A_ROW = 1000
 _TOKENS_AHEAD = 8000  # Their states wait in memory.
@@ -200,7 +199,7 @@ class TemporalEncoder(FilesPipe):
         pieces = [(split_pieces(doc, network.tokenizer), len(doc)) for doc in docs]
         trim_for(*docs)
         finish = network.start(pieces, crew, is_alone=is_alone)
-        return lambda: [states.numpy() for states in finish()]
+        return lambda: [each.numpy() if torch.is_tensor(each) else each for each in finish()]
 
     def _encode(self, docs: list[Doc]) -> Arrays:
         with closing(Crew()) as crew:

@@ -26,7 +26,7 @@ def block_rows() -> int:  # TorchScript reads no global numbers.
 @cache
 def _prefers_onednn() -> bool:
     """Torch's usual library leaves AVX-512 unused on AMD's CPUs, which halves its speed."""
-    has_onednn = torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+    has_onednn = torch.backends.mkldnn.is_available()
     return has_onednn and torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 

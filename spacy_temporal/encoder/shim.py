@@ -111,6 +111,7 @@ class NetworkShim(Shim):
     def to_device(self, device_type: str, device_id: int) -> None:
         if self._model is not None:
             self._model.to("cpu" if device_type == "cpu" else torch.device("cuda", device_id))
+            self.n_changes += 1
 
     def to_bytes(self, dtype: torch.dtype | None = None) -> bytes:
         weights = self.weights().items()

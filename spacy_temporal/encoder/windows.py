@@ -48,7 +48,8 @@ def split_pieces(doc: Doc, tokenizer: Any) -> Pieces:
     sentences = sentence_words(doc)
     parts: list[str] = []
     token_at: list[int] = []
-    keys, has_space = doc.to_array([ORTH, SPACY]).reshape(-1, 2).T.tolist()
+    columns: Any = doc.to_array([ORTH, SPACY])
+    keys, has_space = columns.reshape(-1, 2).T.tolist()
     texts = {key: _plain(doc.vocab.strings[key]) for key in set(keys)}
     last = -2
     for index in (index for words in sentences for index in words):

@@ -21,6 +21,7 @@ from ..encoder.listener import borrow_states, listens_to_encoder
 from ..encoder.memory import trim_for
 from ..encoder.saving import FilesPipe, token_batches
 from ..encoder.shim import NetworkShim
+from ..encoder.spilling import SpilledStates
 from ..encoder.states import HasDigest, get_states, release_states
 from ..encoder.threads import one_thread
 from ..errors import TemporalError
@@ -188,6 +189,8 @@ class Head(FilesPipe):
         if self.network.training:
             self.network.eval()
         borrowed = borrow_states(self.model.layers[0], doc) if self.widens_states and doc else None
+        if isinstance(borrowed, SpilledStates):
+            return cast(Tensor, JoinedRows(borrowed))
         if borrowed is not None:
             # Thinc's own takes as long as a small head's whole network.
             is_here = isinstance(borrowed, numpy.ndarray) and self.model.ops.device_type == "cpu"

@@ -67,6 +67,6 @@ def read_runs(reader: nn.GRU, rows: Tensor, lengths: Sequence[int] = ()) -> Tens
     """Read rows as one run, or as runs of these lengths that lie end to end."""
     if len(lengths) < 2:
         return reader(rows)[0]
-    packed = nn.utils.rnn.pack_sequence(rows.split_with_sizes(lengths), enforce_sorted=False)
+    packed = nn.utils.rnn.pack_sequence([*rows.split_with_sizes(lengths)], enforce_sorted=False)
     padded, counts = nn.utils.rnn.pad_packed_sequence(reader(packed)[0], batch_first=True)
     return padded[torch.arange(padded.shape[1]) < counts[:, None]]

@@ -1,9 +1,11 @@
-"""Token states from layers that are not adjacent, joined only in the rows that a head takes."""
+"""Token states from a file, or from layers that are not adjacent, joined a few rows at a time."""
 
 from collections.abc import Callable
 from typing import Any
 
 from torch import Tensor
+
+from ..encoder.spilling import SpilledStates
 
 
 class JoinedRows:
@@ -12,7 +14,7 @@ class JoinedRows:
     Anything but taking rows still works, and makes that copy.
     """
 
-    def __init__(self, layers: Tensor) -> None:
+    def __init__(self, layers: Tensor | SpilledStates) -> None:
         self._layers, self.device, self.is_cpu = layers, layers.device, layers.is_cpu
 
     def __len__(self) -> int:
@@ -20,7 +22,7 @@ class JoinedRows:
 
     def __getitem__(self, rows: Any) -> Tensor:
         if isinstance(rows, tuple):
-            return self._layers.flatten(1)[rows]
+            return self[:][rows]
         return self._layers[rows].flatten(-2)
 
     def index_select(self, dim: int, index: Tensor) -> Tensor:

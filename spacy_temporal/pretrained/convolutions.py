@@ -61,13 +61,14 @@ class Convolutions:
     """A `MultiHashEmbed` and a `MaxoutWindowEncoder`, with their weights as they are now."""
 
     def __init__(self, model: Model[Any, Any]) -> None:
-        self._ops, self._reach = model.ops, model.layers[1].attrs["pad"]
+        self._ops: Any = model.ops
+        self._reach = model.layers[1].attrs["pad"]
         self._embeddings = _layers(model, "hashembed")
         self._tables = [_weights(each, "E")[0] for each in self._embeddings]
         self.columns = _layers(model, "extract_features")[0].attrs["columns"]
         self._layers = []
         for maxout, norm in zip(_layers(model, "maxout"), _layers(model, "layernorm"), strict=True):
-            pieces = (maxout.get_param(name).swapaxes(0, 1) for name in ("W", "b"))
+            pieces = (numpy.swapaxes(maxout.get_param(name), 0, 1) for name in ("W", "b"))
             self._layers.append(_Maxout(packed(*pieces), *_weights(norm, "G", "b")))
 
     @staticmethod

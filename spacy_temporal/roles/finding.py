@@ -37,7 +37,7 @@ class _Stretch:
     owner: int
     given: set[int] | None
     sentences: list[list[int]]
-    states: Tensor
+    states: Tensor  # The whole Doc's.
 
     @property
     def start(self) -> int:
@@ -67,8 +67,7 @@ def find_queries(sentences: list[list[int]], predicates: set[int]) -> Iterator[Q
 
 def _stretches(owner: int, reading: Reading) -> Iterator[_Stretch]:
     for sentences in minibatch(reading.sentences, _SENTENCES_AT_ONCE):
-        states = reading.states[sentences[0][0] : sentences[-1][-1] + 1]
-        yield _Stretch(owner, reading.given, sentences, states)
+        yield _Stretch(owner, reading.given, sentences, reading.states)
 
 
 def _ask(network: RoleNetwork, batch: list[_Stretch]) -> tuple[Tensor, list[_Asked]]:
@@ -80,7 +79,8 @@ def _ask(network: RoleNetwork, batch: list[_Stretch]) -> tuple[Tensor, list[_Ask
         shifted.append([[word + shifts[-1] for word in words] for words in each.sentences])
         n_tokens += len(each)
     rows = join_rows([words for own in shifted for words in own])
-    parts, verbs = network.survey([each.states for each in batch], *rows)
+    states = [each.states[each.start : each.start + len(each)] for each in batch]
+    parts, verbs = network.survey(states, *rows)
     found = set(verbs.tolist())
     asked: list[_Asked] = []
     for each, shift, sentences in zip(batch, shifts, shifted, strict=True):

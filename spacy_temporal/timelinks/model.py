@@ -3,7 +3,7 @@
 import bisect
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from spacy.tokens import Doc, Span
@@ -101,7 +101,7 @@ def ask(events: Sequence[Span], options: Sequence[list[Option]]) -> Question:
     flat = [option for own in options for option in own]
     times = {option.time.start: option.time for option in flat if option.time}
     row_of = {start: row for row, start in enumerate(times)}
-    columns = (
+    columns: tuple[list[Any], ...] = (
         [event.root.i for event in events],
         [word for time in times.values() for word in range(time.start, time.end)],
         list(map(len, times.values())),

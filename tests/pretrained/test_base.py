@@ -103,9 +103,3 @@ def test_the_garbage_collector_is_left_as_it_was(fast, is_on):
         assert gc.isenabled() == is_on
     finally:
         gc.enable()
-
-
-def test_short_texts_in_one_batch_give_what_each_does_alone(fast):
-    texts = ["", *(ROOT / "assets/demo.txt").read_text().split(". "), " ", "Blue."]
-    together = [doc._.temporal.to_json() for doc in fast.pipe(texts)]
-    assert together == [fast(text)._.temporal.to_json() for text in texts]

@@ -186,6 +186,7 @@ def test_the_fast_workflow_distils_a_model_with_every_head(trained):
     assert student(tiny.TEXT)._.temporal.to_json()["text"] == tiny.TEXT
     (*_, last) = json.loads((trained / "work/training/fast/dev_scores.json").read_text())
     assert last["losses"]["semantic_roles_imitation"] > 0
+    assert read_docs(trained / "work/corpus/unlabelled/excerpts", student.vocab)
 
 
 def test_the_spatial_tables_have_every_row(trained):
