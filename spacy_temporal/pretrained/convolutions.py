@@ -68,7 +68,7 @@ class Convolutions:
         self.columns = _layers(model, "extract_features")[0].attrs["columns"]
         self._layers = []
         for maxout, norm in zip(_layers(model, "maxout"), _layers(model, "layernorm"), strict=True):
-            pieces = (numpy.swapaxes(maxout.get_param(name), 0, 1) for name in ("W", "b"))
+            pieces = (each.numpy().swapaxes(0, 1) for each in _weights(maxout, "W", "b"))
             self._layers.append(_Maxout(packed(*pieces), *_weights(norm, "G", "b")))
 
     @staticmethod

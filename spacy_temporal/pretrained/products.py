@@ -34,7 +34,11 @@ class _TorchProducts(NumpyOps):
             return super().gemm(x, y, out=out, trans1=trans1, trans2=trans2)
         out = numpy.empty((len(x), len(y)), "float32") if out is None else out
         with one_thread():
-            multiply(torch.tensor(x), packed(y), torch.from_numpy(out))
+            multiply(
+                torch.from_numpy(numpy.require(x, requirements="CW")),
+                packed(y),
+                torch.from_numpy(out),
+            )
         return out
 
 
