@@ -54,7 +54,7 @@ def multiply(inputs: Tensor, layer: Dense, outputs: Tensor | None = None) -> Ten
     if outputs is None:
         if len(inputs) <= block_rows():
             return _multiply_block(inputs, layer)
-        outputs = torch.empty(len(inputs), len(layer.bias))
+        outputs = inputs.new_empty(len(inputs), len(layer.bias))
     for start in range(0, len(inputs), block_rows()):
         end = start + block_rows()
         outputs[start:end] = _multiply_block(inputs[start:end], layer)

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 import torch
 from torch import Tensor, nn
 
+from ..encoder.products import block_rows
+
 _ROWS_AT_ONCE = 1024
 _MOMENTUM, _N_SAMPLED = 0.01, 200
 _LIMIT = 4.0  # In standard deviations.
-_BLOCK = 96  # A multiple of every kernel's tile, so that no row is at an edge.
-_GPU_BLOCK = 8192
+_BLOCK, _GPU_BLOCK = block_rows(), 8192
 
 
 def map_rows(function: Callable[[Tensor], Tensor], rows: Tensor) -> Tensor:
@@ -44,10 +45,7 @@ def _blocks(groups: Iterable[Tensor], size: int) -> Iterator[list[Tensor]]:
 
 
 def map_blocks(function: Callable[[Tensor], Tensor], *groups: Tensor) -> Tensor:
-    """As `map_rows`, for several Docs' rows end to end. No row's last bits depend on the others.
-
-    A product's rounding depends on its shape, so on one CPU thread each is given the same shape.
-    """
+    """As `map_rows`, for several Docs' rows end to end. No row's last bits depend on the others."""
     is_cpu, n_rows, start = groups[0].is_cpu, sum(map(len, groups)), 0
     results = None
     for parts in _blocks(groups, _BLOCK if is_cpu else _GPU_BLOCK):

@@ -12,6 +12,7 @@ from torch.nn import functional
 
 from ..encoder.kernels import scripted
 from ..encoder.products import Dense, multiply
+from ..encoder.threads import one_thread
 from .products import packed
 
 
@@ -96,7 +97,8 @@ class Convolutions:
         encode, index = _without_gil(), torch.from_numpy(numpy.array(rows, "int64"))
 
         def run() -> list[numpy.ndarray]:
-            with torch.jit.optimized_execution(False):  # Fused steps would round differently.
+            # Fused steps would round differently.
+            with torch.jit.optimized_execution(False), one_thread():
                 done = encode(keys, self._tables, index, self._layers).numpy()
             return [done[at : at + len(own)] for at, own in zip(starts, features, strict=True)]
 

@@ -62,8 +62,8 @@ def _encoded(model: Model, batches: list[list[_Stretch]]) -> Iterator[list[Any]]
     with closing(Crew(is_urgent=True)) as crew:
         for some in minibatch(batches, _BATCHES_AHEAD):
             features = ([each.to_array(own.columns) for each in batch] for batch in some)
-            begun = [crew.start(own.work(each)) for each in features]
-            yield from (finish() for finish in begun)
+            first, *others = map(own.work, features)
+            yield from (finish() for finish in [first, *map(crew.start, others)])
 
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callable[..., Any]]:
