@@ -38,11 +38,13 @@ class Model:
 @cache
 def _pipeline(model: Model) -> "Language":
     from ..devices import use_gpu
-    from ..pretrained.loading import load
+    from ..pretrained.loading import load, pipes_of
 
     use_gpu(model.gpu_id)
     config = {} if model.day_first is None else {"timex": {"day_first": model.day_first}}
     nlp = load(model.name, only=model.only, config=config, gazetteer=model.gazetteer)
+    for name in pipes_of(nlp, ["sections"]) if model.day_first else ():  # It may run alone.
+        nlp.get_pipe(name).day_first = True  # type: ignore[attr-defined]
     nlp.max_length = max(nlp.max_length, MAX_CHARACTERS)
     return nlp
 

@@ -51,7 +51,7 @@ class Collection(Json):
         return questions.who(self, place, when, absences)
 
     def records(self, table: str = "chronology") -> list[Json]:
-        """Return `chronology`, `stays`, `people`, `places` or `conflicts` as flat rows."""
+        """Return `chronology`, `stays`, `people`, `places`, `conflicts` or `sources`, flat."""
         return list(records.records(self, table))
 
 

@@ -11,6 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .threads import one_thread
+
 _WIDE = 2**14  # A layer with fewer weights gains less than its blocks cost.
 
 
@@ -34,7 +36,9 @@ def dense(weight: Tensor, bias: Tensor) -> Dense:
     """Copy a linear layer's weights into the form that is quickest here."""
     bias = bias.detach().clone()
     if _prefers_onednn():
-        return Dense(torch.ops.mkldnn._reorder_linear_weight(weight.detach(), block_rows()), bias)
+        with one_thread():  # OpenMP's threads do not survive a fork.
+            weight = torch.ops.mkldnn._reorder_linear_weight(weight.detach(), block_rows())
+        return Dense(weight, bias)
     return Dense(weight.detach().clone(), bias)
 
 
@@ -79,5 +83,8 @@ def with_packed_layers(network: nn.Module) -> nn.Module:
         is_worth = _prefers_onednn() and network.weight.is_cpu and network.weight.numel() > _WIDE
         return _PackedLinear(network) if is_worth else network
     packed = copy.copy(network)
-    packed._modules = {k: with_packed_layers(own) for k, own in network.named_children()}
+    packed._modules = {
+        name: None if own is None else with_packed_layers(own)
+        for name, own in network._modules.items()
+    }
     return packed

@@ -3,7 +3,7 @@
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -80,16 +80,20 @@ class FilesPipe(TrainablePipe):
             while begun:
                 yield from self._finish(*begun.popleft())
 
-    def _finish(self, docs: list[Doc], finish: Finish) -> Iterator[Doc]:
-        """Annotate a batch at once, or if that fails each Doc alone."""
+    @contextmanager
+    def or_each_alone(self) -> Iterator[None]:
+        """Let a batch fail. The faulty Doc raises its error again, alone, to the error handler."""
         try:
-            self.set_annotations(docs, finish())
+            yield
         except TemporalError:
-            pass  # The faulty Doc raises it again, alone, where the error handler hears it.
+            pass
         except Exception as error:
             message = f"'{self.name}' failed on a batch ({error!r}), and tries each Doc alone."
-            warnings.warn(message, RuntimeWarning, stacklevel=2)
-        else:
+            warnings.warn(message, RuntimeWarning, stacklevel=3)
+
+    def _finish(self, docs: list[Doc], finish: Finish) -> Iterator[Doc]:
+        with self.or_each_alone():
+            self.set_annotations(docs, finish())
             return iter(docs)
         return FilesPipe.pipe(self, docs)
 

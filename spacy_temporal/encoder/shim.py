@@ -40,7 +40,8 @@ class NetworkShim(Shim):
         """The module, or None before `create`."""
         return self._model
 
-    def _copy(self, name: str, make: Callable[[], nn.Module]) -> Any:
+    def derived(self, name: str, make: Callable[[], nn.Module]) -> Any:
+        """Return a form of the module for inference, made again when the weights change."""
         copies = _COPIES.setdefault(self._model, {})
         if name not in copies or copies[name][0] != self.n_changes:
             copies[name] = self.n_changes, make().eval()
@@ -51,11 +52,11 @@ class NetworkShim(Shim):
         weight = next(self._model.parameters())
         if weight.is_cpu and weight.dtype == dtype:
             return self._model
-        return self._copy(str(dtype), lambda: copy.deepcopy(self._model).to("cpu", dtype))
+        return self.derived(str(dtype), lambda: copy.deepcopy(self._model).to("cpu", dtype))
 
     def packed(self, network: nn.Module) -> Any:
         """Return the module, or its float32 copy on the CPU, as it is quickest at inference."""
-        return self._copy("packed", partial(with_packed_layers, network))
+        return self.derived("packed", partial(with_packed_layers, network))
 
     def create(self, *sizes: int, **settings: Any) -> None:
         self._model = self._build(*sizes, **settings).to(current_device()).eval()

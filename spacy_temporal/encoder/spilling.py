@@ -2,6 +2,7 @@
 
 import copy
 import mmap
+import os
 import tempfile
 from typing import Any, Self
 from weakref import finalize
@@ -36,6 +37,8 @@ class SpilledStates:
             self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
             finalize(self, self._file.close)
             self._file.truncate(len(self) * self._row_bytes)
+            if hasattr(os, "posix_fallocate"):  # On a full tmpfs, to read a hole kills the process.
+                os.posix_fallocate(self._file.fileno(), 0, len(self) * self._row_bytes)
         except OSError as error:
             raise self._no_room(error) from error
 

@@ -1,7 +1,7 @@
 """Turn what a head sees beside the states, such as a tag or a distance, into rows of a table."""
 
 import zlib
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from itertools import chain
 from operator import getitem
@@ -11,25 +11,24 @@ import numpy
 import torch
 from torch import Tensor
 
-_MAX_KEPT = 2048
+_MAX_KEPT = 4096
 
 
-class _Buckets(dict[Hashable, int]):
-    """The buckets of the values that one position's cue has had."""
+class Buckets(dict[Hashable, int]):
+    """The buckets of one cue's values, each spelt and hashed when it is first met."""
 
-    def __init__(self, position: int, n_buckets: int) -> None:
-        self._position, self._n_buckets = position, n_buckets
+    def __init__(self, spell: Callable[[Hashable], str], n_buckets: int) -> None:
+        self._spell, self._n_buckets = spell, n_buckets
 
     def __missing__(self, cue: Hashable) -> int:
         if len(self) > _MAX_KEPT:
             self.clear()
-        hashed = zlib.crc32(repr((self._position, cue)).encode())
-        return self.setdefault(cue, hashed % self._n_buckets)
+        return self.setdefault(cue, zlib.crc32(self._spell(cue).encode()) % self._n_buckets)
 
 
 @cache
-def _positions(start: int, n_cues: int, n_buckets: int) -> list[_Buckets]:
-    return [_Buckets(position, n_buckets) for position in range(start, start + n_cues)]
+def _positions(start: int, n_cues: int, n_buckets: int) -> list[Buckets]:
+    return [Buckets(f"({start + n}, {{!r}})".format, n_buckets) for n in range(n_cues)]
 
 
 def bucket_cues(cues: tuple[Hashable, ...], n_buckets: int, start: int = 0) -> tuple[int, ...]:

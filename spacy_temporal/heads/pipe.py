@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from functools import partial
 from itertools import islice
 from typing import Any, TypeVar, cast
@@ -208,7 +208,7 @@ class Head(FilesPipe):
 
     def __call__(self, doc: Doc) -> Doc:
         trim_for(doc)
-        with self.working(doc):
+        with at_work(doc):
             return super().__call__(doc)
 
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
@@ -225,7 +225,10 @@ class Head(FilesPipe):
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1) -> Iterator[Doc]:
         """Read short Docs in a run, while this head's weights are in the processor's cache."""
         for docs in token_batches(stream, BATCH_TOKENS):
-            with self.working(*docs), one_thread():
+            with ExitStack() as stack:
+                with suppress(TemporalError):  # Each Doc raises it again, to the error handler.
+                    stack.enter_context(self.working(*docs))
+                stack.enter_context(one_thread())
                 done = list(self._pipe_batch(docs))
             yield from done
 
@@ -233,7 +236,7 @@ class Head(FilesPipe):
         predictions = None
         if self.shares_batches and len(docs) > 1:
             trim_for(*docs)
-            with suppress(Exception):  # The faulty Doc raises it again, alone.
+            with self.or_each_alone():
                 predictions = self.predict(docs)
         if predictions is None:
             yield from super().pipe(docs)

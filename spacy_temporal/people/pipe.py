@@ -74,7 +74,7 @@ class PeopleFinder(JoiningHead):
             if lesson := self.lesson(example, self._make_lesson):
                 lessons.append(lesson)
                 read.append(own)
-        return lessons_loss(self.network, lessons, read) if lessons else None
+        return lessons_loss(self.stored_network, lessons, read) if lessons else None
 
     def steps(self, doc: Doc, states: Tensor) -> Steps[Cast]:
         if not _has_words(doc, self.name):

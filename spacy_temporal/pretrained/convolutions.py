@@ -13,7 +13,7 @@ from torch.nn import functional
 from ..encoder.kernels import scripted
 from ..encoder.products import Dense, multiply
 from ..encoder.threads import one_thread
-from .products import packed
+from .products import TorchProducts, packed
 
 
 class _Maxout(NamedTuple):
@@ -74,12 +74,12 @@ class Convolutions:
 
     @staticmethod
     def fit(model: Model[Any, Any]) -> bool:
-        """A GPU, Apple's products, static vectors and wider windows are left to spaCy."""
+        """A GPU, Apple's products, other embeddings and wider windows are left to spaCy."""
         windows = [each.attrs["window_size"] for each in _layers(model, "expand_window")]
         return (
-            type(model.ops) is NumpyOps
+            type(model.ops) in (NumpyOps, TorchProducts)
             and windows == [1] * (len(_layers(model, "maxout")) - 1)
-            and not _layers(model, "static_vectors")
+            and not (_layers(model, "static_vectors") or _layers(model, "charembed"))
         )
 
     def work(self, features: list[numpy.ndarray]) -> Callable[[], list[numpy.ndarray]]:

@@ -26,26 +26,23 @@ def packed(weight: numpy.ndarray, bias: numpy.ndarray | None = None) -> Dense:
     return known[1]
 
 
-class _TorchProducts(NumpyOps):
+class TorchProducts(NumpyOps):
     def gemm(
         self, x: Any, y: Any, out: Any = None, trans1: bool = False, trans2: bool = False
     ) -> Any:
         if trans1 or not trans2:  # These are training's.
             return super().gemm(x, y, out=out, trans1=trans1, trans2=trans2)
         out = numpy.empty((len(x), len(y)), "float32") if out is None else out
+        inputs = torch.from_numpy(numpy.require(x, requirements="CW"))
         with one_thread():
-            multiply(
-                torch.from_numpy(numpy.require(x, requirements="CW")),
-                packed(y),
-                torch.from_numpy(out),
-            )
+            multiply(inputs, packed(y), torch.from_numpy(out))
         return out
 
 
 def use_torch_products(model: Model[Any, Any]) -> Model[Any, Any]:
-    """Change a parser's own layers, unless they are on a GPU or have Apple's products."""
-    ops = _TorchProducts()
-    for node in (each for layer in model.layers[1:] for each in layer.walk()):
+    """Change the model in place. One on a GPU, or with Apple's products, is left as it is."""
+    ops = TorchProducts()
+    for node in model.walk():
         if type(node.ops) is NumpyOps:
             node.ops = ops
     return model

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from functools import partial
 from typing import Any
-from weakref import WeakKeyDictionary, finalize
+from weakref import finalize
 
 import torch
 from spacy.language import Language
@@ -31,9 +31,6 @@ from .model import Query, RoleNetwork
 from .scorer import score_roles
 
 _EARLY_TOKENS = 100  # Fewer are not worth handing to another thread.
-
-# Outside the heads, which must stay fit to pickle. Each has the version that it was made from.
-_ROUNDED: "WeakKeyDictionary[RoleNetwork, tuple[int, RoleNetwork]]" = WeakKeyDictionary()
 
 
 class RoleLabeller(Head):
@@ -95,9 +92,7 @@ class RoleLabeller(Head):
         network = self.network
         if not (self._listens and get_states(doc).is_int8 and fits_int8(network)):
             return network
-        if network not in _ROUNDED or _ROUNDED[network][0] != self._shim.n_changes:
-            _ROUNDED[network] = self._shim.n_changes, round_network(network)
-        return _ROUNDED[network][1]
+        return self._shim.derived("int8", partial(round_network, network))
 
     def _reading(self, doc: Doc) -> Reading:
         states, verbs = self.read_states(doc), given_spans(doc, PREDICATES)

@@ -107,6 +107,12 @@ def test_only_some_parts_can_be_asked_for(analyze):
     assert (len(result["events"]), result["frames"], result["relations"]) == (2, [], [])
 
 
+def test_day_first_reaches_the_sections_alone(analyze):
+    options = "--only", "sections", "--day-first", "--format", "jsonl"
+    (result,) = records(analyze("-", *options, input="03/04/2021\n\nWe left the port."))
+    assert result["sections"][0]["when"]["earliest"] == "2021-04-03"
+
+
 def test_help_imports_no_heavy_library():
     done = run_module("spacy_temporal", "--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}

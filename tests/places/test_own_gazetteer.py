@@ -1,11 +1,12 @@
 import json
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from support.running import invoke
 
-from spacy_temporal import TemporalError
+from spacy_temporal import TemporalError, load
 from spacy_temporal.places.gazetteer.index import index_file
 
 DUMP_ROW = (
@@ -96,3 +97,11 @@ def test_the_flag_reaches_the_component(save):
     assert json.loads(done.stdout)["places"][0]["geo"]["lon"] == 4
     with pytest.raises(TemporalError, match="is no file"):
         invoke("analyze", "-", *arguments, "missing.csv", input="We camped.")
+
+
+def test_the_error_handler_hears_of_a_file_that_has_gone(save):
+    nlp, heard = load("fast", only=["places"], gazetteer=(file := save("name,lat,lon\nOz,3,4"))), []
+    nlp.set_error_handler(lambda name, pipe, docs, error: heard.append((name, type(error))))
+    Path(file).unlink()
+    assert list(nlp.pipe(["We camped.", "We rode on."])) == []
+    assert heard == [("places", TemporalError)] * 2

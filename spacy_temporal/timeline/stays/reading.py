@@ -1,6 +1,5 @@
 """Read what each mention of a place shows of each person, from the words and the parse."""
 
-import zlib
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain
@@ -11,6 +10,7 @@ import torch
 from spacy.tokens import Token
 from torch import Tensor, nn
 
+from ...heads.cues import Buckets
 from ...heads.parts import Dropout
 from .scenes import Pair, Scene
 from .sites import Site
@@ -35,21 +35,9 @@ class Wording(NamedTuple):
     tie_cues: Tensor
 
 
-class _Buckets(dict[object, int]):
-    """The buckets of one cue's values, each hashed when it is first met."""
-
-    def __init__(self, salt: str) -> None:
-        self._salt = salt
-
-    def __missing__(self, cue: object) -> int:
-        if len(self) > _N_BUCKETS:
-            self.clear()
-        return self.setdefault(cue, zlib.crc32(f"{self._salt}{cue}".encode()) % _N_BUCKETS)
-
-
 @cache
-def _buckets(salt: str, n_cues: int) -> list[_Buckets]:
-    return [_Buckets(f"{salt}{n}") for n in range(n_cues)]
+def _buckets(salt: str, n_cues: int) -> list[Buckets]:
+    return [Buckets(f"{salt}{n}{{}}".format, _N_BUCKETS) for n in range(n_cues)]
 
 
 def _hashed(rows: Sequence[Sequence[object]], salt: str) -> numpy.ndarray:

@@ -20,7 +20,7 @@ from ...temprel.pipe import RelationClassifier
 _TEMPERATURE = 2.0
 # The frames are the dearest part of a step, so each step takes a sample.
 _SHARE_OF_PREDICATES = 0.4
-_MAX_FRAME_WORDS = 80
+MAX_FRAME_WORDS = 80
 
 
 class Lesson(NamedTuple):
@@ -93,7 +93,7 @@ def _role_loss(
         if PREDICATES not in example.reference.spans  # Gold frames need no teacher.
         for words in each
         for position, word in enumerate(words)
-        if is_chosen[word] and len(words) <= _MAX_FRAME_WORDS
+        if is_chosen[word] and len(words) <= MAX_FRAME_WORDS
     ]
     if not queries:
         return loss

@@ -27,6 +27,7 @@ from ...places.tagger import PlaceTagger
 from ...roles.finding import find_queries
 from ...roles.model import Query
 from ...roles.pipe import RoleLabeller
+from ...spatial.models.markers import MarkerNetwork
 from ...spatial.pipe import SpatialInference
 from ...spatial.questions import N_OPTIONS
 from ...temprel.model import event_states
@@ -42,12 +43,13 @@ from ...timelinks import model as links
 from ...timelinks.clock.features import describe
 from ...timelinks.clock.pipe import StoryClock
 from ...timelinks.pipe import TimeLinker
+from .losses import MAX_FRAME_WORDS
 
 Answers = list[tuple[float, Tensor]]
 Question = Callable[[Any, Tensor], Answers]
 
 # The frames are the dearest part of a step, so each step takes a sample.
-_SHARE_OF_PREDICATES, _MAX_FRAME_WORDS = 0.25, 80
+_SHARE_OF_PREDICATES = 0.25
 
 
 def _yes_or_no(logits: Tensor) -> Tensor:
@@ -84,7 +86,7 @@ def _roles(head: RoleLabeller, doc: Doc) -> Question:
     queries = [
         Query(words, position)
         for words, position in find_queries(sentences, verbs)
-        if len(words) <= _MAX_FRAME_WORDS and torch.rand(1) < _SHARE_OF_PREDICATES
+        if len(words) <= MAX_FRAME_WORDS and torch.rand(1) < _SHARE_OF_PREDICATES
     ]
 
     def ask(network: Any, states: Tensor) -> Answers:
@@ -128,6 +130,8 @@ def _places(head: PlaceTagger, doc: Doc) -> Question:
 
 @question_for.register
 def _whereabouts(head: SpatialInference, doc: Doc) -> Question | None:
+    if isinstance(head.stored_network, MarkerNetwork):  # It reads the encoder, not its states.
+        return question_for.dispatch(object)(head, doc)
     items = list(map(head.describer(doc), head.task.candidates(doc)))
 
     def ask(network: Any, states: Tensor) -> Answers:

@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from ...annotations.memo import at_work
 from ...corpora.examples import words_of
 from ...encoder.pipe import cache_states
+from ...encoder.states import States, put_states
 from ...errors import TemporalError
 from ...heads.pipe import Head
 from ...pretrained.loading import encoder_of, load
@@ -30,14 +31,18 @@ class Teacher:
         return cache_states(load(self._model), Path(self._cache) if self._cache else None)
 
     def _encode(self, doc: Doc) -> Doc:
-        return encoder_of(self._nlp)(words_of(doc))
+        """Called as a component, the encoder would also set the roles going."""
+        own, encoder = words_of(doc), encoder_of(self._nlp)
+        put_states(own, States(encoder.predict([own])[0], encoder.network.layers, encoder))
+        return own
 
     def _head_like(self, head: Head) -> Head:
         own: Any = dict(self._nlp.pipeline).get(head.name)
-        if type(own) is not type(head) or own.labels != head.labels:
+        is_alike = type(own) is type(head) and own.labels == head.labels
+        if not is_alike or type(own.stored_network) is not type(head.stored_network):
             raise TemporalError(
-                f"The teacher {self._model} has no '{head.name}' with the student's labels. Name "
-                "a teacher that has, or take that head out of the part."
+                f"The teacher {self._model} has no '{head.name}' with the student's labels and "
+                "architecture. Name a teacher that has, or take that head out of the part."
             )
         return own
 
