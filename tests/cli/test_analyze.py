@@ -107,9 +107,9 @@ def test_only_some_parts_can_be_asked_for(analyze):
     assert (len(result["events"]), result["frames"], result["relations"]) == (2, [], [])
 
 
-def test_day_first_reaches_the_sections_alone(analyze):
-    options = "--only", "sections", "--day-first", "--format", "jsonl"
-    (result,) = records(analyze("-", *options, input="03/04/2021\n\nWe left the port."))
+def test_day_first_reaches_the_sections_alone():
+    options = "--model", "fast", "--only", "sections", "--day-first", "--format", "jsonl"
+    (result,) = records(invoke("analyze", "-", *options, input="03/04/2021\n\nWe left the port."))
     assert result["sections"][0]["when"]["earliest"] == "2021-04-03"
 
 

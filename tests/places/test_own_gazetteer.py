@@ -101,7 +101,7 @@ def test_the_flag_reaches_the_component(save):
 
 def test_the_error_handler_hears_of_a_file_that_has_gone(save):
     nlp, heard = load("fast", only=["places"], gazetteer=(file := save("name,lat,lon\nOz,3,4"))), []
-    nlp.set_error_handler(lambda name, pipe, docs, error: heard.append((name, type(error))))
+    nlp.get_pipe("places").set_error_handler(lambda *told: heard.append(type(told[-1])))
     Path(file).unlink()
     assert list(nlp.pipe(["We camped.", "We rode on."])) == []
-    assert heard == [("places", TemporalError)] * 2
+    assert heard == [TemporalError] * 2
