@@ -16,7 +16,7 @@ vars:
   # The length of each teacher's run, for the shipped encoder.
   teacher_steps: 250
   # The length of the last run of `fast`, which tunes every part together.
-  fast_joint_steps: 2400
+  fast_joint_steps: 3600
   # TEMPLATE's own experiment. The recipe is adapter or paper, the benchmark tbdense or matres.
   recipe: adapter
   benchmark: tbdense
