@@ -415,7 +415,7 @@ commands:
       - python -m spacy_temporal convert-entries "${vars.model}" --cache work/states --gpu-id ${vars.gpu}
       - >-
         python -m spacy_temporal train configs/entries.cfg --paths.encoder work/training/fast/model-best
-        --components.entries.min_score 0.08 -o work/training/fast-entries --gpu-id ${vars.gpu}
+        -o work/training/fast-entries --gpu-id ${vars.gpu}
     deps: [assets/passages, work/training/fast/model-best, configs/entries.cfg]
     no_skip: true
 
