@@ -1,7 +1,8 @@
 """Measure pipelines side by side: words a second, load time, peak memory and components' shares.
 
 Run it from the project's root, after `spacy project run convert`, with nothing else running. Each
-pipeline gets a fresh process. docs/speed.md says how to install spaCy's transformer pipeline.
+pipeline gets a process, and all are in memory at once. docs/speed.md says how to install spaCy's
+transformer pipeline.
 """
 
 import argparse
@@ -10,13 +11,15 @@ import json
 import os
 import re
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, redirect_stdout
+from itertools import product
 from pathlib import Path
+from subprocess import PIPE, Popen, check_call
 from typing import Any
 
 MODELS = ["base", "fast"]
@@ -86,28 +89,42 @@ def run(nlp: Any, texts: list[str]) -> Counter[str]:
     return Counter({b: waited[b] - waited[a] for a, b in zip(["", *names], names, strict=False)})
 
 
-def measure(name: str, kinds: dict[str, list[str]], gpu_id: int, n_repeats: int) -> dict[str, Any]:
+def serve(name: str, gpu_id: int) -> None:
+    """Load a pipeline, and then time it on each line of texts that is sent."""
     start = time.perf_counter()
     if name.startswith("en_core_"):
         import torch  # noqa: F401  # Before our package can change how its threads wait.
     from spacy_temporal.devices import use_gpu
 
-    use_gpu(gpu_id)
-    nlp = load(name)
+    with redirect_stdout(sys.stderr):
+        use_gpu(gpu_id)
+        nlp = load(name)
     nlp("Ada sailed to Oslo on 1 May 1850.")
-    figures: dict[str, Any] = {"seconds to the first result": round(time.perf_counter() - start, 1)}
-    gc.collect()  # Or the one full collection after loading would fall on any of the kinds.
+    seconds = time.perf_counter() - start
+    gc.collect()  # Or the one full collection after loading would fall on any of the passes.
+    print(round(seconds, 1), flush=True)
+    for line in sys.stdin:
+        print(json.dumps([run(nlp, json.loads(line)), peak_megabytes()]), flush=True)
+
+
+def measure(
+    servers: dict[str, Any], kinds: dict[str, list[str]], n_repeats: int
+) -> Iterator[tuple[str, str, float]]:
+    """Yield each pipeline's figures. They take turns, so a machine's slow spells fall on all."""
     for kind, texts in kinds.items():
-        runs = [run(nlp, texts) for _ in range(n_repeats)]
-        seconds = statistics.median(each.total() for each in runs)
-        figures[f"{kind}, words a second"] = round(len(" ".join(texts).split()) / seconds)
-        figures[f"{kind}, peak MB so far"] = peak_megabytes()
-        if kind == "news":
-            spent = sum(runs, Counter[str]())
-            shares = {
-                f"news, % in {k}": round(100 * v / spent.total(), 1) for k, v in spent.items()
-            }
-    return figures | shares
+        runs: dict[str, list[Counter[str]]] = {label: [] for label in servers}
+        for _, (label, server) in product(range(n_repeats), servers.items()):
+            print(json.dumps(texts), file=server.stdin, flush=True)
+            seconds, peak = json.loads(server.stdout.readline())
+            runs[label].append(Counter(seconds))
+            yield label, f"{kind}, peak MB so far", peak
+        for label, own in runs.items():
+            rates = [round(len(" ".join(texts).split()) / each.total()) for each in own]
+            print(f"{label}, {kind}, words a second: {rates}", file=sys.stderr)
+            yield label, f"{kind}, words a second", round(statistics.median(rates))
+            spent = sum(own, Counter[str]())
+            for name in spent if kind == "news" else ():
+                yield label, f"news, % in {name}", round(100 * spent[name] / spent.total(), 1)
 
 
 def time_command(command: list[str], texts: list[str], environment: dict[str, str]) -> float:
@@ -116,7 +133,7 @@ def time_command(command: list[str], texts: list[str], environment: dict[str, st
         Path(folder, "in.jsonl").write_text("".join(lines))
         whole = [sys.executable, "-m", "spacy_temporal", *command, "in.jsonl", "-o", "out.jsonl"]
         start = time.perf_counter()
-        subprocess.run(whole, cwd=folder, env=environment, check=True)
+        check_call(whole, cwd=folder, env=environment)
         return time.perf_counter() - start
 
 
@@ -141,7 +158,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--release", type=Path, help="another checkout, whose models to add")
     parser.add_argument("--workers", type=int, help="also time `analyze` with one, and this many")
     parser.add_argument("--threads", type=int, help="for torch; the default is one for each core")
-    parser.add_argument("--repeats", type=int, default=3, help="passes over each kind of text")
+    parser.add_argument("--repeats", type=int, default=5, help="passes over each kind of text")
     parser.add_argument("--gpu-id", type=int, default=-1)
     parser.add_argument("--here", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
@@ -154,9 +171,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
-    settings = arguments.gpu_id, arguments.repeats
     if arguments.here:
-        print(json.dumps(measure(arguments.pipelines[0], json.load(sys.stdin), *settings)))
+        serve(arguments.pipelines[0], arguments.gpu_id)
         return
     kinds, own = read_texts(), dict(os.environ)
     for setting in ("OMP_NUM_THREADS", "OMP_WAIT_POLICY"):  # Each gets its own defaults.
@@ -167,21 +183,24 @@ def main() -> None:
         paths = [str(arguments.release.resolve()), *filter(None, [own.get("PYTHONPATH")])]
         theirs = own | {"PYTHONPATH": os.pathsep.join(paths)}
         runs += ((f"release's {n}", n, theirs) for n in arguments.pipelines if n in MODELS)
-    options = ["--here", f"--repeats={arguments.repeats}", f"--gpu-id={arguments.gpu_id}"]
-    columns = {}
-    for label, name, environment in runs:
-        print(f"Measuring {label}.", file=sys.stderr)
-        command, given = [sys.executable, __file__, name, *options], json.dumps(kinds).encode()
-        done = subprocess.run(command, input=given, stdout=subprocess.PIPE, env=environment)
-        if done.returncode:
-            print(f"{label} is left out, as it could not be measured.", file=sys.stderr)
-            continue
-        columns[label] = json.loads(done.stdout.splitlines()[-1])
-        for n_workers in (1, arguments.workers) if arguments.workers and label in MODELS else ():
-            columns[label] |= measure_workers(
+    columns: dict[str, dict[str, Any]] = {}
+    with ExitStack() as stack:
+        servers = {}
+        for label, name, environment in runs:
+            command = [sys.executable, __file__, name, "--here", f"--gpu-id={arguments.gpu_id}"]
+            server: Any = Popen(command, stdin=PIPE, stdout=PIPE, env=environment, text=True)
+            if loaded := stack.enter_context(server).stdout.readline():
+                servers[label] = server
+                columns[label] = {"seconds to the first result": float(loaded)}
+            else:
+                print(f"{label} is left out, as it could not be loaded.", file=sys.stderr)
+        for label, row, figure in measure(servers, kinds, arguments.repeats):
+            columns[label][row] = figure
+    for name in (each for each in MODELS if each in columns and arguments.workers):
+        for n_workers in (1, arguments.workers):
+            columns[name] |= measure_workers(
                 name, n_workers, kinds["news"] * arguments.repeats, own
             )
-        print(json.dumps(columns[label]), file=sys.stderr)
     print("| |", " | ".join(columns), "|\n" + "|---" * (len(columns) + 1) + "|")
     for row in dict.fromkeys(row for column in columns.values() for row in column):
         print("|", row, "|", " | ".join(str(each.get(row, "")) for each in columns.values()), "|")
