@@ -33,7 +33,7 @@ class TorchProducts(NumpyOps):
         if trans1 or not trans2:  # These are training's.
             return super().gemm(x, y, out=out, trans1=trans1, trans2=trans2)
         out = numpy.empty((len(x), len(y)), "float32") if out is None else out
-        inputs = torch.from_numpy(numpy.require(x, requirements="CW"))
+        inputs = torch.from_numpy(numpy.require(x, requirements=["C", "W"]))
         with one_thread():
             multiply(inputs, packed(y), torch.from_numpy(out))
         return out
