@@ -57,9 +57,9 @@ def _forward(
     columns = [_columns(states, model.attrs["layers"]) for states in batch]
     outputs: list[Any] = []
     for states, chosen in zip(batch, columns, strict=True):
-        # Torch widens half precision many times faster than numpy does.
         is_spilled = isinstance(states.values, SpilledStates)
         whole = states.values[:] if is_spilled else xp2torch(states.values)
+        # Torch widens half precision many times faster than numpy does.
         values = model.ops.asarray(torch2xp(whole[:, chosen].float()))
         outputs.append(values.reshape((len(values), len(chosen) * states.values.shape[2])))
 

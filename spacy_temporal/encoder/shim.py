@@ -3,7 +3,6 @@
 import copy
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -16,7 +15,6 @@ from torch import Tensor, nn
 from ..devices import current_device
 from ..errors import TemporalError
 from .adapters import set_merged
-from .products import with_packed_layers
 
 # Outside the shims, which must stay fit to pickle. Each has the version that it was made from.
 _COPIES: "WeakKeyDictionary[nn.Module, dict[str, tuple[int, Any]]]" = WeakKeyDictionary()
@@ -53,10 +51,6 @@ class NetworkShim(Shim):
         if weight.is_cpu and weight.dtype == dtype:
             return self._model
         return self.derived(str(dtype), lambda: copy.deepcopy(self._model).to("cpu", dtype))
-
-    def packed(self, network: nn.Module) -> Any:
-        """Return the module, or its float32 copy on the CPU, as it is quickest at inference."""
-        return self.derived("packed", partial(with_packed_layers, network))
 
     def create(self, *sizes: int, **settings: Any) -> None:
         self._model = self._build(*sizes, **settings).to(current_device()).eval()

@@ -53,10 +53,10 @@ def split_pieces(doc: Doc, tokenizer: Any) -> Pieces:
     texts = {key: _plain(doc.vocab.strings[key]) for key in set(keys)}
     last = -2
     for index in (index for words in sentences for index in words):
-        text, follows_space, last = texts[keys[index]], index > last + 1 or has_space[last], index
-        if follows_space:
+        if index > last + 1 or has_space[last]:  # The tokens between two words are whitespace.
             parts.append(" ")
             token_at.append(-1)
+        text, last = texts[keys[index]], index
         parts.append(text)
         token_at.extend([index] * len(text))
     # Set on each call, as a pickle drops it: "<s>" in a user's text is text.

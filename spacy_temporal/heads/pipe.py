@@ -19,6 +19,7 @@ from torch import Tensor
 from ..annotations.memo import at_work
 from ..encoder.listener import borrow_states, listens_to_encoder
 from ..encoder.memory import trim_for
+from ..encoder.products import with_packed_layers
 from ..encoder.saving import FilesPipe, token_batches
 from ..encoder.shim import NetworkShim
 from ..encoder.spilling import SpilledStates
@@ -131,7 +132,7 @@ class Head(FilesPipe):
 
     @property
     def packed_network(self) -> Any:
-        return self._shim.packed(self.network)
+        return self._shim.derived("packed", partial(with_packed_layers, self.network))
 
     @property
     def encoder_digest(self) -> str | None:
@@ -213,11 +214,8 @@ class Head(FilesPipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
         docs = list(docs)
-        with (
-            torch.no_grad(),
-            self.working(*docs),
-            one_thread(),
-        ):  # Their steps are too small to share.
+        # Their steps are too small to share among threads.
+        with torch.no_grad(), self.working(*docs), one_thread():
             if self.shares_batches:
                 return self.predict_batch(docs, list(map(self.read_states, docs)))
             return [self.predict_doc(doc, self.read_states(doc)) for doc in docs]

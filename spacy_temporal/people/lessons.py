@@ -23,9 +23,9 @@ from .words import FIRST, HE, SHE
 _ALLOWED = {None: [1, 0, 0, 0], EITHER: [0, 1, 1, 0]} | {
     kind: [n == own for n in range(N_KINDS)] for own, kind in enumerate(KINDS, 1)
 }
-_GENDER_WEIGHT, _MEMBER_WEIGHT = 0.3, 0.5
+GENDER_WEIGHT, MEMBER_WEIGHT = 0.3, 0.5
 _ASKED_WEIGHT = 3  # GAP labels few links, and they are hard ones.
-_WORDS_A_MENTION = 10
+WORDS_A_MENTION = 10
 
 
 class Lesson(NamedTuple):
@@ -177,10 +177,10 @@ def lessons_loss(network: EntityRanker, lessons: list[Lesson], states: list[Tens
     logits, offered, members = answer(network, lesson, torch.cat(states))
     likelihoods = logits[:, :N_KINDS].log_softmax(dim=1)
     loss = -likelihoods.masked_fill(~lesson.kinds, -1e4).logsumexp(dim=1).sum()
-    loss += _GENDER_WEIGHT * _binary_loss(logits[: len(lesson.genders), N_KINDS], lesson.genders)
+    loss += GENDER_WEIGHT * _binary_loss(logits[: len(lesson.genders), N_KINDS], lesson.genders)
     loss += nn.functional.cross_entropy(offered, lesson.answers, reduction="sum")
-    loss += _MEMBER_WEIGHT * _binary_loss(members, lesson.members[:, 1])
-    return _WORDS_A_MENTION * loss / sum(map(len, states))
+    loss += MEMBER_WEIGHT * _binary_loss(members, lesson.members[:, 1])
+    return WORDS_A_MENTION * loss / sum(map(len, states))
 
 
 def _binary_loss(logits: Tensor, targets: Tensor) -> Tensor:

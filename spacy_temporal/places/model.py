@@ -9,6 +9,7 @@ import torch
 from spacy.util import registry
 from torch import Tensor, nn
 
+from ..heads.cues import index_tensor
 from ..heads.model import Tok2Vec, head_model
 from .features import N_BUCKETS, N_OPTIONS, Option
 
@@ -83,8 +84,8 @@ class PlaceNetwork(nn.Module):
     def link(self, choosers: Tensor, chosen: Tensor, options: list[list[Option]]) -> Tensor:
         """Return (n_choosers, N_OPTIONS, 2): the logits for "is the same", and for "lies in"."""
 
-        def tensor(numbers: list[int]) -> Tensor:  # Many times quicker than `torch.tensor`.
-            return torch.from_numpy(numpy.array(numbers, "int64")).to(choosers.device)
+        def tensor(numbers: list[int]) -> Tensor:
+            return index_tensor(numbers).to(choosers.device)
 
         flat = [option for own in options for option in own]
         owners = tensor([row for row, own in enumerate(options) for _ in own])

@@ -31,7 +31,7 @@ from .scorer import score_places
 from .targets import LABELS, Lesson, make_lesson
 
 _MENTIONS_AT_ONCE = 1024
-_LINK_LOSS_WEIGHT, _AGREEMENT = 0.2, 0.4
+LINK_LOSS_WEIGHT, _AGREEMENT = 0.2, 0.4
 # Descriptions are labelled only where someone is at them, which is hard to tell, and a stay needs
 # its place. So less belief will do than for a name.
 _MIN_NAME, _MIN_DESCRIPTION = 0.55, 0.3
@@ -118,14 +118,18 @@ def _decode(doc: Doc, beliefs: numpy.ndarray, gazetteer: Gazetteer) -> Iterator[
             yield Mention(span, is_named=False)
 
 
-def _tag(
-    network: PlaceNetwork, states: Sequence[Tensor], cues: Sequence[numpy.ndarray]
-) -> Iterable[tuple[Tensor, Tensor]]:
-    """Return the words as the network reads them, and the belief in each one's tags."""
-    like, n_words = network.project.weight, sizes(states)
+def _read(network: PlaceNetwork, states: Sequence[Tensor]) -> Sequence[Tensor]:
+    like = network.project.weight
     words = map_rows(lambda part: network.read(part.to(like)), end_to_end(states))
-    beliefs = network.tag(words, end_to_end(cues), n_words).softmax(dim=1)
-    return zip(words.float().split_with_sizes(n_words), share_out(beliefs, n_words), strict=True)
+    return words.split_with_sizes(sizes(states))
+
+
+def _tag(
+    network: PlaceNetwork, words: Sequence[Tensor], cues: Sequence[numpy.ndarray]
+) -> Sequence[Tensor]:
+    """Return the belief in each word's tags."""
+    logits = network.tag(end_to_end(words), end_to_end(cues), sizes(words))
+    return share_out(logits.softmax(dim=1), sizes(words))
 
 
 class PlaceTagger(JoiningHead):
@@ -158,7 +162,7 @@ class PlaceTagger(JoiningHead):
                 logits = self.network.link(
                     *self.network.read_mentions(words, lesson.bounds), lesson.options
                 )
-                loss = loss + _LINK_LOSS_WEIGHT * _loss(logits, lesson.links)
+                loss = loss + LINK_LOSS_WEIGHT * _loss(logits, lesson.links)
             losses.append(loss)
         return torch.stack(losses).mean() if losses else None
 
@@ -166,11 +170,12 @@ class PlaceTagger(JoiningHead):
         if not len(doc):
             return []
         with open_gazetteer(self.placing.gazetteer) as gazetteer:
-            words, beliefs = yield _tag, states, word_cues(doc, gazetteer)
+            words = yield _read, states
             if (mentions := given_mentions(doc)) is None:
+                beliefs = yield _tag, words, word_cues(doc, gazetteer)
                 mentions = with_returns(doc, list(_decode(doc, beliefs.numpy(), gazetteer)))
             if len(mentions) > 1:
-                self._link(mentions, words, gazetteer)
+                self._link(mentions, words.float(), gazetteer)
         return mentions
 
     def _link(self, mentions: list[Mention], words: Tensor, gazetteer: Gazetteer) -> None:

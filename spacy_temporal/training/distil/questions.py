@@ -23,9 +23,8 @@ from ...heads.tagger import SpanTagger
 from ...people import lessons as people
 from ...people.model import N_KINDS
 from ...people.pipe import PeopleFinder
-from ...places.tagger import PlaceTagger
+from ...places.tagger import LINK_LOSS_WEIGHT, PlaceTagger
 from ...roles.finding import find_queries
-from ...roles.model import Query
 from ...roles.pipe import RoleLabeller
 from ...spatial.models.markers import MarkerNetwork
 from ...spatial.pipe import SpatialInference
@@ -84,9 +83,9 @@ def _relations(head: RelationClassifier, doc: Doc) -> Question | None:
 def _roles(head: RoleLabeller, doc: Doc) -> Question:
     sentences, verbs = sentence_words(doc), {frame.predicate.start for frame in get_frames(doc)}
     queries = [
-        Query(words, position)
-        for words, position in find_queries(sentences, verbs)
-        if len(words) <= MAX_FRAME_WORDS and torch.rand(1) < _SHARE_OF_PREDICATES
+        query
+        for query in find_queries(sentences, verbs)
+        if len(query.words) <= MAX_FRAME_WORDS and torch.rand(1) < _SHARE_OF_PREDICATES
     ]
 
     def ask(network: Any, states: Tensor) -> Answers:
@@ -107,8 +106,15 @@ def _people(head: PeopleFinder, doc: Doc) -> Question | None:
         lesson = people.joined([found], [len(states)], states.device)
         logits, offered, members = people.answer(network, lesson, states)
         kinds, genders = logits[:, :N_KINDS], _yes_or_no(logits[: len(lesson.genders), N_KINDS])
-        parts = (1, kinds), (0.3, genders), (1, offered), (0.5, _yes_or_no(members))
-        return [(10 * weight * len(each) / len(doc), each) for weight, each in parts]
+        parts = (
+            (1, kinds),
+            (people.GENDER_WEIGHT, genders),
+            (1, offered),
+            (people.MEMBER_WEIGHT, _yes_or_no(members)),
+        )
+        return [
+            (people.WORDS_A_MENTION * weight * len(each) / len(doc), each) for weight, each in parts
+        ]
 
     return ask
 
@@ -122,7 +128,7 @@ def _places(head: PlaceTagger, doc: Doc) -> Question:
         answers = [(1.0, network.tag(words, lesson.cues))]
         if lesson.bounds:
             links = network.link(*network.read_mentions(words, lesson.bounds), lesson.options)
-            answers.append((0.2, links.mT))
+            answers.append((LINK_LOSS_WEIGHT, links.mT))
         return answers
 
     return ask
@@ -142,9 +148,10 @@ def _whereabouts(head: SpatialInference, doc: Doc) -> Question | None:
 
 @question_for.register
 def _time_links(head: TimeLinker, doc: Doc) -> Question | None:
-    events = get_events(doc)
+    if not (events := get_events(doc)):
+        return None
     question = links.ask(events, list(links.find_options(doc, events)))
-    return (lambda network, states: [(1, network(states, question))]) if events else None
+    return lambda network, states: [(1, network(states, question))]
 
 
 @question_for.register
